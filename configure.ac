@@ -1,0 +1,44 @@
+AC_PREREQ([2.69])
+AC_INIT([onnx-preflight], [0.1.0])
+AC_CONFIG_SRCDIR([src/ir/model.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_SYS_LARGEFILE
+AC_C_BIGENDIAN([AC_MSG_ERROR([ONNX data is little-endian and is used in place])], [:])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([sqrt], [m])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+PKG_CHECK_MODULES([CORE], [libprotobuf-c >= 1.4 jansson])
+AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
+AC_CHECK_HEADER([fp16.h], [], [AC_MSG_ERROR([fp16.h is missing (Debian: libfp16-dev)])])
+PKG_CHECK_MODULES([DATA], [libjpeg libpng libwebp libexif stb libzip yaml-0.1 nettle])
+PREFLIGHT_ONNX_SCHEMA
+PREFLIGHT_ONNX_RUNTIME
+
+AC_ARG_WITH([graphviz], [AS_HELP_STRING([--without-graphviz], [build without diagrams])])
+have_graphviz=no
+AS_IF([test "$with_graphviz" != no],
+      [PKG_CHECK_MODULES([GRAPHVIZ], [libgvc libcgraph], [have_graphviz=yes], [:])])
+AS_IF([test "$with_graphviz,$have_graphviz" = yes,no],
+      [AC_MSG_ERROR([Graphviz is missing (Debian: libgraphviz-dev)])])
+AM_CONDITIONAL([WITH_GRAPHVIZ], [test "$have_graphviz" = yes])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
+AM_CONDITIONAL([WITH_SHARED_LIBRARY], [test "$enable_shared" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([running models (ONNX Runtime): $have_runtime])
+AC_MSG_NOTICE([diagrams (Graphviz):           $have_graphviz])
+AC_MSG_NOTICE([unit tests (Check):            $have_check])

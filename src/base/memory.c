@@ -1,0 +1,31 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#include "base/seam.h"
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
+        return NULL;
+    return seam_realloc(block, MAX(total, 1));
+}
+
+void *memory_new(size_t count, size_t size)
+{
+    void *block = memory_resize(NULL, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+char *memory_strdup(const char *string)
+{
+    size_t size = strlen(string) + 1;
+    char *copy = memory_resize(NULL, size, 1);
+    return copy ? memcpy(copy, string, size) : NULL;
+}
+
+void memory_free(void *block)
+{
+    free(block);
+}

@@ -1,0 +1,247 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/seam.h"
+
+enum { BUFFER_SIZE = 128 << 10, WRITEBACK_SIZE = 4 << 20, NAMING_ATTEMPTS = 1000 };
+
+struct Output {
+    int descriptor;
+    int failure;        /* the errno of the first failed write */
+    bool is_stream;     /* a pipe or a device, which cannot be replaced */
+    bool holds_signals; /* and `signals` is the mask to restore */
+    sigset_t signals;
+    uint64_t size, unsynced;
+    size_t buffered;
+    char path[PATH_MAX];
+    char target[PATH_MAX]; /* the path with its links followed */
+    char folder[PATH_MAX];
+    char temporary[PATH_MAX + 64]; /* empty while the file has no name */
+    uint8_t buffer[BUFFER_SIZE];
+};
+
+static void hold_signals(Output *output)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    if (output->holds_signals)
+        return;
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        sigaddset(&held, fatal[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &output->signals);
+    /* Another output may hold them already; only the first restores the mask. */
+    output->holds_signals = !sigismember(&output->signals, SIGINT);
+}
+
+static bool create_named(Output *output)
+{
+    output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return output->descriptor >= 0;
+}
+
+static bool link_unnamed(Output *output)
+{
+    char handle[64];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", output->descriptor);
+    return linkat(AT_FDCWD, handle, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static bool claim_temporary_name(Output *output, bool (*claim)(Output *))
+{
+    hold_signals(output);
+    for (int attempt = 0; attempt < NAMING_ATTEMPTS; attempt++) {
+        snprintf(output->temporary, sizeof output->temporary, "%s/.onnx-preflight-%ld-%d",
+                 output->folder, (long)getpid(), attempt);
+        if (claim(output))
+            return true;
+        if (errno != EEXIST)
+            break;
+    }
+    output->temporary[0] = '\0';
+    return false;
+}
+
+static bool create_unnamed(Output *output)
+{
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", X_OK) == 0)
+        output->descriptor = open(output->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+#endif
+    return output->descriptor >= 0;
+}
+
+static void locate(Output *output)
+{
+    if (!realpath(output->path, output->target))
+        memcpy(output->target, output->path, sizeof output->target);
+    const char *slash = strrchr(output->target, '/');
+    if (slash)
+        memcpy(output->folder, output->target, (size_t)MAX(slash - output->target, 1));
+    else
+        output->folder[0] = '.';
+}
+
+static bool create(Output *output)
+{
+    struct stat old;
+    bool exists = stat(output->path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return false;
+    if (exists && !S_ISREG(old.st_mode)) {
+        output->is_stream = true;
+        output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC);
+        return output->descriptor >= 0;
+    }
+    if (exists && access(output->path, W_OK) != 0)
+        return false;
+    locate(output);
+    if (!create_unnamed(output) && !claim_temporary_name(output, create_named))
+        return false;
+    if (exists)
+        fchmod(output->descriptor, old.st_mode & 0777);
+    return true;
+}
+
+Status output_open(Output **output, const char *path, Error *error)
+{
+    *output = NULL;
+    if (!*path || strlen(path) >= PATH_MAX)
+        return fail(error, STATUS_INVALID, "the output's name is %s", *path ? "too long" : "empty");
+    Output *opened = memory_new(1, sizeof *opened);
+    if (!opened)
+        return fail_memory(error);
+    opened->descriptor = -1;
+    memcpy(opened->path, path, strlen(path));
+    if (!create(opened)) {
+        Status status = fail_errno(error, "cannot write %s", path);
+        output_free(opened);
+        return status;
+    }
+    *output = opened;
+    return STATUS_OK;
+}
+
+/* The disk works while the rest is written, which shortens the final fsync. */
+static void start_writeback(Output *output)
+{
+#ifdef SYNC_FILE_RANGE_WRITE
+    sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+    output->unsynced = 0;
+}
+
+static void write_through(Output *output, const uint8_t *data, size_t size)
+{
+    while (size > 0 && !output->failure) {
+        ssize_t written = seam_write(output->descriptor, data, size);
+        if (written > 0) {
+            data += written;
+            size -= (size_t)written;
+            output->unsynced += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            output->failure = written == 0 ? EIO : errno;
+        }
+    }
+    if (output->unsynced >= WRITEBACK_SIZE)
+        start_writeback(output);
+}
+
+static void flush(Output *output)
+{
+    write_through(output, output->buffer, output->buffered);
+    output->buffered = 0;
+}
+
+void output_write(Output *output, const void *data, size_t size)
+{
+    output->size += size;
+    if (size > BUFFER_SIZE - output->buffered)
+        flush(output);
+    if (size > BUFFER_SIZE) {
+        write_through(output, data, size);
+    } else if (size > 0) {
+        memcpy(output->buffer + output->buffered, data, size);
+        output->buffered += size;
+    }
+}
+
+uint64_t output_size(const Output *output)
+{
+    return output->size;
+}
+
+static bool reach_disk(Output *output)
+{
+    flush(output);
+    errno = output->failure;
+    return !output->failure &&
+           (output->is_stream || fsync(output->descriptor) == 0 || errno == EINVAL);
+}
+
+static bool take_name(Output *output)
+{
+    return output->is_stream || output->temporary[0] || claim_temporary_name(output, link_unnamed);
+}
+
+static bool take_place(Output *output)
+{
+    if (!output->is_stream && rename(output->temporary, output->target) != 0)
+        return false;
+    output->temporary[0] = '\0';
+    return true;
+}
+
+Status output_commit(Output *const *outputs, size_t count, Error *error)
+{
+    static bool (*const steps[])(Output *) = {reach_disk, take_name, take_place};
+    for (size_t step = 0; step < COUNT_OF(steps); step++)
+        for (size_t i = 0; i < count; i++)
+            if (!steps[step](outputs[i]))
+                return fail_errno(error, "cannot write %s", outputs[i]->path);
+    return STATUS_OK;
+}
+
+void output_free(Output *output)
+{
+    if (!output)
+        return;
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    if (output->temporary[0])
+        unlink(output->temporary);
+    if (output->holds_signals)
+        pthread_sigmask(SIG_SETMASK, &output->signals, NULL);
+    memory_free(output);
+}
+
+Status output_write_file(const char *path, const void *data, size_t size, Error *error)
+{
+    Output *output;
+    TRY(output_open(&output, path, error));
+    output_write(output, data, size);
+    Status status = output_commit(&output, 1, error);
+    output_free(output);
+    return status;
+}
+
+Status output_probe(const char *path, Error *error)
+{
+    /* Opening and closing a pipe would tell its reader that the output has ended. */
+    struct stat old;
+    if (stat(path, &old) == 0 && S_ISFIFO(old.st_mode))
+        return STATUS_OK;
+    Output *output;
+    TRY(output_open(&output, path, error));
+    output_free(output);
+    return STATUS_OK;
+}

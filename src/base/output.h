@@ -1,0 +1,32 @@
+/*
+ * A file that appears whole or not at all.
+ *
+ * The bytes go to a file without a name, which vanishes however the process ends, and take the
+ * path's place on commit. Where the file system has no such files, a named one stands in, and
+ * signals that end the process are held back until it is gone.
+ */
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include "base/error.h"
+
+typedef struct Output Output;
+
+Status output_open(Output **output, const char *path, Error *error);
+
+/* A failure is remembered, and reported by the commit. */
+void output_write(Output *output, const void *data, size_t size);
+uint64_t output_size(const Output *output);
+
+/* Puts the files in place, in order, once all are safely on disk. */
+Status output_commit(Output *const *outputs, size_t count, Error *error);
+
+/* Discards what was not committed. Accepts NULL. */
+void output_free(Output *output);
+
+Status output_write_file(const char *path, const void *data, size_t size, Error *error);
+
+/* Fails now if `path` could not be written later, after long work. */
+Status output_probe(const char *path, Error *error);
+
+#endif

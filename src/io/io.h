@@ -1,0 +1,42 @@
+/* ONNX files to and from the IR. */
+#ifndef IO_IO_H
+#define IO_IO_H
+
+#include "base/output.h"
+#include "ir/model.h"
+
+/*
+ * Maps the file and its side files; weights are not copied. Errors begin with the path. A model
+ * that breaks the specification still loads, as does one whose side files are missing.
+ */
+Status model_read(Model **model, const char *path, Error *error);
+/* `bytes` must outlive the model. It can have no side files. */
+Status model_decode(Model **model, Bytes bytes, Error *error);
+
+/* Fails, naming the cause, if any tensor has damaged or missing data. */
+Status model_require_data(const Model *model, Error *error);
+
+/*
+ * Whole or not at all; `path` may be the model's own. Tensors that came from side files go to
+ * PATH.data, and so does every large one when the model would not fit in 2 GiB.
+ */
+Status model_write(const Model *model, const char *path, Error *error);
+
+/* The bytes of the model and its side file, if it were written. */
+Status model_stored_size(uint64_t *size, const Model *model, Error *error);
+
+/* Whether `path` is the model's file or one of its side files. */
+bool model_uses_file(const Model *model, const char *path);
+
+/*
+ * Appends the model with all its weights inside, for a runtime. If they would not fit in 2 GiB,
+ * large initializers of the main graph are only marked as external and listed in `detached`.
+ */
+Status model_encode(Text *bytes, ValueList *detached, Arena *arena, const Model *model,
+                    Error *error);
+
+/* Reads a file that holds one TensorProto, as ONNX's test_data_set folders do. */
+Status tensor_read(const Tensor **tensor, const char **name, Arena *arena, const char *path,
+                   Error *error);
+
+#endif

@@ -1,0 +1,87 @@
+#include "ir/model.h"
+
+#include "base/memory.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+
+enum { NEW_MODEL_IR_VERSION = 8 };
+
+Status model_new(Model **model, int64_t opset, Error *error)
+{
+    *model = NULL;
+    Model *made = memory_new(1, sizeof *made);
+    if (!made)
+        return fail_memory(error);
+    made->references = 1;
+    made->path = made->producer_name = made->producer_version = "";
+    made->ir_version = NEW_MODEL_IR_VERSION;
+    made->graph = graph_new(made, "main");
+    if (opset > 0)
+        model_set_opset(made, "", opset);
+    if (made->arena.failed) {
+        model_free(made);
+        return fail_memory(error);
+    }
+    *model = made;
+    return STATUS_OK;
+}
+
+void model_free(Model *model)
+{
+    while (model && --model->references == 0) {
+        Model *source = model->source;
+        for (size_t i = 0; !source && i < model->files.count; i++)
+            mapping_close(model->files.items[i]);
+        arena_free(&model->arena);
+        memory_free(model);
+        model = source;
+    }
+}
+
+int64_t model_opset(const Model *model, const char *domain)
+{
+    return opsets_version(&model->opsets, domain);
+}
+
+void model_set_opset(Model *model, const char *domain, int64_t version)
+{
+    bool found = false;
+    for (size_t i = 0; i < model->opsets.count; i++) {
+        if (same_string(model->opsets.items[i].domain, domain)) {
+            model->opsets.items[i].version = version;
+            found = true;
+        }
+    }
+    if (!found)
+        VECTOR_PUSH(&model->arena, &model->opsets,
+                    (Opset){.domain = arena_strdup(&model->arena, domain), .version = version});
+    model->edits++;
+}
+
+static size_t metadata_index(const Model *model, const char *key)
+{
+    size_t index = 0;
+    while (index < model->metadata.count && !same_string(model->metadata.items[index].key, key))
+        index++;
+    return index;
+}
+
+const char *model_metadata(const Model *model, const char *key)
+{
+    size_t index = metadata_index(model, key);
+    return index < model->metadata.count ? model->metadata.items[index].value : NULL;
+}
+
+void model_set_metadata(Model *model, const char *key, const char *value)
+{
+    Arena *arena = &model->arena;
+    size_t index = metadata_index(model, key);
+    bool found = index < model->metadata.count;
+    if (found && value)
+        model->metadata.items[index].value = arena_strdup(arena, value);
+    else if (found)
+        VECTOR_REMOVE(&model->metadata, index);
+    else if (value)
+        VECTOR_PUSH(arena, &model->metadata,
+                    (Metadata){arena_strdup(arena, key), arena_strdup(arena, value), NULL});
+}

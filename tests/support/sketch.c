@@ -1,0 +1,48 @@
+#include "tests/support/sketch.h"
+
+#include "ir/query.h"
+#include "tests/support/test.h"
+
+Model *sketch(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *source = arena_vprintf(&test_arena, format, arguments);
+    va_end(arguments);
+    Model *model;
+    assert_ok(sketch_parse(&model, source, &test_error));
+    return test_keep(model);
+}
+
+Value *value_named(const Model *model, const char *name)
+{
+    Value *value = graph_find_value(model->graph, name);
+    ck_assert_msg(value, "no value is named '%s'", name);
+    return value;
+}
+
+Node *node_making(const Model *model, const char *name)
+{
+    Node *node = value_named(model, name)->producer;
+    ck_assert_msg(node, "no node makes '%s'", name);
+    return node;
+}
+
+static void append_operators(Text *text, const Graph *graph)
+{
+    FOR_EACH_NODE(node, graph) {
+        text_printf(text, "%s%s", node->previous ? " " : "", node->op_type);
+        for (size_t i = 0; i < node->subgraphs.count; i++) {
+            text_append(text, "{");
+            append_operators(text, node->subgraphs.items[i]);
+            text_append(text, "}");
+        }
+    }
+}
+
+const char *operators_of(const Model *model)
+{
+    Text text = {0};
+    append_operators(&text, model->graph);
+    return text_finish(&text, &test_arena);
+}
