@@ -10,7 +10,6 @@ AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_SYS_LARGEFILE
-AC_C_BIGENDIAN([AC_MSG_ERROR([ONNX data is little-endian and is used in place])], [:])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([sqrt], [m])
 

@@ -1,8 +1,10 @@
-/* Reading and writing single elements. configure refuses big-endian machines. */
+/* Reading and writing single elements. */
 #include <fp16.h>
 #include <math.h>
 
 #include "ir/tensor.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "ONNX data is used in place");
 
 static uint64_t load_bits(const Tensor *tensor, size_t index)
 {

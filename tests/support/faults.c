@@ -24,6 +24,11 @@ static bool strikes(Fault *fault)
     return fault->is_lasting ? call >= fault->first_failure : call == fault->first_failure;
 }
 
+void faults_disarm(void)
+{
+    allocation_fault.is_armed = write_fault.is_armed = false;
+}
+
 void *seam_realloc(void *block, size_t size)
 {
     return strikes(&allocation_fault) ? NULL : realloc(block, size);
@@ -53,7 +58,7 @@ static bool run_with_fault(Fault *fault, FaultyWork *work, void *user, const Tex
     fault->calls = 0;
     fault->is_armed = true;
     Status status = work(&result, user, &error);
-    fault->is_armed = false;
+    faults_disarm();
     if (status == STATUS_OK)
         ck_assert_msg(result.length == expected->length &&
                           memcmp(text_string(&result), text_string(expected), result.length) == 0,

@@ -16,4 +16,6 @@ void assert_survives_allocation_faults(FaultyWork *work, void *user);
 /* The same for writes, which fail as on a full disk. */
 void assert_survives_write_faults(FaultyWork *work, void *user);
 
+void faults_disarm(void);
+
 #endif

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/faults.h"
+
 /* Only a guard against hangs; tests do not measure speed. */
 enum { TIMEOUT_SECONDS = 600, OPEN_FOLDERS = 16 };
 
@@ -22,6 +24,7 @@ static int remove_entry(const char *path, const struct stat *file, int kind, str
 
 static void clean_up(void)
 {
+    faults_disarm();
     if (folder)
         nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     folder = NULL;
