@@ -5,9 +5,13 @@
 #ifndef TESTS_SUPPORT_TEST_H
 #define TESTS_SUPPORT_TEST_H
 
-#include <check.h>
-
 #include "ir/model.h"
+
+/* Check has a deprecated macro of the same name. */
+#pragma push_macro("fail")
+#undef fail
+#include <check.h>
+#pragma pop_macro("fail")
 
 /* Opens a function that adds tests to `tcase`. */
 #define TEST_CASE(name)                                                                            \

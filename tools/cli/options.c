@@ -76,7 +76,8 @@ static void require_full_name(Command *command, const Grammar *grammar, const ch
         return;
     const char *name = arena_strndup(&command->arena, word + 2, strcspn(word + 2, "="));
     Suggestions near = {.typed = arena_printf(&command->arena, "--%s", name)};
-    for (const struct option *known = grammar->longs.items; known->name; known++) {
+    for (size_t i = 0; i + 1 < grammar->longs.count; i++) {
+        const struct option *known = &grammar->longs.items[i];
         if (same_string(known->name, name) && !known->has_arg && strchr(word, '='))
             command_refuse(command, "--%s takes no value", name);
         if (same_string(known->name, name))
