@@ -1,0 +1,56 @@
+/* What a pass is, what it is given, and how it says what it changed. */
+#ifndef PASSES_PASS_H
+#define PASSES_PASS_H
+
+#include "infer/facts.h"
+
+typedef struct Pass Pass;
+
+/* The strings are printable. */
+typedef struct {
+    const Pass *pass;
+    const char *text; /* "removed the empty input '482' of Concat 'Concat_7'" */
+} Change;
+
+/* A zeroed log is empty. */
+typedef struct {
+    Arena arena;
+    VECTOR(Change) changes;
+    StringList warnings; /* what was left undone, and why */
+} ChangeLog;
+
+void change_log_free(ChangeLog *log);
+
+typedef struct {
+    Model *model;
+    ChangeLog *log;
+    const Pass *pass; /* the one that is running */
+    Arena scratch;    /* emptied after each pass */
+    int64_t opset;    /* the version of ONNX's own domain to convert to; 0 for none */
+    Facts *facts;     /* use pass_facts */
+} PassContext;
+
+struct Pass {
+    const char *name;    /* as users type it: "dead-nodes" */
+    const char *summary; /* one line, in the imperative: "remove nodes that nothing reads" */
+    /* Leaves a well-formed model well formed. The driver asks the arenas about memory. */
+    Status (*run)(PassContext *context, Error *error);
+};
+
+/* Runs one pass. On failure the model may be half rewritten, and must not be used. */
+Status pass_run(PassContext *context, const Pass *pass, Error *error);
+/* Frees the facts and the scratch memory; the model and the log are the caller's. */
+void pass_context_close(PassContext *context);
+
+/* The facts of the model as it is now. Ask once, before editing: each call may infer anew. */
+Status pass_facts(const Facts **facts, PassContext *context, Error *error);
+
+/* Every edit is reported: in the past tense, with names made printable, and no full stop. */
+void pass_report(PassContext *context, const char *format, ...) PRINTF_LIKE(2);
+void pass_warn(PassContext *context, const char *format, ...) PRINTF_LIKE(2);
+
+/* For reports, in the scratch arena: "Conv 'stem'" and "'weight'". */
+const char *pass_node_name(PassContext *context, const Node *node);
+const char *pass_value_name(PassContext *context, const Value *value);
+
+#endif

@@ -1,0 +1,34 @@
+/* The driver: every safe repair and simplification, until nothing changes. */
+#ifndef PASSES_PRUNE_H
+#define PASSES_PRUNE_H
+
+#include "passes/pass.h"
+
+/* Zeroed, these ask for what plain onnx-prune does. */
+typedef struct {
+    StringList only; /* names of passes; when there are any, no other runs */
+    StringList skip;
+    int64_t opset; /* convert to this version; a model that is newer is refused */
+    int64_t least_opset; /* convert to this version only a model that is older */
+    bool rescue;
+    bool shield;
+    /* Called after each pass that changed the model. A failure ends the run. */
+    Status (*after_pass)(void *user, const Model *model, const Pass *pass, Error *error);
+    void *user;
+} PruneOptions;
+
+/*
+ * Appends to `log`. Refuses a model with a cycle, an undefined value or unreadable weights, and a
+ * name that is no pass. After a failure the model may be half rewritten: only free it.
+ */
+Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Error *error);
+
+/* Only what stops a runtime from loading it: order, names, declared shapes and version stamps. */
+Status model_make_loadable(Model *model, ChangeLog *log, Error *error);
+
+/* The passes that can be chosen or skipped, in the order in which they run. NULL past the end. */
+const Pass *prune_pass_at(size_t index);
+/* NULL when there is none of that name. */
+const Pass *prune_find_pass(const char *name);
+
+#endif
