@@ -20,10 +20,33 @@ typedef enum {
     OP_READS_SHAPE = 1 << 11,   /* only the shape of its input matters */
 } OpTrait;
 
-typedef struct Op Op;
+typedef struct Evaluation Evaluation; /* see infer/evaluation/kernels.h */
+typedef struct Inference Inference;   /* see infer/rule.h */
 
-/* The row for the node's operator at its opset, or NULL. */
+/* A bit for each input. The highest also stands for all that follow it. */
+typedef uint32_t InputSet;
+
+/* In force from `since` until the next row of the same name. Signatures are in signature.h. */
+typedef struct {
+    const char *name;
+    int since;
+    void (*infer)(Inference *inference);
+    bool (*evaluate)(Evaluation *evaluation); /* may be NULL */
+    unsigned traits;
+    InputSet data_inputs;
+    InputSet shape_inputs;
+} Op;
+
+/*
+ * The row for the node's operator at its opset, or NULL. Under an opset newer than the table, a
+ * node is recognised only while it fits the newest signature, and it is never evaluated.
+ */
 const Op *op_find(const Node *node);
+
+/* The newest version of the domain that the table describes; 0 for a domain that it lacks. */
+int64_t domain_newest_opset(const char *domain);
+/* Whether the node's domain is known, but imported at a later version than that. */
+bool node_opset_is_newer(const Node *node);
 
 /* Whether the operator is known and has any of the traits. Accepts NULL. */
 bool node_has_trait(const Node *node, unsigned traits);
