@@ -6,7 +6,16 @@
 #include "infer/op.h"
 #include "ir/model.h"
 
+/* Tensors of more elements than this carry no symbolic ones. */
+enum { MAX_ELEMENTS = 64 };
+
 typedef struct Fact Fact;
+
+/* A size that was cast to a float and perhaps scaled. The denominator is positive. */
+typedef struct {
+    const Expr *numerator;
+    int64_t denominator;
+} Ratio;
 
 struct Fact {
     TypeKind kind;
@@ -14,9 +23,12 @@ struct Fact {
     bool has_rank;
     size_t rank;
     const Expr *const *dims;     /* none is NULL; a size that is not known is a fresh symbol */
-    const Expr *const *elements; /* of a small integer tensor, or NULL */
+    const Expr *const *elements; /* of a small integer or bool tensor, or NULL */
+    const Ratio *ratios;         /* of a small float tensor computed from sizes, or NULL */
     const Tensor *constant;      /* its contents on every run, when stored or cheap; or NULL */
     const Fact *item;            /* of a sequence or an optional, or NULL */
+    const Expr *length;          /* of a sequence, or NULL; an optional's is 0 or 1 */
+    const Fact *const *members;  /* of a sequence whose length is a number, or NULL */
 };
 
 typedef struct Facts Facts;
@@ -33,6 +45,12 @@ const Fact *fact_of(const Facts *facts, const Value *value);
 
 /* Whether every size is a number; `dims` has room for MAX_RANK. */
 bool fact_static_shape(int64_t *dims, const Fact *fact);
+/* Whether it has that many elements on every run. `count` may be NULL. */
+bool fact_static_count(size_t *count, const Fact *fact);
+/* Whether both have the same rank and sizes. */
+Answer fact_same_shape(const Fact *a, const Fact *b);
+/* Whether `list` is a vector whose elements are the sizes of `fact`, as Shape would give them. */
+bool fact_lists_shape_of(const Fact *list, const Fact *fact);
 /* Whether it has no elements. Input sizes are taken to be at least 1. */
 Answer fact_is_empty(const Fact *fact);
 bool fact_depends_on_data(const Fact *fact);
