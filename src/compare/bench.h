@@ -1,0 +1,18 @@
+/* What models are run with when they are compared. */
+#ifndef COMPARE_BENCH_H
+#define COMPARE_BENCH_H
+
+#include "data/parallel.h"
+
+typedef struct {
+    Runtime *runtime;
+    SampleSet samples;
+    Workers workers; /* each runs whole samples, so no result depends on their number */
+    Optimization optimization;
+    const char *provider;
+} Bench;
+
+/* A session for the bench's workers to share. */
+Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error);
+
+#endif

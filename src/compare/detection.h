@@ -1,0 +1,29 @@
+/* Objects found in an image, and how much two of them overlap. */
+#ifndef COMPARE_DETECTION_H
+#define COMPARE_DETECTION_H
+
+#include "data/labels.h"
+
+/* The score from which a detection counts as the model's answer. */
+#define CONFIDENT_SCORE 0.25F
+
+enum { MOST_DETECTIONS = 100 };
+
+/* In the pixels of the model's input; Picture.place leads back to the image. */
+typedef struct {
+    Box box;
+    float score;
+    int32_t class_index;
+} Detection;
+
+/* Highest score first. */
+typedef VECTOR(Detection) DetectionList;
+
+void box_corners(Point corners[BOX_CORNERS], const Box *box);
+/* Intersection over union, also of turned boxes. */
+double box_overlap(const Box *a, const Box *b);
+
+/* Sorts, drops each that overlaps a better one of its class, and keeps MOST_DETECTIONS. */
+void detections_suppress(DetectionList *detections);
+
+#endif

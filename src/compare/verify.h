@@ -1,0 +1,26 @@
+/* Whether a rewritten model still gives the same outputs, up to float rounding. */
+#ifndef COMPARE_VERIFY_H
+#define COMPARE_VERIFY_H
+
+#include "compare/bench.h"
+
+/*
+ * Appends a printable reason and returns false unless type and shape are the same, integers equal,
+ * and floats equal up to their type's rounding. `largest` rises to the largest difference.
+ */
+bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual);
+
+typedef struct {
+    size_t samples;
+    size_t outputs;       /* compared on each sample */
+    double largest;       /* difference */
+    const char *mismatch; /* printable: the first sample and output that differ, and how; or NULL */
+    StringList always_empty; /* names of outputs that never had an element, which proves little */
+    StringList not_compared; /* names of sequences, maps and strings */
+} Verification;
+
+/* Each output of `after` is compared with the output of that name in `before`. */
+Status models_verify(Verification *result, Arena *arena, const Bench *bench, const Model *before,
+                     const Model *after, Error *error);
+
+#endif

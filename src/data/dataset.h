@@ -1,0 +1,71 @@
+/* Images, arrays or noise, as samples for one model. */
+#ifndef DATA_DATASET_H
+#define DATA_DATASET_H
+
+#include "data/image.h"
+#include "data/labels.h"
+#include "data/options.h"
+#include "runtime/runtime.h"
+
+typedef struct Dataset Dataset;
+
+/* One image of a sample. */
+typedef struct {
+    const char *path;
+    Image image;     /* as decoded, before resizing */
+    Rectangle place; /* of the whole image, in the input's pixels; a crop reaches outside */
+    ImageSize input_size;
+} Picture;
+
+/* The inputs of one run. */
+typedef struct {
+    size_t index;
+    const char *name; /* its first file; not yet printable */
+    bool is_skipped;  /* its file proved damaged, and it holds nothing */
+    TensorList inputs;
+    /* Of the first input: none for arrays, several for a fixed batch. Repeats fill a short one. */
+    VECTOR(Picture) pictures;
+} Sample;
+
+/*
+ * Lists the samples in a fixed order; having none is an error. The model's declared inputs and
+ * metadata decide their form, so fix sizes first. The model and the options may be freed
+ * afterwards.
+ */
+Status dataset_open(Dataset **dataset, const Model *model, const DataOptions *options,
+                    Error *error);
+/* Accepts NULL. */
+void dataset_free(Dataset *dataset);
+
+size_t dataset_count(const Dataset *dataset);
+const char *dataset_sample_name(const Dataset *dataset, size_t index);
+bool dataset_is_random(const Dataset *dataset);
+bool dataset_has_images(const Dataset *dataset);
+/* Whether `path` is one of its files, which no output may replace. */
+bool dataset_uses_file(const Dataset *dataset, const char *path);
+
+/* Several threads may load at once. The sample lives in the arena. */
+Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index, Error *error);
+
+/* "PATH: reason" for each damaged file met so far, in a fixed order. Not yet printable. */
+StringList dataset_skipped(Arena *arena, const Dataset *dataset);
+
+/* Whether any image has a YOLO label file. One without then shows no object. */
+bool dataset_has_labels(const Dataset *dataset);
+Status picture_read_labels(LabelList *labels, Arena *arena, const Picture *picture, bool keypoints,
+                           Error *error);
+
+/* From data.yaml or the model's metadata, or NULL. Not yet printable. */
+const char *dataset_class_name(const Dataset *dataset, size_t class_index);
+
+/*
+ * One printable line, equal for equal preprocessing, for metadata and hashes: the options that
+ * repeat it, such as "--size 640x640 --resize letterbox ...", or "none" for arrays.
+ */
+const char *dataset_preprocessing(const Dataset *dataset);
+/* Printable, for people: the same, and where each choice came from. "" for arrays. */
+const char *dataset_assumptions(const Dataset *dataset);
+/* Hexadecimal SHA-256 of the samples' order, base names and sizes; moving the folder keeps it. */
+const char *dataset_fingerprint(const Dataset *dataset);
+
+#endif

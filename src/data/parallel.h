@@ -1,0 +1,41 @@
+/* Spreading work over threads. */
+#ifndef DATA_PARALLEL_H
+#define DATA_PARALLEL_H
+
+#include "base/progress.h"
+#include "data/dataset.h"
+
+typedef struct {
+    size_t threads; /* 0 is one for each core */
+    const Progress *progress;
+    const char *stage;
+} Workers;
+
+/* How many workers `jobs` jobs get: at least 1. They are numbered from 0. */
+size_t workers_count(const Workers *workers, size_t jobs);
+
+typedef Status Job(void *user, size_t index, size_t worker, Error *error);
+
+/* Jobs start in order. A failure stops the rest, and that of the lowest index is reported. */
+Status parallel_for(const Workers *workers, size_t count, Job *job, void *user, Error *error);
+
+/* Some samples of a dataset. */
+typedef struct {
+    Dataset *dataset;
+    const size_t *indices; /* NULL is the first `count` */
+    size_t count;
+} SampleSet;
+
+SampleSet all_samples(Dataset *dataset);
+
+/* The sample lasts for the call. */
+typedef Status SampleJob(void *user, const Sample *sample, size_t worker, Error *error);
+
+/*
+ * Each worker loads its own samples, so one decodes while another runs the model. Skipped samples
+ * get no job; if all are, that is an error. A job's error gains the sample's name.
+ */
+Status for_each_sample(const Workers *workers, const SampleSet *samples, SampleJob *job, void *user,
+                       Error *error);
+
+#endif
