@@ -34,7 +34,7 @@ typedef struct {
 
 typedef enum {
     SIGNATURE_DEPRECATED = 1 << 0,       /* withdrawn at this version */
-    SIGNATURE_OTHER_ATTRIBUTES = 1 << 1, /* attributes that are not listed are allowed */
+    SIGNATURE_OPEN = 1 << 1, /* its vendor adds inputs and attributes without a new version */
 } SignatureFlag;
 
 /* In force from `since` until the next one of the same name. */
@@ -68,5 +68,7 @@ bool node_accepts_element(const Node *node, size_t index, ElementType element);
  * fault; an unknown one, a call of a function or an opset newer than the table is none.
  */
 bool node_breaks_signature(Text *why, const Node *node, const Facts *facts);
+/* The same against a given signature, whatever the model imports. */
+bool node_misfits(Text *why, const Node *node, const Signature *signature, const Facts *facts);
 
 #endif
