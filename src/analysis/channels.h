@@ -1,0 +1,25 @@
+/* Output channels of a weighted node that 8 bits serve badly. */
+#ifndef ANALYSIS_CHANNELS_H
+#define ANALYSIS_CHANNELS_H
+
+#include "analysis/weights.h"
+
+typedef struct {
+    size_t count;
+    size_t worst; /* a channel, with its largest weight and its bias */
+    double peak, bias;
+} DeadChannels;
+
+/* Channels whose weights are so small that the bias, at their scale, would not fit in int32. */
+DeadChannels dead_channels_find(Weights *weights, const Node *node);
+
+typedef struct {
+    size_t weakest, strongest;
+    double low, high; /* their largest weights */
+    size_t weak_count, channel_count;
+} UnevenChannels;
+
+/* Whether a good share of the living channels is weaker than the strongest by a factor of 100. */
+bool uneven_channels_find(UnevenChannels *uneven, Weights *weights, const Node *node);
+
+#endif

@@ -1,0 +1,20 @@
+/* What the outputs of a model depend on, counting subgraphs. */
+#ifndef ANALYSIS_LIVENESS_H
+#define ANALYSIS_LIVENESS_H
+
+#include "ir/model.h"
+
+/* By id. Both are NULL if the arena fails. */
+typedef struct {
+    bool *nodes, *values;
+    size_t node_count, value_count;
+} Liveness;
+
+/* Covers function bodies too. A live node keeps all the outputs of its subgraphs alive. */
+Liveness liveness_find(Arena *arena, const Model *model);
+
+/* What was made since counts as live, and so does everything when the arena failed. */
+bool node_is_dead(const Liveness *liveness, const Node *node);
+bool value_is_dead(const Liveness *liveness, const Value *value);
+
+#endif
