@@ -1,0 +1,32 @@
+/* From a float model and samples to a quantized model that has been measured. */
+#ifndef QUANT_QUANT_H
+#define QUANT_QUANT_H
+
+#include "quant/result.h"
+
+/* One of `count` shares of the samples, from 1. Zeroed, it is all of them. */
+typedef struct {
+    size_t index, count;
+} Shard;
+
+/* Where the work gets its samples and statistics, and what runs the models. */
+typedef struct {
+    Runtime *runtime; /* needed only with a dataset */
+    Dataset *dataset; /* without one, nothing is calibrated or verified */
+    Workers workers;
+    const char *provider;  /* for calibration; verification is always on the CPU */
+    StringList saved;      /* files of statistics, which then replace calibration */
+    const char *save_path; /* where to write the statistics, or NULL */
+    Shard shard;
+    bool measures_latency;
+} QuantSources;
+
+/* `model` is not changed. Free the result whether or not this succeeds. */
+Status quantize(QuantResult *result, const Model *model, const QuantOptions *options,
+                const QuantSources *sources, Error *error);
+
+/* Only calibrates or merges, and writes the statistics. Counts the samples that they rest on. */
+Status quantize_statistics(size_t *samples, const Model *model, const QuantOptions *options,
+                           const QuantSources *sources, Error *error);
+
+#endif

@@ -1,0 +1,65 @@
+/* What a quantization made, as data. No string is printable yet unless it says so. */
+#ifndef QUANT_RESULT_H
+#define QUANT_RESULT_H
+
+#include "compare/fidelity.h"
+#include "quant/options.h"
+
+typedef struct {
+    const char *node, *op_type;
+    const char *reason; /* for JSON: "decode" */
+    const char *why;    /* completes "stays float because it ..." */
+    bool is_weighted;
+} FloatNode;
+
+enum { PROFILE_BINS = 64 };
+
+/* An activation that passes through integers. */
+typedef struct {
+    const char *name;
+    double least, greatest; /* seen in calibration */
+    double low, high;       /* the chosen range */
+    double scale;           /* the step */
+    int32_t zero_point;
+    double decibels;             /* signal to the noise of rounding and clipping it alone */
+    float profile[PROFILE_BINS]; /* the share of values in even bins from least to greatest */
+} QuantizedTensor;
+
+typedef VECTOR(FloatNode) FloatNodeList;
+typedef VECTOR(QuantizedTensor) QuantizedTensorList;
+
+typedef struct {
+    Arena arena;
+    Model *model; /* the quantized one */
+    QuantOptions options;
+    uint64_t float_bytes, quantized_bytes;
+    size_t repairs;
+    size_t calibration_samples;
+
+    size_t layers, integer_layers; /* weighted nodes */
+    double integer_share;          /* of their multiply-adds */
+    size_t equalized_layers;
+    FloatNodeList float_nodes;   /* in the order of running */
+    QuantizedTensorList tensors; /* likewise */
+
+    bool is_verified;
+    bool is_held_out;   /* whether `fidelity` rests on samples that calibration did not see */
+    bool is_partly_run; /* only the part before an operator that cannot run here was compared */
+    Fidelity fidelity;
+    double bar;                              /* 0 is none */
+    double first_fidelity;                   /* before any layer was returned to float */
+    size_t recovered_layers;                 /* how many were */
+    double float_seconds, quantized_seconds; /* of one run; 0 when not measured */
+
+    StringList warnings; /* printable */
+} QuantResult;
+
+static inline bool quant_result_passes(const QuantResult *result)
+{
+    return !result->is_verified || result->fidelity.value >= result->bar;
+}
+
+/* Accepts a zeroed result. */
+void quant_result_free(QuantResult *result);
+
+#endif
