@@ -2,8 +2,8 @@
  * Sizes as integer expressions. They are interned: the same pointer means the same size.
  *
  * An expression knows its pool, so arithmetic needs no context. No function returns NULL: a result
- * that overflows or grows too large is a fresh symbol, and out of memory it is a stand-in about
- * which every question is answered "unknown".
+ * that overflows or grows too large is a fresh symbol, and once the pool's arena has failed it is
+ * a meaningless one.
  */
 #ifndef INFER_EXPR_H
 #define INFER_EXPR_H
@@ -30,6 +30,9 @@ Answer expr_at_most(const Expr *a, const Expr *b);
 bool expr_depends_on_data(const Expr *expr);
 /* Whether it follows from the sizes of the model's inputs alone. Numbers do. */
 bool expr_is_determined(const Expr *expr);
+
+/* The name of a size of the model's inputs, not yet printable; NULL for anything else. */
+const char *expr_input_name(const Expr *expr);
 
 /* Printable: "batch", "21*ceil(height/32)*ceil(width/32)". */
 void text_append_expr(Text *text, const Expr *expr);

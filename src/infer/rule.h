@@ -16,12 +16,12 @@
 
 typedef struct Engine Engine;
 
-typedef struct {
+struct Inference {
     const Node *node; /* in a function, with the caller's attributes filled in */
     int64_t opset;    /* of the node's domain */
     Arena *arena;     /* lives as long as the facts */
     Engine *engine;
-} Inference;
+};
 
 typedef void InferFunction(Inference *in);
 
