@@ -17,7 +17,7 @@ Status model_decode(Model **model, Bytes bytes, Error *error);
 Status model_require_data(const Model *model, Error *error);
 
 /*
- * Whole or not at all; `path` may be the model's own. Tensors that came from side files go to
+ * Whole or not at all; `path` may be the model's own. Large tensors from side files go to
  * PATH.data, and so does every large one when the model would not fit in 2 GiB.
  */
 Status model_write(const Model *model, const char *path, Error *error);
