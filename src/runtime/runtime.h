@@ -14,6 +14,15 @@ typedef struct {
 
 typedef VECTOR(NamedTensor) TensorList;
 
+/* NULL when no tensor has that name. */
+static inline const Tensor *tensors_find(const TensorList *tensors, const char *name)
+{
+    for (size_t i = 0; i < tensors->count; i++)
+        if (same_string(tensors->items[i].name, name))
+            return tensors->items[i].tensor;
+    return NULL;
+}
+
 typedef enum {
     OPTIMIZE_ALL,  /* a default session, as users will have */
     OPTIMIZE_NONE, /* every node runs as written */

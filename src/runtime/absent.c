@@ -1,0 +1,58 @@
+/* Takes the folder's place when configure found no ONNX Runtime header. */
+#include "runtime/runtime.h"
+
+static Status refuse(Error *error)
+{
+    error_set(error, STATUS_UNSUPPORTED, "this build cannot run models: it lacks ONNX Runtime");
+    return error_hint(error, "build with ./bootstrap install, or configure --with-onnxruntime");
+}
+
+Status runtime_open(Runtime **runtime, const char *library, Error *error)
+{
+    (void)library;
+    *runtime = NULL;
+    return refuse(error);
+}
+
+const char *runtime_version(const Runtime *runtime)
+{
+    (void)runtime;
+    return "";
+}
+
+void runtime_free(Runtime *runtime)
+{
+    (void)runtime;
+}
+
+Status session_open(Session **session, Runtime *runtime, const Model *model,
+                    const SessionOptions *options, Error *error)
+{
+    (void)runtime, (void)model, (void)options;
+    *session = NULL;
+    return refuse(error);
+}
+
+void session_free(Session *session)
+{
+    (void)session;
+}
+
+Status session_run(Results *results, const Session *session, const TensorList *inputs, Error *error)
+{
+    (void)session, (void)inputs;
+    *results = (Results){0};
+    return refuse(error);
+}
+
+void results_free(Results *results)
+{
+    (void)results;
+}
+
+Status runtime_list_kernels(StringList *kernels, Arena *arena, Runtime *runtime, const Model *model,
+                            Error *error)
+{
+    (void)kernels, (void)arena, (void)runtime, (void)model;
+    return refuse(error);
+}

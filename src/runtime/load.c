@@ -1,0 +1,56 @@
+/* Hands a model in memory to ONNX Runtime. */
+#include "io/io.h"
+#include "runtime/ort.h"
+
+typedef struct {
+    Arena arena;
+    Text bytes;
+    ValueList detached;
+    OrtValue **weights; /* one for each of `detached` */
+} Load;
+
+static Status attach_weights(Load *load, const Runtime *runtime, OrtSessionOptions *options,
+                             Error *error)
+{
+    size_t count = load->detached.count;
+    const char **names = ARENA_ARRAY(&load->arena, const char *, count);
+    load->weights = ARENA_ARRAY(&load->arena, OrtValue *, count);
+    if (!names || !load->weights)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const Value *value = load->detached.items[i];
+        names[i] = value->name;
+        TRY(ort_wrap(&load->weights[i], &load->arena, runtime, value->initializer, error));
+    }
+    ORT_TRY(runtime,
+            AddExternalInitializers(options, names, (const OrtValue *const *)load->weights, count));
+    return STATUS_OK;
+}
+
+static Status create(OrtSession **session, Load *load, const Runtime *runtime, const Model *model,
+                     OrtSessionOptions *options, Error *error)
+{
+    TRY(model_encode(&load->bytes, &load->detached, &load->arena, model, error));
+    if (load->detached.count > 0)
+        TRY(attach_weights(load, runtime, options, error));
+    OrtStatus *result = runtime->api->CreateSessionFromArray(runtime->environment, load->bytes.data,
+                                                             load->bytes.length, options, session);
+    if (ort_check(runtime, result, error) == STATUS_OK)
+        return STATUS_OK;
+    return error_prefix(error, "cannot load %s", *model->path ? model->path : "the model");
+}
+
+Status ort_load(OrtSession **session, const Runtime *runtime, const Model *model,
+                OrtSessionOptions *options, Error *error)
+{
+    Load load = {0};
+    Status status = create(session, &load, runtime, model, options, error);
+    for (size_t i = 0; load.weights && i < load.detached.count; i++) {
+        const Tensor *weight = load.detached.items[i]->initializer;
+        runtime->api->ReleaseValue(load.weights[i]);
+        tensor_release(weight, 0, weight->count);
+    }
+    text_free(&load.bytes);
+    arena_free(&load.arena);
+    return status;
+}
