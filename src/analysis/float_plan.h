@@ -47,6 +47,14 @@ static inline bool float_plan_allows(const FloatPlan *plan, const Node *node)
     return float_plan_verdict(plan, node).reason == MAY_BE_INTEGER;
 }
 
+/* Whether rounding around the node does harm, rather than being merely pointless. */
+static inline bool float_plan_protects(const FloatPlan *plan, const Node *node)
+{
+    FloatReason reason = float_plan_verdict(plan, node).reason;
+    return reason != MAY_BE_INTEGER && reason != FLOAT_UNKNOWN_OPERATOR &&
+           reason != FLOAT_NO_ACTIVATION;
+}
+
 /* Whether it is a layer with trained weights. A decode's fixed convolution is none. */
 bool float_plan_is_learned(const FloatPlan *plan, const Node *node);
 /* Whether it is a learned layer whose output reaches no other. */

@@ -13,6 +13,7 @@ static const Target targets[] = {
         .pair_safe = true,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .is_x86 = true,
         .is_onnx_runtime_cpu = true,
     },
     {
@@ -22,6 +23,7 @@ static const Target targets[] = {
         .activation_types = EIGHT_BITS | SIXTEEN_BITS,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .is_x86 = true,
         .is_onnx_runtime_cpu = true,
     },
     {
@@ -91,6 +93,15 @@ Status target_find(const Target **target, const char *name, Error *error)
     error_hint(error, "the targets are %s", text_string(&names));
     text_free(&names);
     return STATUS_INVALID;
+}
+
+const Target *target_of_model(const Model *model)
+{
+    const char *name = model_metadata(model, TARGET_METADATA_KEY);
+    for (size_t i = 0; name && i < COUNT_OF(targets); i++)
+        if (same_string(targets[i].name, name))
+            return &targets[i];
+    return &targets[0];
 }
 
 bool target_takes_activation(const Target *target, ElementType type)

@@ -40,6 +40,7 @@ typedef struct {
     Placement placement;
     bool quantizes_residuals; /* PLACE_BEFORE_WEIGHTED: also the skip input of a residual Add */
     bool shares_concat_scale; /* the inputs and the output of a Concat have one scale */
+    bool is_x86;
     bool is_onnx_runtime_cpu; /* so analysis/fusion.h tells what gets an integer kernel */
 
     unsigned rejects; /* Rejections */
@@ -50,6 +51,12 @@ size_t target_count(void);
 const Target *target_at(size_t index);
 /* The error lists the names. */
 Status target_find(const Target **target, const char *name, Error *error);
+
+/* The metadata key under which onnx-quant records a model's target. */
+#define TARGET_METADATA_KEY "onnx_preflight.target"
+
+/* The target that the model records, or the default. */
+const Target *target_of_model(const Model *model);
 
 static inline bool target_rejects(const Target *target, Rejection rejection)
 {

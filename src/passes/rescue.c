@@ -1,0 +1,62 @@
+#include "passes/rescue.h"
+
+#include "analysis/quantized.h"
+#include "ir/query.h"
+#include "passes/rescue/steps.h"
+
+static Status replan(const Facts **facts, const FloatPlan **plan, PassContext *context,
+                     Error *error)
+{
+    TRY(model_status(context->model, error));
+    TRY(pass_facts(facts, context, error));
+    *plan = float_plan_new(&context->scratch, context->model, *facts);
+    return *plan ? STATUS_OK : fail_memory(error);
+}
+
+static bool is_quantized(const Model *model)
+{
+    FOR_EACH_NODE_DEEP(node, model->graph)
+        if (node_is_quantize(node) || node_is_dequantize(node) || kernel_of(node))
+            return true;
+    return false;
+}
+
+static void warn_of_layers(PassContext *context, const FloatPlan *plan)
+{
+    size_t rounded = 0;
+    FOR_EACH_NODE_DEEP(node, context->model->graph)
+        rounded += float_plan_is_learned(plan, node) && node_integer_weight(node);
+    if (rounded > 0)
+        pass_warn(context,
+                  "cannot recover what %zu learned layer%s lost to rounded weights and calibrated "
+                  "ranges; for that, run onnx-quant on the float model",
+                  rounded, plural(rounded));
+}
+
+static Status rescue(PassContext *context, Error *error)
+{
+    if (!is_quantized(context->model)) {
+        pass_warn(context, "there is nothing to rescue: the model is not quantized");
+        return STATUS_OK;
+    }
+    size_t edits = context->model->edits;
+    const Facts *facts;
+    const FloatPlan *plan;
+    TRY(replan(&facts, &plan, context, error));
+    raise_kernels(context, plan);
+    TRY(replan(&facts, &plan, context, error));
+    bypass_rounding(context, facts, plan);
+    TRY(replan(&facts, &plan, context, error));
+    restore_constants(context, plan);
+    if (context->model->edits == edits)
+        pass_warn(context, "there is nothing to rescue: all that must stay float already does");
+    else
+        warn_of_layers(context, plan);
+    return STATUS_OK;
+}
+
+const Pass rescue_pass = {
+    .name = "rescue",
+    .summary = "return to float what should never have been quantized",
+    .run = rescue,
+};

@@ -1,0 +1,127 @@
+#include <math.h>
+
+#include "analysis/quantized.h"
+#include "analysis/ranges.h"
+#include "ir/attribute.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+#include "passes/rescue/steps.h"
+
+enum { OPSET_OF_CLIP_INPUTS = 11 };
+
+/* Of a step: how near to a whole number a grid's end is when a Relu or a Clip put it there. */
+static const double BOUND_TOLERANCE = 1e-3;
+
+typedef struct {
+    PassContext *context;
+    const FloatPlan *plan;
+    const Ranges *ranges;
+} Bypass;
+
+static bool may_be_folded_bound(double end, const Grid *grid)
+{
+    return fabs(end - round(end)) < BOUND_TOLERANCE * MIN(grid->step, 1);
+}
+
+static Value *build_clip(const Builder *builder, Value *value, ElementType type, double low,
+                         double high)
+{
+    if (low == 0 && isinf(high))
+        return BUILD(builder, "Relu", value);
+    if (model_opset(value->graph->model, "") >= OPSET_OF_CLIP_INPUTS)
+        return BUILD(builder, "Clip", value, build_scalar(builder, "low", type, low),
+                     build_scalar(builder, "high", type, high));
+    Value *clipped = BUILD(builder, "Clip", value);
+    node_set_float(producer_of(clipped), "min", (float)low);
+    node_set_float(producer_of(clipped), "max", (float)high);
+    return clipped;
+}
+
+/*
+ * Quantizers drop a Relu or a Clip and let the Q's saturation do its work. So where the grid
+ * starts at 0, that bound is kept, and with it an upper one that is a whole number.
+ */
+static Value *keep_bounds(const Bypass *bypass, Node *dequantize, Value *original)
+{
+    Grid grid;
+    Encoding encoding = operand_encoding(dequantize, 0);
+    if (!encoding_grid(&grid, encoding) || grid.low != 0 || !original->producer ||
+        value_stored(original) || node_has_trait(original->producer, OP_MOVES_DATA))
+        return original;
+    Interval known = range_of(bypass->ranges, original)->whole;
+    if (known.certainty != CERTAINTY_PROVEN)
+        known = (Interval){.low = -INFINITY, .high = INFINITY};
+    bool needs_high = may_be_folded_bound(grid.high, &grid) && known.high > round(grid.high);
+    if (known.low >= 0 && !needs_high)
+        return original;
+    Builder builder = builder_before(dequantize);
+    return build_clip(&builder, original, value_stored(encoding.scale)->type, 0,
+                      needs_high ? round(grid.high) : INFINITY);
+}
+
+/* The tensor that the DQ gives back rounded, if a Q with the same encoding feeds it. */
+static Value *original_of(const Node *dequantize)
+{
+    const Node *quantize = producer_of(node_input(dequantize, 0));
+    if (!node_is_quantize(quantize) || !node_output(dequantize, 0))
+        return NULL;
+    Encoding written = output_encoding(quantize);
+    Encoding read = operand_encoding(dequantize, 0);
+    bool is_same = (written.scale == read.scale && written.zero_point == read.zero_point) ||
+                   encodings_equal(written, read);
+    return is_same ? node_input(quantize, 0) : NULL;
+}
+
+/* An integer node in the body of the network needs its Q, and so its readers gain little. */
+static bool is_better_unrounded(const FloatPlan *plan, const Value *original)
+{
+    const Node *producer = original->producer;
+    return !producer || !float_plan_allows(plan, producer) ||
+           float_plan_is_last_layer(plan, producer);
+}
+
+/* A last layer whose result is the model's output has no decode to protect. */
+static bool frees_output(const FloatPlan *plan, const Value *rounded, const Value *original)
+{
+    return value_is_output(rounded) && original->producer &&
+           !float_plan_allows(plan, original->producer);
+}
+
+static void bypass_pair(const Bypass *bypass, Node *dequantize, Value *original)
+{
+    PassContext *context = bypass->context;
+    Value *rounded = dequantize->outputs[0];
+    VECTOR(Use) wanted = {0};
+    FOR_EACH_USE(use, rounded)
+        if (!float_plan_allows(bypass->plan, use->node))
+            VECTOR_PUSH(&context->scratch, &wanted, *use);
+    bool is_output = frees_output(bypass->plan, rounded, original);
+    bool is_harmful = is_output;
+    for (size_t i = 0; i < wanted.count; i++)
+        is_harmful |= float_plan_protects(bypass->plan, wanted.items[i].node);
+    if (!is_harmful)
+        return;
+
+    Value *exact = keep_bounds(bypass, dequantize, original);
+    if (!exact)
+        return;
+    for (size_t i = 0; i < wanted.count; i++)
+        node_set_input(wanted.items[i].node, wanted.items[i].index, exact);
+    if (is_output) {
+        Builder builder = builder_before(dequantize);
+        node_set_output(build_node(&builder, "Identity", VALUES(exact)), 0, rounded);
+        node_remove(dequantize);
+    }
+    pass_report(context, "stopped rounding %s", pass_value_name(context, original));
+}
+
+void bypass_rounding(PassContext *context, const Facts *facts, const FloatPlan *plan)
+{
+    Bypass bypass = {context, plan, ranges_find(&context->scratch, context->model, facts)};
+    FOR_EACH_NODE_DEEP(node, context->model->graph) {
+        Value *original = node_is_dequantize(node) ? original_of(node) : NULL;
+        if (original && is_better_unrounded(plan, original))
+            bypass_pair(&bypass, node, original);
+    }
+}
