@@ -42,7 +42,7 @@ typedef struct Ranges Ranges;
 /* In the arena, and stale once the model is edited. NULL if the arena fails. */
 const Ranges *ranges_find(Arena *arena, const Model *model, const Facts *facts);
 
-/* Never NULL; accepts NULL for either. What is not known is a guess. */
+/* Never NULL; accepts NULL for either. A guess for what is not known, learned weights included. */
 const Range *range_of(const Ranges *ranges, const Value *value);
 
 /* The width of the interval once it includes 0, as a quantizer's range must. */

@@ -14,7 +14,7 @@ const Tensor *value_stored_tensor(const Value *value);
  */
 const Value *hidden_weight_source(const Value *value);
 
-/* Whether an earlier weighted node also reads this node's constant float bias as its bias. */
+/* Whether its constant float bias is also the bias of another node, which is to keep it. */
 bool bias_is_shared(const Node *node);
 /* Whether it is a Gemm whose alpha, or whose beta with a bias present, is not 1. */
 bool gemm_is_scaled(const Node *node);

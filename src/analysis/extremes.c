@@ -1,0 +1,132 @@
+#include "analysis/extremes.h"
+
+#include <math.h>
+
+#include "analysis/quantized.h"
+#include "analysis/schedule.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+
+/* Masks begin at -10000. Large positive numbers are more often honest, like 32768 for audio. */
+static const double mildest_mask = -1e4, mildest_fill = 1e6, greatest_half = 65504;
+
+typedef struct {
+    const Facts *facts;
+    Weights *weights;
+    Extreme *extremes;
+    bool *varies; /* by value id: it depends on the contents of an input */
+} Search;
+
+static bool is_extreme(double number, ElementType type)
+{
+    return number <= mildest_mask ||
+           number >= (type == ELEMENT_FLOAT16 ? greatest_half : mildest_fill);
+}
+
+static Extreme search_tensor(const Value *value, const Tensor *tensor)
+{
+    Extreme extreme = {0};
+    if (!tensor_is_readable(tensor) || !element_is_float(tensor->type))
+        return extreme;
+    for (size_t i = 0; i < tensor->count && !extreme.source; i++) {
+        double number = tensor_real(tensor, i);
+        if (is_extreme(number, tensor->type))
+            extreme = (Extreme){value, number, NULL};
+    }
+    tensor_release(tensor, 0, tensor->count);
+    return extreme;
+}
+
+static void note_constant(Search *search, const Value *value)
+{
+    const Tensor *tensor = value_stored_tensor(value);
+    const WeightScan *scan = weights_scan(search->weights, value);
+    if (scan && scan->peak < -mildest_mask && scan->infinite_count == 0)
+        return;
+    if (node_is(value->producer, "ConstantOfShape"))
+        tensor = node_tensor(value->producer, "value");
+    else if (!tensor)
+        tensor = fact_of(search->facts, value)->constant;
+    search->extremes[value->id] = search_tensor(value, tensor);
+}
+
+static bool passes_on(const Node *node, size_t index, double number)
+{
+    if (node_is_quantize(node) || node_is_dequantize(node) || node_is(node, "Cast") ||
+        node_is(node, "CastLike") || node_is(node, "Trilu"))
+        return index == 0;
+    if (node_is(node, "Add") || node_is(node, "Sub") || node_is(node, "Sum"))
+        return true;
+    if (node_is(node, "Mul"))
+        return number < 0 || isinf(number);
+    if (node_is(node, "Max") || node_is(node, "Min"))
+        return node_is(node, "Max") == (number > 0);
+    if (node_is(node, "Where") || node_is(node, "Pad"))
+        return true;
+    return node_has_trait(node, OP_MOVES_DATA) && node_input_is_data(node, index);
+}
+
+static bool meets_activation(const Search *search, const Node *node, size_t carrier)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Value *input = node->inputs[i];
+        if (i != carrier && input && search->varies[input->id] &&
+            element_is_float(fact_of(search->facts, input)->element))
+            return !node_is(node, "CastLike");
+    }
+    return false;
+}
+
+static Extreme carried_by(const Search *search, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        if (!node->inputs[i])
+            continue;
+        Extreme extreme = search->extremes[node->inputs[i]->id];
+        if (!extreme.source || !passes_on(node, i, extreme.number))
+            continue;
+        if (!extreme.entry && meets_activation(search, node, i))
+            extreme.entry = node;
+        return extreme;
+    }
+    return (Extreme){0};
+}
+
+static void visit(Search *search, const Node *node)
+{
+    bool varies = node->subgraphs.count > 0;
+    for (size_t i = 0; i < node->input_count; i++)
+        varies |= node->inputs[i] && search->varies[node->inputs[i]->id];
+    varies &= !node_has_trait(node, OP_READS_SHAPE);
+
+    Extreme carried = carried_by(search, node);
+    for (size_t i = 0; i < node->output_count; i++) {
+        const Value *output = node->outputs[i];
+        if (!output)
+            continue;
+        search->varies[output->id] = varies;
+        if (node_is(node, "Constant") || node_is(node, "ConstantOfShape"))
+            note_constant(search, output);
+        else if (node_is_quantize(node) ||
+                 element_is_float(fact_of(search->facts, output)->element))
+            search->extremes[output->id] = carried;
+    }
+}
+
+const Extreme *extremes_find(Arena *arena, const Model *model, const Facts *facts, Weights *weights)
+{
+    Search search = {facts, weights, ARENA_ARRAY(arena, Extreme, model->values.count),
+                     ARENA_ARRAY(arena, bool, model->values.count)};
+    if (!search.extremes || !search.varies)
+        return NULL;
+    for (size_t id = 0; id < model->values.count; id++) {
+        const Value *value = model->values.items[id];
+        search.varies[id] = value->is_input && !value->initializer;
+        if (value->initializer && value->uses)
+            note_constant(&search, value);
+    }
+    NodeList schedule = schedule_deep(arena, model->graph);
+    for (size_t i = 0; i < schedule.count; i++)
+        visit(&search, schedule.items[i]);
+    return arena->failed ? NULL : search.extremes;
+}

@@ -1,0 +1,41 @@
+#include "analysis/operands.h"
+
+#include "ir/attribute.h"
+#include "ir/query.h"
+
+static bool read_input(IntOperand *operand, const Fact *fact)
+{
+    if (!fact_static_count(&operand->count, fact) || operand->count > MAX_RANK)
+        return false;
+    for (size_t i = 0; i < operand->count; i++) {
+        if (tensor_is_readable(fact->constant) && i < fact->constant->count)
+            operand->items[i] = tensor_int(fact->constant, i);
+        else if (!fact->elements || !expr_number(&operand->items[i], fact->elements[i]))
+            return false;
+    }
+    return true;
+}
+
+IntOperand int_operand(const Facts *facts, const Node *node, size_t index, const char *attribute)
+{
+    IntOperand operand = {.is_known = true};
+    if (node_input(node, index)) {
+        operand.is_known = read_input(&operand, fact_of(facts, node->inputs[index]));
+        return operand.is_known ? operand : (IntOperand){0};
+    }
+    Ints ints = attribute ? node_ints(node, attribute) : (Ints){0};
+    if (ints.count > MAX_RANK)
+        return (IntOperand){0};
+    for (; operand.count < ints.count; operand.count++)
+        operand.items[operand.count] = ints.items[operand.count];
+    return operand;
+}
+
+bool fact_axis(size_t *index, const Fact *fact, int64_t axis)
+{
+    int64_t rank = (int64_t)fact->rank;
+    if (!fact->has_rank || axis < -rank || axis >= rank)
+        return false;
+    *index = (size_t)(axis < 0 ? axis + rank : axis);
+    return true;
+}
