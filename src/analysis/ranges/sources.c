@@ -17,7 +17,7 @@ Interval interval_of_size(const Expr *size)
     int64_t number;
     if (expr_number(&number, size))
         return (Interval){(double)number, (double)number, CERTAINTY_PROVEN};
-    double estimate = expr_estimate(size, TYPICAL_IMAGE_SIZE);
+    double estimate = (double)MIN(expr_greatest(size), TYPICAL_IMAGE_SIZE);
     if (!expr_is_determined(size) || !isfinite(estimate))
         return (Interval)TYPICAL_INTERVAL;
     return (Interval){estimate, estimate, CERTAINTY_ESTIMATED};
