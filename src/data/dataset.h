@@ -7,6 +7,9 @@
 #include "data/options.h"
 #include "runtime/runtime.h"
 
+/* Metadata under this key, from dataset_preprocessing, is what later runs assume. */
+#define PREPROCESSING_KEY "onnx_preflight.preprocessing"
+
 typedef struct Dataset Dataset;
 
 /* One image of a sample. */
@@ -51,11 +54,11 @@ Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index
 StringList dataset_skipped(Arena *arena, const Dataset *dataset);
 
 /* Whether any image has a YOLO label file. One without then shows no object. */
-bool dataset_has_labels(const Dataset *dataset);
+Status dataset_find_labels(bool *has_labels, const Dataset *dataset, Error *error);
 Status picture_read_labels(LabelList *labels, Arena *arena, const Picture *picture, bool keypoints,
                            Error *error);
 
-/* From data.yaml or the model's metadata, or NULL. Not yet printable. */
+/* From the model's metadata or a data.yaml, or NULL. Not yet printable. */
 const char *dataset_class_name(const Dataset *dataset, size_t class_index);
 
 /*

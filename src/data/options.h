@@ -3,9 +3,10 @@
 #ifndef DATA_OPTIONS_H
 #define DATA_OPTIONS_H
 
+#include "base/text.h"
 #include "base/vector.h"
 
-enum { MOST_CHANNELS = 3 };
+enum { MOST_CHANNELS = 3, MOST_IMAGE_SIDE = 16000 };
 
 typedef enum { PRESET_AUTO, PRESET_ULTRALYTICS, PRESET_MMYOLO, PRESET_IMAGENET } Preset;
 typedef enum { RESIZE_AUTO, RESIZE_LETTERBOX, RESIZE_STRETCH, RESIZE_CROP } ResizeMode;
@@ -27,6 +28,7 @@ typedef struct {
     Preset preset;
     ImageSize size;
     ResizeMode resize;
+    double crop_fraction; /* of the image's shorter side that a crop keeps */
     ChannelOrder channels;
     PixelLayout layout;
     /* A value is (pixel * scale - mean) / std. */
@@ -42,5 +44,21 @@ typedef struct {
     bool calibrating;   /* SPLIT_AUTO then prefers train to val */
     ImageOptions image;
 } DataOptions;
+
+/* The words of the enumerations above, in their order. */
+#define PRESET_WORDS "auto|ultralytics|mmyolo|imagenet"
+#define RESIZE_WORDS "auto|letterbox|stretch|crop"
+#define CHANNEL_WORDS "auto|rgb|bgr"
+#define LAYOUT_WORDS "auto|nchw|nhwc"
+#define SPLIT_WORDS "auto|train|val|test"
+
+/* Sets what the option of that name, such as "size", stands for. */
+Status image_options_set(ImageOptions *options, const char *name, const char *value, Error *error);
+/* Appends the options that are set, each after a space, as they would be typed. */
+void text_append_image_options(Text *text, const ImageOptions *options);
+/* Reads such a line back. */
+Status image_options_parse(ImageOptions *options, Arena *arena, const char *line, Error *error);
+/* Takes from `defaults` what is not set, and returns what was taken. */
+ImageOptions image_options_fill(ImageOptions *options, const ImageOptions *defaults);
 
 #endif

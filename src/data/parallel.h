@@ -28,6 +28,11 @@ typedef struct {
 
 SampleSet all_samples(Dataset *dataset);
 
+static inline size_t sample_set_index(const SampleSet *samples, size_t position)
+{
+    return samples->indices ? samples->indices[position] : position;
+}
+
 /* The sample lasts for the call. */
 typedef Status SampleJob(void *user, const Sample *sample, size_t worker, Error *error);
 

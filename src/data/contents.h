@@ -1,0 +1,36 @@
+/* The inside of a Dataset, for this folder alone. */
+#ifndef DATA_CONTENTS_H
+#define DATA_CONTENTS_H
+
+#include <pthread.h>
+
+#include "data/source.h"
+
+/* One item of each source. A sample is `batch` rows. */
+typedef struct {
+    size_t item;
+    const char *name;
+    const char *damage; /* that showed only when it was loaded */
+} Row;
+
+struct Dataset {
+    Arena arena;
+    pthread_mutex_t *lock; /* guards the arena and each row's `damage` once it is open */
+    InputList inputs;      /* for noise, with every size fixed */
+    SourceList sources;    /* none for noise */
+    VECTOR(Row) rows;
+    size_t batch;
+    StringList class_names;
+    const char *preprocessing, *assumptions, *fingerprint;
+};
+
+/* The first source of images, whose pictures a sample lists; or NULL. */
+const Source *dataset_pictured_source(const Dataset *dataset);
+
+/* A source of one item serves every row. */
+static inline const Item *row_item(const Row *row, const Source *source)
+{
+    return &source->items.items[source->items.count == 1 ? 0 : row->item];
+}
+
+#endif
