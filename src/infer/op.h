@@ -23,7 +23,7 @@ typedef enum {
 typedef struct Evaluation Evaluation; /* see infer/evaluation/kernels.h */
 typedef struct Inference Inference;   /* see infer/rule.h */
 
-/* A bit for each input. The highest also stands for all that follow it. */
+/* A bit for each input. The highest three repeat for all that follow. */
 typedef uint32_t InputSet;
 
 /* In force from `since` until the next row of the same name. Signatures are in signature.h. */
