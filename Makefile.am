@@ -32,6 +32,7 @@ include src/base/Local.am
 include src/ir/Local.am
 include src/io/Local.am
 include src/infer/Local.am
+include src/infer/ops/Local.am
 include src/analysis/Local.am
 include src/passes/Local.am
 include src/lint/Local.am
