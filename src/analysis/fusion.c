@@ -160,6 +160,6 @@ Fusion node_fusion(const Node *node, const Target *target)
     if (fusion.obstacle != FUSED || !bias)
         return fusion;
     if (!node_is_dequantize(bias->producer) || conversion_type(bias->producer) != ELEMENT_INT32)
-        return blocked(UNFUSED_FLOAT_BIAS, bias);
+        return (Fusion){UNFUSED_FLOAT_BIAS, bias, fusion.activation};
     return node_float(node, "beta", 1) == 1 ? fusion : blocked(UNFUSED_BETA, NULL);
 }

@@ -53,7 +53,8 @@ static const Target targets[] = {
         .placement = PLACE_BEFORE_WEIGHTED,
         .quantizes_residuals = true,
         .shares_concat_scale = true,
-        .rejects = REJECTS_ZERO_POINTS | REJECTS_QOPERATOR | REJECTS_DYNAMIC_ACTIVATIONS,
+        .rejects = REJECTS_ZERO_POINTS | REJECTS_INTEGER_BIAS | REJECTS_QOPERATOR |
+                   REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {
         .name = "qnn",
@@ -63,6 +64,7 @@ static const Target targets[] = {
         .least_range = 0.0001F,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .runs_float_on_cpu = true,
         .rejects = REJECTS_DYNAMIC_SHAPES | REJECTS_CONTROL_FLOW | REJECTS_QOPERATOR |
                    REJECTS_DYNAMIC_ACTIVATIONS | REJECTS_PER_CHANNEL_MATMUL,
     },

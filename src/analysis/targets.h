@@ -22,6 +22,7 @@ typedef enum {
     REJECTS_QOPERATOR = 1 << 3,           /* QLinearConv and its kin */
     REJECTS_DYNAMIC_ACTIVATIONS = 1 << 4, /* DynamicQuantizeLinear, ConvInteger, MatMulInteger */
     REJECTS_PER_CHANNEL_MATMUL = 1 << 5,
+    REJECTS_INTEGER_BIAS = 1 << 6,
 } Rejection;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     Placement placement;
     bool quantizes_residuals; /* PLACE_BEFORE_WEIGHTED: also the skip input of a residual Add */
     bool shares_concat_scale; /* the inputs and the output of a Concat have one scale */
+    bool runs_float_on_cpu;   /* the accelerator itself takes only integers */
     bool is_x86;
     bool is_onnx_runtime_cpu; /* so analysis/fusion.h tells what gets an integer kernel */
 

@@ -1,0 +1,62 @@
+#include "analysis/fusion.h"
+#include "analysis/quantized.h"
+#include "analysis/saturation.h"
+#include "lint/rule.h"
+
+static bool meets_unsigned_input(const Node *node, const Target *target)
+{
+    if (!target->is_onnx_runtime_cpu)
+        return kernel_of(node) || value_before_rounding(node->inputs[0]) != node->inputs[0];
+    Fusion fusion = node_fusion(node, target);
+    return (fusion.obstacle == FUSED || fusion.obstacle == UNFUSED_FLOAT_BIAS) &&
+           fusion.activation == ELEMENT_UINT8;
+}
+
+static void check_node(Lint *lint, const Node *node, const Target *target)
+{
+    const Tensor *weight = node_integer_weight(node);
+    WeightLayout layout;
+    if (!weight || weight->type != ELEMENT_INT8 || !weight_layout(&layout, node, weight) ||
+        !meets_unsigned_input(node, target))
+        return;
+    Saturation saturation = weight_saturation(&layout, weight);
+    if (saturation.saturating == 0)
+        return;
+    Finding *finding =
+        lint_at_node(lint, node, "%zu of the %zu pairs of weights in %s can saturate",
+                     saturation.saturating, saturation.pairs, lint_node(lint, node));
+    finding->tensor = value_before_rounding(node_operand(node, 1));
+    lint_detail(lint, finding, "the worst pair adds up to %d; up to %d is safe", saturation.worst,
+                PAIR_LIMIT);
+    finding->consequence = "On x86 without VNNI, large inputs then give wrong sums, so the model "
+                           "is less accurate there than on other processors.";
+    finding->help = "onnx-quant rounds the float model's weights so that no pair saturates. With "
+                    "ONNX Runtime's quantizer, pass reduce_range=True. If the model will only run "
+                    "with VNNI or on ARM, lint it with --target vnni or --target arm.";
+}
+
+static void check(Lint *lint)
+{
+    const Target *target = lint->target ? lint->target : target_of_model(lint->model);
+    if (!lint->is_quantized || !target->pair_safe)
+        return;
+    FOR_EACH_NODE_DEEP(node, lint->model->graph)
+        check_node(lint, node, target);
+}
+
+const Rule saturating_weights_rule = {
+    .name = "saturating-weights",
+    .severity = SEVERITY_WARNING,
+    .summary = "int8 weights can overflow 16 bits on older x86",
+    .detects = "Two neighbouring int8 weights of a node that gets an integer kernel add up to "
+               "more than 128 in magnitude. Neighbours are taken in the order in which the kernel "
+               "sums them: for a Conv, height, then width, then channel.\n\n"
+               "Large weights of opposite sign, uint8 weights and depthwise convolutions are "
+               "fine. The rule is silent for a target without the fault, whether --target names "
+               "it or the model records it.",
+    .harm = "Without VNNI, x86 adds two products of a uint8 and an int8 in 16 bits, and the sum "
+            "saturates. The same model is then accurate on one machine and not on another.",
+    .remedy = "Quantize the float model with onnx-quant, or with reduce_range=True, which gives "
+              "up one bit of every weight.",
+    .check = check,
+};

@@ -1,0 +1,77 @@
+#include "analysis/float_plan.h"
+#include "analysis/fusion.h"
+#include "analysis/quantized.h"
+#include "lint/rule.h"
+
+static const struct {
+    const char *reason, *help;
+    bool is_mistake; /* nobody would choose it */
+} obstacles[] = {
+    [UNFUSED_NO_KERNEL] = {"the runtime has none for its operator", NULL},
+    [UNFUSED_FLOAT_INPUT] = {"its input is not quantized", NULL},
+    [UNFUSED_FLOAT_WEIGHT] = {"its weight is not quantized",
+                              "If the weight is hidden behind another node, run onnx-prune on the "
+                              "float model before quantizing."},
+    [UNFUSED_WIDTH] = {"the kernels take only 8-bit tensors", NULL},
+    [UNFUSED_FLOAT_OUTPUT] = {"its output is not quantized",
+                              "For the last layers of a head, this buys accuracy with speed."},
+    [UNFUSED_SHARED_INT8] = {"it reads or writes an int8 tensor that has several readers",
+                             "Quantize activations as uint8: activation_type=QuantType.QUInt8, "
+                             "or onnx-quant's default. If the model is meant for ARM, lint it with "
+                             "--target arm.",
+                             true},
+    [UNFUSED_MIXED_TYPES] = {"no kernel takes its mix of int8 and uint8",
+                             "Give its input and output one type, and use int8 weights.", true},
+    [UNFUSED_FLOAT_BIAS] = {"its bias is not int32",
+                            "ONNX Runtime 1.26 quantizes the bias itself; 1.18 does not."},
+    [UNFUSED_BETA] = {"its beta is not 1", "Run onnx-prune on the float model before quantizing.",
+                      true},
+};
+
+static void report(Lint *lint, const Node *node, Fusion fusion)
+{
+    Finding *finding = lint_at_node(lint, node, "%s gets no integer kernel: %s",
+                                    lint_node(lint, node), obstacles[fusion.obstacle].reason);
+    finding->tensor = fusion.tensor;
+    finding->severity = obstacles[fusion.obstacle].is_mistake ? SEVERITY_WARNING : SEVERITY_NOTE;
+    finding->consequence = "ONNX Runtime converts its operands back to float on every run, which "
+                           "is slower than the float model.";
+    finding->help = obstacles[fusion.obstacle].help;
+}
+
+static void check(Lint *lint)
+{
+    const Target *target = lint->target ? lint->target : target_of_model(lint->model);
+    if (!lint->is_quantized || !target->is_onnx_runtime_cpu)
+        return;
+    const FloatPlan *plan = float_plan_new(lint->arena, lint->model, lint->facts);
+    FOR_EACH_NODE_DEEP(node, lint->model->graph) {
+        if (!plan || !node_is_weighted(node))
+            continue;
+        Fusion fusion = node_fusion(node, target);
+        if (fusion.obstacle == FUSED || fusion.obstacle == UNFUSED_FLOAT_NODE)
+            continue;
+        /* A node that is meant to be float may well read what an integer one wrote. */
+        bool is_meant = !float_plan_is_learned(plan, node) || !float_plan_allows(plan, node);
+        if (!is_meant ||
+            (fusion.obstacle != UNFUSED_FLOAT_INPUT && fusion.obstacle != UNFUSED_FLOAT_WEIGHT))
+            report(lint, node, fusion);
+    }
+}
+
+const Rule unfused_kernel_rule = {
+    .name = "unfused-kernel",
+    .severity = SEVERITY_WARNING,
+    .summary = "a quantized layer will run in float",
+    .detects = "A Conv, ConvTranspose, Gemm or MatMul has a quantized operand, but ONNX Runtime's "
+               "CPU provider will not fuse it with its QuantizeLinear and DequantizeLinear nodes. "
+               "The finding says what is in the way.\n\n"
+               "It is a note where the cause may be a choice, such as a float output or 16-bit "
+               "activations. A layer left wholly in float is not reported. The rule judges for "
+               "x86, unless --target names another target or the model records one.",
+    .harm = "The layer runs in float and pays for the conversions too. ONNX Runtime's quantizer "
+            "writes int8 activations by default, and on x86 that leaves every Conv before a SiLU "
+            "unfused, because its output has two readers.",
+    .remedy = "Quantize again with uint8 activations, as onnx-quant does for x86.",
+    .check = check,
+};
