@@ -4,6 +4,7 @@
 
 #include "analysis/layers.h"
 #include "analysis/quantized.h"
+#include "analysis/shape_operands.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 
@@ -17,6 +18,7 @@ struct FloatPlan {
     const Facts *facts;
     Layers layers;
     size_t node_count, value_count;
+    const Node *const *deciders; /* by value id: the node whose shape it decides */
     Verdict *verdicts;   /* by node id */
     const Node **causes; /* by value id, for the reason that is being spread */
     bool *scanned;       /* by value id: constants already searched for a mask */
@@ -92,14 +94,7 @@ typedef struct {
     FloatReason reason;
     bool (*needs_exact)(const FloatPlan *plan, const Node *node, size_t index);
     bool (*includes)(const FloatPlan *plan, const Node *node, const Node *cause);
-    bool includes_cause;
 } Demand;
-
-static bool is_shape_operand(const FloatPlan *plan, const Node *node, size_t index)
-{
-    (void)plan;
-    return node_input_decides_shape(node, index) && !node_input_is_data(node, index);
-}
 
 static bool is_unweighted(const FloatPlan *plan, const Node *node, const Node *cause)
 {
@@ -144,10 +139,9 @@ static bool is_divisor(const FloatPlan *plan, const Node *node, size_t index)
     return divides && float_plan_is_activation(plan, node->inputs[index]);
 }
 
-static const Demand shape_demand = {FLOAT_DECIDES_SHAPE, is_shape_operand, is_unweighted, false};
-static const Demand log_demand = {FLOAT_FEEDS_LOG, is_log_input, computes_log_input, true};
-static const Demand norm_demand = {FLOAT_NORM, is_norm_input, is_residual_stream, true};
-static const Demand divisor_demand = {FLOAT_DIVISOR, is_divisor, is_unweighted, true};
+static const Demand log_demand = {FLOAT_FEEDS_LOG, is_log_input, computes_log_input};
+static const Demand norm_demand = {FLOAT_NORM, is_norm_input, is_residual_stream};
+static const Demand divisor_demand = {FLOAT_DIVISOR, is_divisor, is_unweighted};
 
 static void spread_backward(FloatPlan *plan, const Demand *demand)
 {
@@ -165,8 +159,7 @@ static void spread_backward(FloatPlan *plan, const Demand *demand)
             if (!node->inputs[j] || !demand->needs_exact(plan, node, j))
                 continue;
             plan->causes[node->inputs[j]->id] = node;
-            if (demand->includes_cause)
-                keep_float(plan, node, demand->reason, node);
+            keep_float(plan, node, demand->reason, node);
         }
     }
 }
@@ -283,6 +276,15 @@ static void mark_size_arithmetic(FloatPlan *plan, const Node *node)
         keep_float(plan, node, FLOAT_NO_ACTIVATION, node);
 }
 
+static void mark_shape_operand(FloatPlan *plan, const Node *node)
+{
+    if (node_is_weighted(node) || node_has_trait(node, OP_DATA_DEPENDENT))
+        return;
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i] && plan->deciders[node->outputs[i]->id])
+            keep_float(plan, node, FLOAT_DECIDES_SHAPE, plan->deciders[node->outputs[i]->id]);
+}
+
 static void mark_decode(FloatPlan *plan, const Node *node)
 {
     if (plan->layers.learned[node->id] || layers_follow(&plan->layers, node))
@@ -328,10 +330,11 @@ const FloatPlan *float_plan_new(Arena *arena, const Model *model, const Facts *f
                         .verdicts = ARENA_ARRAY(arena, Verdict, model->nodes.count),
                         .causes = ARENA_ARRAY(arena, const Node *, model->values.count),
                         .scanned = ARENA_ARRAY(arena, bool, model->values.count)};
+    plan->deciders = shape_operands_find(arena, model);
     if (!layers_find(&plan->layers, arena, model))
         return NULL;
     mark_each(plan, mark_size_arithmetic);
-    spread_backward(plan, &shape_demand);
+    mark_each(plan, mark_shape_operand);
     spread_data_dependence(plan);
     mark_each(plan, mark_decode);
     spread_masks(plan);

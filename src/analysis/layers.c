@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "analysis/quantized.h"
+#include "analysis/schedule.h"
 #include "infer/op.h"
-#include "ir/order.h"
 #include "ir/query.h"
 
 enum { LARGEST_FIXED_MATRIX = 64 };
@@ -29,21 +29,6 @@ Value *node_source(const Node *node, size_t index)
         index -= outputs->count;
     }
     return NULL;
-}
-
-/* Recurses only as deep as subgraphs nest. */
-static void list_nodes(Layers *layers, Arena *arena, const Graph *graph)
-{
-    for (size_t i = 0; i < graph->inputs.count; i++) {
-        const Value *input = graph->inputs.items[i].value;
-        layers->streams[input->id].is_activation = !input->initializer;
-    }
-    NodeList nodes = graph_order(arena, graph).nodes;
-    for (size_t i = 0; i < nodes.count; i++) {
-        for (size_t j = 0; j < nodes.items[i]->subgraphs.count; j++)
-            list_nodes(layers, arena, nodes.items[i]->subgraphs.items[j]);
-        VECTOR_PUSH(arena, &layers->order, nodes.items[i]);
-    }
 }
 
 static Stream stream_of(const Layers *layers, const Value *value)
@@ -181,7 +166,11 @@ bool layers_find(Layers *layers, Arena *arena, const Model *model)
                        .learned = ARENA_ARRAY(arena, bool, model->nodes.count)};
     if (!layers->streams || !layers->learned)
         return false;
-    list_nodes(layers, arena, model->graph);
+    for (size_t id = 0; id < model->values.count; id++) {
+        const Value *value = model->values.items[id];
+        layers->streams[id].is_activation = value->is_input && !value->initializer;
+    }
+    layers->order = schedule_deep(arena, model->graph);
     for (size_t i = 0; i < layers->order.count; i++)
         flow_forward(layers, layers->order.items[i]);
     for (size_t i = layers->order.count; i-- > 0;)
