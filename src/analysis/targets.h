@@ -25,7 +25,7 @@ typedef enum {
     REJECTS_INTEGER_BIAS = 1 << 6,
 } Rejection;
 
-typedef struct {
+typedef struct Target {
     const char *name;
     const char *summary;
 
