@@ -74,6 +74,16 @@ const char *test_fixture(const char *name)
     return arena_printf(&test_arena, "%s/%s", fixtures ? fixtures : "../fixtures", name);
 }
 
+Bytes test_read(const char *path)
+{
+    Mapping file;
+    assert_ok(mapping_open(&file, path, &test_error));
+    Bytes copy = file.bytes;
+    copy.data = (const uint8_t *)arena_strndup(&test_arena, (const char *)copy.data, copy.size);
+    mapping_close(&file);
+    return copy;
+}
+
 Model *test_keep(Model *model)
 {
     VECTOR_PUSH(&test_arena, &models, model);

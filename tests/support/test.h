@@ -50,6 +50,9 @@ const char *test_path(const char *name);
 /* A path under fixtures/. */
 const char *test_fixture(const char *name);
 
+/* The contents of a file, followed by a NUL. */
+Bytes test_read(const char *path);
+
 /* Frees the model after the test. */
 Model *test_keep(Model *model);
 
