@@ -5,7 +5,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DPKGLIBDIR='"$(pkglibdir)"' -I$(srcdir)/src -I$(src
 	$(CORE_CFLAGS) $(DATA_CFLAGS) $(RUNTIME_CFLAGS) $(GRAPHVIZ_CFLAGS) $(CHECK_CFLAGS)
 # Fused multiply-adds would make results depend on the compiler's choices.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wvla \
-	-Wmissing-prototypes -Wstrict-prototypes $(WERROR)
+	-Wmissing-prototypes -Wstrict-prototypes $(WERROR) $(COVERAGE)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
@@ -17,7 +17,7 @@ man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
 TESTS =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = docs
 
 # The library is three archives, so that a tool links only the dependencies that it uses.
 noinst_LIBRARIES = libcore.a librun.a libdraw.a
@@ -48,6 +48,7 @@ include src/html/Local.am
 include tools/Local.am
 include fixtures/Local.am
 include tests/Local.am
+include packaging/Local.am
 
 # For clang-tidy, which runs from the source folder.
 print-cppflags:

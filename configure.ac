@@ -35,7 +35,11 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
 AM_CONDITIONAL([WITH_SHARED_LIBRARY], [test "$enable_shared" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_ARG_ENABLE([fuzzers], [AS_HELP_STRING([--enable-fuzzers], [instrument for libFuzzer (clang)])])
+AS_IF([test "$enable_fuzzers" = yes], [AC_SUBST([COVERAGE], [-fsanitize=fuzzer-no-link])])
+AM_CONDITIONAL([WITH_FUZZERS], [test "$enable_fuzzers" = yes])
+
+AC_CONFIG_FILES([Makefile preflight.pc:src/api/preflight.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([running models (ONNX Runtime): $have_runtime])

@@ -35,6 +35,14 @@ done
 AC_MSG_RESULT([$have_runtime])
 AS_IF([test "${with_onnxruntime:-no}" != no && test "$have_runtime" = no],
       [AC_MSG_ERROR([onnxruntime_c_api.h is missing from $with_onnxruntime])])
+AC_ARG_ENABLE([bundled-runtime],
+              [AS_HELP_STRING([--enable-bundled-runtime], [install that ONNX Runtime with the tools])])
+AS_IF([test "$enable_bundled_runtime" = yes && test -z "$RUNTIME_LIBRARY"],
+      [AC_MSG_ERROR([there is no lib/libonnxruntime.so to bundle; give --with-onnxruntime])])
+AM_CONDITIONAL([BUNDLED_RUNTIME], [test "$enable_bundled_runtime" = yes])
+AS_IF([test -n "$RUNTIME_LIBRARY"],
+      [AC_SUBST([RUNTIME_CONFIGURE_FLAGS],
+                ["--with-onnxruntime=${RUNTIME_LIBRARY%/lib/*} --enable-bundled-runtime"])])
 AC_SUBST([RUNTIME_CFLAGS])
 AC_SUBST([RUNTIME_LIBRARY])
 AM_CONDITIONAL([WITH_RUNTIME], [test "$have_runtime" = yes])
