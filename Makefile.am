@@ -35,6 +35,7 @@ include src/infer/Local.am
 include src/infer/ops/Local.am
 include src/analysis/Local.am
 include src/passes/Local.am
+include src/passes/opset/Local.am
 include src/lint/Local.am
 include src/report/Local.am
 include src/api/Local.am

@@ -45,6 +45,8 @@ const Op *op_find(const Node *node);
 
 /* The newest version of the domain that the table describes; 0 for a domain that it lacks. */
 int64_t domain_newest_opset(const char *domain);
+/* The IR version that came with that version of ONNX's own domain. */
+int64_t opset_ir_version(int64_t opset);
 /* Whether the node's domain is known, but imported at a later version than that. */
 bool node_opset_is_newer(const Node *node);
 

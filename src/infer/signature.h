@@ -33,8 +33,8 @@ typedef struct {
 } AttributeSpec;
 
 typedef enum {
-    SIGNATURE_DEPRECATED = 1 << 0,       /* withdrawn at this version */
-    SIGNATURE_OPEN = 1 << 1, /* its vendor adds inputs and attributes without a new version */
+    SIGNATURE_DEPRECATED = 1 << 0, /* withdrawn at this version */
+    SIGNATURE_OPEN = 1 << 1,       /* its vendor adds inputs and attributes without a new version */
 } SignatureFlag;
 
 /* In force from `since` until the next one of the same name. */

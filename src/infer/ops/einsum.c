@@ -54,8 +54,8 @@ static bool bind_term(Bindings *bindings, Inference *in, size_t input, const Ter
     size_t named = term->count - term->has_ellipsis;
     Shape shape = infer_shape(in, input);
     if (shape.has_rank && (term->has_ellipsis ? shape.rank < named : shape.rank != named)) {
-        infer_conflict(in, "has %zu label%s for input %zu, of rank %zu", named, plural(named), input,
-                       shape.rank);
+        infer_conflict(in, "has %zu label%s for input %zu, of rank %zu", named, plural(named),
+                       input, shape.rank);
         return false;
     }
     size_t axis = 0;

@@ -239,7 +239,8 @@ void infer_concat_from_sequence(Inference *in)
     Shape shape = shape_of_fact(infer_member(in, infer_input(in, 0)->item));
     bool stacks = node_int(in->node, "new_axis", 0);
     size_t axis;
-    if (shape.has_rank && infer_axis(&axis, in, node_int(in->node, "axis", 0), shape.rank + stacks)) {
+    if (shape.has_rank &&
+        infer_axis(&axis, in, node_int(in->node, "axis", 0), shape.rank + stacks)) {
         if (stacks)
             shape_insert(&shape, axis, length_of(in));
         else

@@ -2,6 +2,8 @@
 #include "infer/signatures/table.h"
 #include "ir/query.h"
 
+enum { OLDEST_IR_VERSION = 3 };
+
 static const struct {
     const char *name;
     Domain domain;
@@ -51,6 +53,18 @@ OperatorSet operator_set(const char *domain, const char *op_type, int64_t import
 int64_t domain_newest_opset(const char *domain)
 {
     return signature_tables[domain_named(domain)].newest_opset;
+}
+
+int64_t opset_ir_version(int64_t opset)
+{
+    static const int first_opsets[] = {
+        [3] = 1,  [4] = 9,   [5] = 10,  [6] = 11,  [7] = 12,  [8] = 15,
+        [9] = 19, [10] = 21, [11] = 23, [12] = 24, [13] = 25,
+    };
+    int64_t version = OLDEST_IR_VERSION;
+    while ((size_t)version + 1 < COUNT_OF(first_opsets) && first_opsets[version + 1] <= opset)
+        version++;
+    return version;
 }
 
 bool node_opset_is_newer(const Node *node)

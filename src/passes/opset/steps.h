@@ -1,0 +1,55 @@
+/* The changes to operators from one opset to the next that need a node to be rewritten. */
+#ifndef PASSES_OPSET_STEPS_H
+#define PASSES_OPSET_STEPS_H
+
+#include "infer/facts.h"
+#include "ir/attribute.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+
+typedef struct {
+    Node *node;
+    const Facts *facts; /* of the model before any step; NULL in a function */
+    int64_t source, target;
+} Conversion;
+
+/* Why the node cannot take the step, with the node as the subject; or NULL. */
+typedef const char *StepObstacle(const Conversion *conversion);
+/* Nodes that it adds must be valid at the target. */
+typedef void StepRewrite(const Conversion *conversion);
+
+typedef struct {
+    int version; /* that brought the change */
+    const char *op_type;
+    StepRewrite *convert;   /* may be NULL */
+    StepObstacle *obstacle; /* may be NULL; sees the node before any step */
+} Step;
+
+/* In order of version, and ended by a zeroed one. */
+extern const Step opset_steps[];
+
+/* Never NULL. */
+const Fact *conversion_fact(const Conversion *conversion, size_t input);
+/* An initializer, or in a function, which cannot have one, a Constant node. */
+Value *conversion_constant(const Conversion *conversion, const char *role, const Tensor *tensor);
+/* Gives the node's result to a new last node, which reads what the node now makes instead. */
+Node *conversion_append(const Conversion *conversion, const char *op_type);
+
+/* Where the tensors of new constants belong. */
+static inline Arena *conversion_arena(const Conversion *conversion)
+{
+    return &conversion->node->graph->model->arena;
+}
+
+/* resize.c */
+StepRewrite upsample_scales_to_input, upsample_to_resize, resize_state_defaults;
+StepRewrite resize_drop_placeholders;
+StepObstacle resize_lost_mode;
+
+/* normalize.c */
+StepRewrite softmax_along_one_axis, batch_norm_drop_spatial, batch_norm_drop_statistics;
+StepRewrite group_norm_per_channel;
+StepObstacle batch_norm_per_element, batch_norm_training, group_norm_open_channels;
+
+#endif
