@@ -28,6 +28,12 @@ typedef struct {
     void (*check)(Lint *lint);
 } Rule;
 
+/* A few words about one tensor, to be drawn beside it. */
+typedef struct {
+    const Value *value;
+    const char *text;
+} Label;
+
 /* The strings are printable. The model and the facts must outlive it. */
 typedef struct {
     const Rule *rule;
@@ -42,6 +48,7 @@ typedef struct {
     StringList commands;     /* to run, quoted for a shell */
     const Fix *fix;          /* may be NULL */
     NodeList path;           /* other nodes that help to cause it */
+    VECTOR(Label) labels;
 } Finding;
 
 typedef struct {

@@ -7,13 +7,15 @@
 #ifndef LINT_RULE_H
 #define LINT_RULE_H
 
+#include "analysis/liveness.h"
 #include "analysis/ranges.h"
 #include "analysis/weights.h"
 #include "ir/query.h"
 #include "lint/rules.h"
 
 struct Lint {
-    Arena *arena; /* the result's */
+    Arena *arena;   /* the result's */
+    Arena *scratch; /* emptied after each rule */
     const Model *model;
     const Facts *facts;
     const struct Target *target; /* may be NULL */
@@ -26,10 +28,16 @@ struct Lint {
     const Rule *rule;
     LintResult *result;
     const Ranges *ranges;
+    Liveness liveness;
+    const char *quoted_path, *pruned_path, *quantized_path;
     Finding spare;
 };
 
-/* Computed on first use. */
+/* Whether a quantizer has yet to come, and will see the node: neither shielded nor dead. */
+bool lint_awaits_quantizer(Lint *lint, const Node *node);
+
+/* Each is computed on first use. */
+const Liveness *lint_liveness(Lint *lint);
 const Ranges *lint_ranges(Lint *lint);
 
 /*
@@ -47,10 +55,16 @@ void lint_fix(Lint *lint, Finding *finding, const Fix *fix);
 /* Adds the onnx-quant command for this model. `options` may be NULL. */
 void lint_suggest_quant(Lint *lint, Finding *finding, const char *options);
 
+void lint_label(Lint *lint, Finding *finding, const Value *value, const char *text);
 /* Adds a node, unless it is NULL, to the path. */
 void lint_blame(Lint *lint, Finding *finding, const Node *node);
 /* Adds the nearest nodes that lead to the value, back to the weighted ones; a few dozen at most. */
 void lint_blame_ancestors(Lint *lint, Finding *finding, const Value *value);
+
+/* Hides from ONNX Runtime's quantizer what must stay float. */
+extern const Fix shield_fix;
+/* The safe fix that makes an initializer of a value known before the model runs, or NULL. */
+const Fix *lint_folding_fix(const Lint *lint, const Value *value);
 
 /* For messages: "Concat '/head/Concat_3'", "'boxes'" and "[1,4,8400]". */
 const char *lint_node(Lint *lint, const Node *node);

@@ -5,8 +5,38 @@
 /* One a line, in the manual's order. */
 static const Rule *const rules[] = {
     /* The specification */
+    &undefined_value_rule,
+    &duplicate_name_rule,
+    &cycle_rule,
+    &unsorted_nodes_rule,
+    &unknown_operator_rule,
+    &operator_signature_rule,
+    &tensor_data_rule,
+    &external_data_rule,
+    &shape_conflict_rule,
+    &declared_shape_rule,
+    &duplicate_opset_rule,
 
     /* Quantizing a float model */
+    &mixed_range_rule,
+    &reduce_over_empty_rule,
+    &data_dependent_shape_rule,
+    &float_shape_operand_rule,
+    &scalar_tensor_rule,
+    &empty_initializer_rule,
+    &empty_concat_input_rule,
+    &unused_initializer_rule,
+    &dead_node_rule,
+    &extreme_constant_rule,
+    &non_finite_weight_rule,
+    &hidden_weight_rule,
+    &initializer_as_input_rule,
+    &shared_parameter_rule,
+    &dead_channel_rule,
+    &uneven_channels_rule,
+    &gemm_scaling_rule,
+    &half_precision_rule,
+    &wide_softmax_rule,
 
     /* A model that is already quantized */
 

@@ -5,8 +5,38 @@
 #include "lint/lint.h"
 
 /* The specification */
+extern const Rule undefined_value_rule;
+extern const Rule duplicate_name_rule;
+extern const Rule cycle_rule;
+extern const Rule unsorted_nodes_rule;
+extern const Rule unknown_operator_rule;
+extern const Rule operator_signature_rule;
+extern const Rule tensor_data_rule;
+extern const Rule external_data_rule;
+extern const Rule shape_conflict_rule;
+extern const Rule declared_shape_rule;
+extern const Rule duplicate_opset_rule;
 
 /* Quantizing a float model */
+extern const Rule mixed_range_rule;
+extern const Rule reduce_over_empty_rule;
+extern const Rule data_dependent_shape_rule;
+extern const Rule float_shape_operand_rule;
+extern const Rule scalar_tensor_rule;
+extern const Rule empty_initializer_rule;
+extern const Rule empty_concat_input_rule;
+extern const Rule unused_initializer_rule;
+extern const Rule dead_node_rule;
+extern const Rule extreme_constant_rule;
+extern const Rule non_finite_weight_rule;
+extern const Rule hidden_weight_rule;
+extern const Rule initializer_as_input_rule;
+extern const Rule shared_parameter_rule;
+extern const Rule dead_channel_rule;
+extern const Rule uneven_channels_rule;
+extern const Rule gemm_scaling_rule;
+extern const Rule half_precision_rule;
+extern const Rule wide_softmax_rule;
 
 /* A model that is already quantized */
 

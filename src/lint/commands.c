@@ -1,0 +1,92 @@
+#include "lint/commands.h"
+
+#include "base/printable.h"
+#include "lint/rule.h"
+
+static const char plain_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
+
+const Fix shield_fix = {
+    .pass = "shield",
+    .description = "hide what must stay float from the quantizer",
+    .options = "--shield",
+};
+
+static bool is_printable(Arena *arena, const char *string)
+{
+    Text shown = {0};
+    text_append_printable(&shown, string);
+    return same_string(text_finish(&shown, arena), string);
+}
+
+const char *shell_quoted(Arena *arena, const char *path)
+{
+    if (path[0] == '-')
+        path = arena_printf(arena, "./%s", path);
+    if (path[0] && !path[strspn(path, plain_characters)])
+        return path;
+
+    /* Between $' and ', a shell understands the \xNN that stands for an unprintable byte. */
+    bool needs_escapes = !is_printable(arena, path);
+    Text quoted = {0};
+    text_append(&quoted, needs_escapes ? "$'" : "'");
+    for (const char *at = path; *at; at++) {
+        if (needs_escapes && (*at == '\'' || *at == '\\'))
+            text_append(&quoted, "\\");
+        else if (*at == '\'')
+            text_append(&quoted, "'\\'");
+        text_append_bytes(&quoted, at, 1);
+    }
+    text_append(&quoted, "'");
+
+    Text shown = {0};
+    text_append_printable(&shown, text_finish(&quoted, arena));
+    return text_finish(&shown, arena);
+}
+
+static const char *output_path(Arena *arena, const char *path, const char *role)
+{
+    static const char suffix[] = ".onnx";
+    size_t length = strlen(path);
+    if (length > strlen(suffix) && same_string(path + length - strlen(suffix), suffix))
+        length -= strlen(suffix);
+    return shell_quoted(arena, arena_printf(arena, "%.*s.%s%s", (int)length, path, role, suffix));
+}
+
+void commands_prepare(Lint *lint)
+{
+    const char *path = lint->model->path[0] ? lint->model->path : "model.onnx";
+    lint->quoted_path = shell_quoted(lint->arena, path);
+    lint->pruned_path = output_path(lint->arena, path, "pruned");
+    lint->quantized_path = output_path(lint->arena, path, "int8");
+}
+
+static void add_command(Lint *lint, Finding *finding, const char *tool, const char *options,
+                        const char *output)
+{
+    const char *command = arena_printf(lint->arena, "%s %s%s%s -o %s", tool, lint->quoted_path,
+                                       options ? " " : "", options ? options : "", output);
+    VECTOR_PUSH(lint->arena, &finding->commands, command);
+}
+
+void lint_fix(Lint *lint, Finding *finding, const Fix *fix)
+{
+    finding->fix = fix;
+    add_command(lint, finding, "onnx-prune", fix->options, lint->pruned_path);
+}
+
+void lint_suggest_quant(Lint *lint, Finding *finding, const char *options)
+{
+    options = options ? arena_printf(lint->arena, "--data SAMPLES %s", options) : "--data SAMPLES";
+    add_command(lint, finding, "onnx-quant", options, lint->quantized_path);
+}
+
+const Fix *lint_folding_fix(const Lint *lint, const Value *value)
+{
+    static const Fix convert = {"constant-nodes", true, "make the Constant an initializer", NULL};
+    static const Fix fold = {"fold-constants", true, "compute it once and store it", NULL};
+    const Tensor *stored = value_stored_tensor(value);
+    if (node_is(value->producer, "Constant"))
+        return !stored || stored->state == TENSOR_SOUND ? &convert : NULL;
+    return fact_of(lint->facts, value)->constant || hidden_weight_source(value) ? &fold : NULL;
+}

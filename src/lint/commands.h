@@ -1,0 +1,13 @@
+/* The command lines that findings suggest. Rules reach them through lint/rule.h. */
+#ifndef LINT_COMMANDS_H
+#define LINT_COMMANDS_H
+
+#include "lint/lint.h"
+
+/* Quotes the model's path, and names the outputs after it. */
+void commands_prepare(Lint *lint);
+
+/* One printable word that a shell reads back as `path`, and that no tool takes for an option. */
+const char *shell_quoted(Arena *arena, const char *path);
+
+#endif

@@ -1,0 +1,59 @@
+#include <inttypes.h>
+
+#include "base/printable.h"
+#include "lint/rule.h"
+
+static const Fix merge = {"merge-opsets", true, "keep one import", NULL};
+
+static void report(Lint *lint, const Graph *graph, const Opset *first, const Opset *second)
+{
+    const char *domain = printable(lint->arena, first->domain[0] ? first->domain : "ai.onnx");
+    Finding *finding =
+        lint_at_graph(lint, graph, "%s is imported twice, as version %" PRId64 " and %" PRId64,
+                      domain, first->version, second->version);
+    if (!first->domain[0])
+        finding->consequence =
+            "The quantizer of ONNX Runtime 1.17, 1.18 and 1.26 stops with \"ValueError: "
+            "Failed to find proper ai.onnx domain\".";
+    if (first->version == second->version) {
+        finding->severity = SEVERITY_WARNING;
+        lint_fix(lint, finding, &merge);
+    } else {
+        finding->help =
+            "Convert the parts to one version with onnx-prune --opset, then merge them.";
+    }
+}
+
+static void examine(Lint *lint, const Graph *graph, const OpsetList *opsets)
+{
+    Table imports = {0};
+    for (size_t i = 0; i < opsets->count; i++) {
+        const Opset *opset = &opsets->items[i], *first = table_get(&imports, opset->domain);
+        if (first)
+            report(lint, graph, first, opset);
+        else
+            table_put(&imports, lint->scratch, opset->domain, opset);
+    }
+}
+
+static void check(Lint *lint)
+{
+    const Model *model = lint->model;
+    examine(lint, model->graph, &model->opsets);
+    for (size_t i = 0; i < model->functions.count; i++)
+        examine(lint, model->functions.items[i]->body, &model->functions.items[i]->opsets);
+}
+
+const Rule duplicate_opset_rule = {
+    .name = "duplicate-opset",
+    .severity = SEVERITY_ERROR,
+    .summary = "a domain is imported twice",
+    .detects = "Two imports of one domain, as merging two models leaves them. The empty name "
+               "and ai.onnx are the same domain. It is a warning when the versions agree, and "
+               "an error when they differ.",
+    .harm = "ONNX's checker passes the model, and ONNX Runtime's quantizer stops with "
+            "\"Failed to find proper ai.onnx domain\". With two versions, it is not clear "
+            "what the nodes mean.",
+    .remedy = "onnx-prune merges equal imports.",
+    .check = check,
+};

@@ -1,0 +1,54 @@
+#include "lint/stored.h"
+
+#include "base/printable.h"
+#include "lint/rule.h"
+
+typedef struct {
+    Lint *lint;
+    TensorState state;
+    const char *consequence, *help;
+} Search;
+
+static void explain(const Search *search, Finding *finding, const Tensor *tensor)
+{
+    Text fault = {0};
+    text_append_printable(&fault, tensor->fault ? tensor->fault : "");
+    lint_detail(search->lint, finding, "%s", text_finish(&fault, search->lint->arena));
+    finding->consequence = search->consequence;
+    finding->help = search->help;
+}
+
+static void examine_attribute(const Search *search, const Node *node, const Attribute *attribute)
+{
+    Lint *lint = search->lint;
+    bool is_list = attribute->kind == ATTRIBUTE_TENSORS;
+    if (attribute->reference || (!is_list && attribute->kind != ATTRIBUTE_TENSOR))
+        return;
+    for (size_t i = 0; i < (is_list ? attribute->count : 1); i++) {
+        const Tensor *tensor = is_list ? attribute->tensors[i] : attribute->tensor;
+        if (!tensor || tensor->state != search->state)
+            continue;
+        Finding *finding =
+            lint_at_node(lint, node, "the attribute '%s' of %s cannot be read",
+                         printable(lint->arena, attribute->name), lint_node(lint, node));
+        explain(search, finding, tensor);
+    }
+}
+
+void lint_unreadable_tensors(Lint *lint, TensorState state, const char *consequence,
+                             const char *help)
+{
+    Search search = {lint, state, consequence, help};
+    for (size_t i = 0; i < lint->all_graphs.count; i++) {
+        FOR_EACH_INITIALIZER(value, lint->all_graphs.items[i]) {
+            if (value->initializer->state != state)
+                continue;
+            Finding *finding = lint_at_value(lint, value, "the initializer %s cannot be read",
+                                             lint_name(lint, value));
+            explain(&search, finding, value->initializer);
+        }
+        FOR_EACH_NODE(node, lint->all_graphs.items[i])
+            for (size_t k = 0; k < node->attributes.count; k++)
+                examine_attribute(&search, node, &node->attributes.items[k]);
+    }
+}

@@ -1,0 +1,130 @@
+/* Findings as a compiler would print them: where, what, what it will cause, what to run. */
+#include "base/printable.h"
+#include "report/formats.h"
+#include "report/prose.h"
+
+enum { LINE_WIDTH = 96, MOST_REPEATS_SHOWN = 2 };
+
+static const char indent[] = "   ";
+static const char bold[] = "\033[1m", command_colour[] = "\033[32m", plain[] = "\033[0m";
+static const char *const severity_colours[SEVERITY_COUNT] = {"\033[1;36m", "\033[1;33m",
+                                                             "\033[1;31m"};
+
+typedef struct {
+    Text *text;
+    bool has_colour;
+    Arena arena;
+    const char *path; /* printable */
+} Printer;
+
+static const char *style(const Printer *printer, const char *escape)
+{
+    return printer->has_colour ? escape : "";
+}
+
+static void print_message(Printer *printer, const Finding *finding)
+{
+    text_append(printer->text, finding->message);
+    if (finding->graph != finding->graph->model->graph)
+        text_printf(printer->text, " (in %s)", graph_location(&printer->arena, finding->graph));
+}
+
+static void print_heading(Printer *printer, const Finding *finding)
+{
+    text_printf(printer->text, "%s%s: %s%s[%s]%s%s: ", style(printer, bold), printer->path,
+                style(printer, severity_colours[finding->severity]),
+                severity_name(finding->severity), finding->rule->name, style(printer, plain),
+                style(printer, bold));
+    print_message(printer, finding);
+    text_printf(printer->text, "%s\n", style(printer, plain));
+    text_append_columns(printer->text, finding->details.items, finding->details.count, indent);
+}
+
+static void print_advice(Printer *printer, const Finding *finding)
+{
+    if (finding->consequence)
+        text_append_wrapped(printer->text, finding->consequence, indent, LINE_WIDTH);
+    const char *help = finding->help;
+    if (!help && finding->fix)
+        help = arena_printf(&printer->arena, "%s:", finding->fix->description);
+    if (help)
+        text_append_wrapped(printer->text, arena_printf(&printer->arena, "help: %s", help), indent,
+                            LINE_WIDTH);
+    for (size_t i = 0; i < finding->commands.count; i++)
+        text_printf(printer->text, "%s%s%s%s%s\n", indent, indent, style(printer, command_colour),
+                    finding->commands.items[i], style(printer, plain));
+}
+
+static bool same_rule(const Finding *a, const Finding *b)
+{
+    return a->rule == b->rule && a->severity == b->severity;
+}
+
+static bool same_advice(const Finding *a, const Finding *b)
+{
+    if (!a->fix || !b->fix)
+        return a->fix == b->fix;
+    return a->fix->is_safe == b->fix->is_safe;
+}
+
+/* Prints the first finding and folds its repeats into it, clearing all of them from the list. */
+static void print_entry(Printer *printer, const Finding **findings, size_t count)
+{
+    const Finding *first = findings[0];
+    size_t repeats = 0;
+    print_heading(printer, first);
+    for (size_t i = 1; i < count && (!findings[i] || same_rule(first, findings[i])); i++) {
+        if (!findings[i] || !same_advice(first, findings[i]))
+            continue;
+        if (++repeats <= MOST_REPEATS_SHOWN) {
+            text_printf(printer->text, "%salso: ", indent);
+            print_message(printer, findings[i]);
+            text_append(printer->text, "\n");
+        }
+        findings[i] = NULL;
+    }
+    if (repeats > MOST_REPEATS_SHOWN)
+        text_printf(printer->text, "%sand %zu more, %zu in all (--format json lists them)\n",
+                    indent, repeats - MOST_REPEATS_SHOWN, repeats + 1);
+    print_advice(printer, first);
+    text_append(printer->text, "\n");
+}
+
+static void print_summary(Printer *printer, const LintResult *result)
+{
+    text_printf(printer->text, "%s%s:%s", style(printer, bold), printer->path,
+                style(printer, plain));
+    const char *separator = " ";
+    for (Severity severity = SEVERITY_COUNT; severity-- > 0;) {
+        size_t count = result->counts[severity];
+        if (count == 0)
+            continue;
+        text_printf(printer->text, "%s%zu %s%s", separator, count, severity_name(severity),
+                    plural(count));
+        separator = ", ";
+    }
+    size_t safe = 0;
+    for (size_t i = 0; i < result->findings.count; i++)
+        safe += result->findings.items[i]->fix && result->findings.items[i]->fix->is_safe;
+    if (safe > 0)
+        text_printf(printer->text, "; onnx-prune repairs %zu", safe);
+    text_append(printer->text, result->findings.count == 0 ? " no findings\n" : "\n");
+}
+
+void text_report_add(Report *report, const char *path, const LintResult *result)
+{
+    Printer printer = {.text = &report->text, .has_colour = report->has_colour};
+    Text shown = {0};
+    text_append_printable(&shown, path);
+    printer.path = text_finish(&shown, &printer.arena);
+
+    size_t count = result->findings.count;
+    const Finding **pending =
+        arena_copy(&printer.arena, result->findings.items, count, sizeof *pending);
+    for (size_t i = 0; pending && i < count; i++)
+        if (pending[i])
+            print_entry(&printer, &pending[i], count - i);
+    print_summary(&printer, result);
+    report->text.failed |= printer.arena.failed;
+    arena_free(&printer.arena);
+}
