@@ -1,0 +1,89 @@
+#include "analysis/ir_version.h"
+
+#include "io/field_versions.h"
+
+enum { IR_WITH_MAPS = 6, IR_WITH_OPTIONALS = 8, IR_WITH_FUNCTIONS = 8 };
+
+/* The IR version of the ONNX release that brought each opset. */
+static const struct {
+    const char *domain;
+    int64_t opset, ir_version;
+} releases[] = {
+    {"", 10, 5},          {"", 11, 6},           {"", 12, 7},
+    {"", 15, 8},          {"", 19, 9},           {"", 21, 10},
+    {"", 23, 11},         {"", 24, 12},          {"", 25, 13},
+    {"", 27, INT64_MAX},  {"ai.onnx.ml", 2, 6},  {"ai.onnx.ml", 3, 8},
+    {"ai.onnx.ml", 4, 9}, {"ai.onnx.ml", 5, 10}, {"ai.onnx.ml", 6, INT64_MAX},
+};
+
+static void raise_to(int64_t *version, int64_t least)
+{
+    *version = MAX(*version, least);
+}
+
+static void note_element(int64_t *version, int64_t element)
+{
+    bool is_known = element >= 0 && element < ELEMENT_TYPE_COUNT;
+    raise_to(version, is_known ? element_ir_version((ElementType)element) : INT64_MAX);
+}
+
+static void note_type(int64_t *version, const Type *type)
+{
+    for (; type; type = type->item) {
+        note_element(version, type->element);
+        if (type->kind == TYPE_OPTIONAL || type->kind == TYPE_SPARSE_TENSOR)
+            raise_to(version, IR_WITH_OPTIONALS);
+        if (type->kind == TYPE_SEQUENCE || type->kind == TYPE_MAP)
+            raise_to(version, IR_WITH_MAPS);
+    }
+}
+
+static void note_ports(int64_t *version, const Graph *graph)
+{
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        note_type(version, graph->inputs.items[i].type);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        note_type(version, graph->outputs.items[i].type);
+}
+
+static void note_node(int64_t *version, const Node *node)
+{
+    for (size_t i = 0; i < node->attributes.count; i++) {
+        const Attribute *attribute = &node->attributes.items[i];
+        if (attribute->kind == ATTRIBUTE_TENSOR && !attribute->reference)
+            note_element(version, attribute->tensor->type);
+    }
+    for (size_t i = 0; i < node->subgraphs.count; i++)
+        note_ports(version, node->subgraphs.items[i]);
+}
+
+int64_t model_least_ir_version(const Model *model)
+{
+    int64_t version = model->functions.count ? IR_WITH_FUNCTIONS : IR_WITH_TRUE_INITIALIZERS;
+    raise_to(&version, model_fields_ir_version(model));
+    for (size_t i = 0; i < COUNT_OF(releases); i++)
+        if (model_opset(model, releases[i].domain) >= releases[i].opset)
+            raise_to(&version, releases[i].ir_version);
+    note_ports(&version, model->graph);
+    for (size_t i = 0; i < model->nodes.count; i++)
+        if (!model->nodes.items[i]->is_removed)
+            note_node(&version, model->nodes.items[i]);
+    for (size_t i = 0; i < model->values.count; i++) {
+        const Value *value = model->values.items[i];
+        note_type(&version, value->is_removed ? NULL : value->declared);
+        if (value->initializer)
+            note_element(&version, value->initializer->type);
+    }
+    return version;
+}
+
+int64_t model_fitting_ir_version(const Model *model)
+{
+    int64_t stamp = model->ir_version;
+    if (stamp >= IR_WITH_OPSETS && stamp <= IR_OF_OLD_RUNTIMES)
+        return stamp;
+    int64_t least = model_least_ir_version(model);
+    if (least == INT64_MAX)
+        return stamp;
+    return stamp < IR_WITH_OPSETS ? least : MIN(stamp, least);
+}
