@@ -31,6 +31,8 @@ bool expr_depends_on_data(const Expr *expr);
 /* Whether it follows from the sizes of the model's inputs alone. Numbers do. */
 bool expr_is_determined(const Expr *expr);
 
+/* Its value if every symbol were `size`, or as near to that as the symbol's bounds allow. */
+double expr_estimate(const Expr *expr, int64_t size);
 /* The name of a size of the model's inputs, not yet printable; NULL for anything else. */
 const char *expr_input_name(const Expr *expr);
 

@@ -43,6 +43,8 @@ void facts_free(Facts *facts);
 /* Never NULL: nothing is known about an omitted input or about a value made since. */
 const Fact *fact_of(const Facts *facts, const Value *value);
 
+/* Whether its kind is known, and for a tensor its element type and its rank. */
+bool fact_is_complete(const Fact *fact);
 /* Whether every size is a number; `dims` has room for MAX_RANK. */
 bool fact_static_shape(int64_t *dims, const Fact *fact);
 /* Whether it has that many elements on every run. `count` may be NULL. */
@@ -54,6 +56,9 @@ bool fact_lists_shape_of(const Fact *list, const Fact *fact);
 /* Whether it has no elements. Input sizes are taken to be at least 1. */
 Answer fact_is_empty(const Fact *fact);
 bool fact_depends_on_data(const Fact *fact);
+
+/* The name by which a declared size is equal to others; NULL for a number, "?" and the like. */
+const char *dimension_name(const Dimension *dimension);
 
 /* Printable: "float32[batch,3,height,width]", and the bracketed part alone. */
 void text_append_fact(Text *text, const Fact *fact);

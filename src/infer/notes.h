@@ -24,6 +24,7 @@ typedef struct {
 typedef enum {
     CONDITION_FIXED,    /* an input size that is declared dynamic has one possible value */
     CONDITION_MULTIPLE, /* an input size must be a multiple of `number`, or nearly */
+    CONDITION_RANGE,    /* an input size must not be too small, or too large */
     CONDITION_EQUAL,    /* any other relation between input sizes */
 } ConditionKind;
 
@@ -69,7 +70,8 @@ const Notes *facts_notes(const Facts *facts);
 /* One node on the way by which a size arose; `place.value` is its output, or a source. */
 typedef struct {
     Place place;
-    const Expr *size;
+    const Fact *fact;
+    const Expr *size; /* NULL for a whole shape */
     size_t skipped; /* nodes after this one that only passed the size on */
 } TraceStep;
 
@@ -80,5 +82,6 @@ Trace facts_trace(Arena *arena, const Facts *facts, Place place);
 
 /* "640 in input 'images' -> 320 at Conv 'a' -> 160 at Conv 'b'" */
 void text_append_trace(Text *text, const Trace *trace);
+void text_append_trace_step(Text *text, const TraceStep *step);
 
 #endif

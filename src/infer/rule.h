@@ -119,6 +119,8 @@ Shape infer_listed_shape(Inference *in, size_t input, const char *attribute);
 const Expr *infer_same(Inference *in, const Expr *a, const Expr *b);
 /* The same for a size of each of two inputs, which lets a conflict point at them. */
 const Expr *infer_same_dims(Inference *in, size_t a, int64_t a_axis, size_t b, int64_t b_axis);
+/* A run in which the size is less fails. */
+void infer_at_least(Inference *in, const Expr *size, int64_t least);
 /* `size` / `parts`, which must leave no remainder. */
 const Expr *infer_exact_share(Inference *in, const Expr *size, const Expr *parts);
 /* As NumPy does. */

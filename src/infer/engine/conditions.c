@@ -1,0 +1,6 @@
+#include "infer/engine/engine.h"
+
+void note_conditions(Facts *facts)
+{
+    (void)facts;
+}
