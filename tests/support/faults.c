@@ -24,6 +24,11 @@ static bool strikes(Fault *fault)
     return fault->is_lasting ? call >= fault->first_failure : call == fault->first_failure;
 }
 
+bool faults_are_armed(void)
+{
+    return allocation_fault.is_armed || write_fault.is_armed;
+}
+
 void faults_disarm(void)
 {
     allocation_fault.is_armed = write_fault.is_armed = false;

@@ -16,6 +16,7 @@ void assert_survives_allocation_faults(FaultyWork *work, void *user);
 /* The same for writes, which fail as on a full disk. */
 void assert_survives_write_faults(FaultyWork *work, void *user);
 
+bool faults_are_armed(void);
 void faults_disarm(void);
 
 #endif

@@ -1,7 +1,33 @@
 #include "tests/support/sketch.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "io/io.h"
 #include "ir/query.h"
+#include "tests/support/faults.h"
 #include "tests/support/test.h"
+
+enum { LARGEST_SEED = 4096 };
+
+/* The tests' models cover every operator, rule and pass, so they seed the fuzzer. */
+static void save_as_seed(const Model *model, const char *folder)
+{
+    Text bytes = {0};
+    ValueList detached = {0};
+    assert_ok(model_encode(&bytes, &detached, &test_arena, model, &test_error));
+    Random hash = {0};
+    for (size_t i = 0; i < bytes.length; i++)
+        hash.state = random_bits(&hash) + (uint8_t)bytes.data[i];
+    const char *path = arena_printf(&test_arena, "%s/%llx", folder, (unsigned long long)hash.state);
+    FILE *file = bytes.length <= LARGEST_SEED ? fopen(path, "wb") : NULL;
+    if (file) {
+        fwrite(bytes.data, 1, bytes.length, file);
+        fclose(file);
+    }
+    text_free(&bytes);
+}
 
 Model *sketch(const char *format, ...)
 {
@@ -11,6 +37,9 @@ Model *sketch(const char *format, ...)
     va_end(arguments);
     Model *model;
     assert_ok(sketch_parse(&model, source, &test_error));
+    const char *corpus = getenv("SKETCH_CORPUS");
+    if (corpus && !faults_are_armed())
+        save_as_seed(model, corpus);
     return test_keep(model);
 }
 

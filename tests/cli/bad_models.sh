@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# What is not a model is named for what it is, by every tool, with exit 2 and no output.
+# shellcheck source=lib.sh
+. "$SOURCES/tests/cli/lib.sh"
+
+model=$FIXTURES/detector/model.onnx
+images=$FIXTURES/detector/images
+
+# refused FILE CAUSE
+refused() {
+    local command
+    for command in "onnx-lint" "onnx-shapes -o out.onnx" "onnx-prune -o out.onnx" "onnx-dot" \
+        "onnx-quant -o out.onnx --data images" "onnx-diff good.onnx --data images"; do
+        # shellcheck disable=SC2086 # a command with its options
+        run 2 $command "$1"
+        has err "$1"
+        has err "$2"
+        absent out.onnx
+    done
+}
+
+# mistaken CAUSE BYTES
+mistaken() {
+    printf '%b' "$2" >mistake.onnx
+    refused mistake.onnx "$1"
+}
+
+ln -s "$model" good.onnx
+ln -s "$images" images
+
+refused missing.onnx 'No such file'
+mkdir folder.onnx
+refused folder.onnx 'is a folder'
+mkfifo pipe.onnx
+refused pipe.onnx 'is a pipe'
+head -c 30000 "$model" >cut.onnx
+refused cut.onnx 'cut off'
+tar -cf models.tar cut.onnx
+refused models.tar 'tar archive'
+gzip -c "$model" >model.gz
+refused model.gz 'gzip archive'
+
+mistaken 'is empty' ''
+mistaken 'Git LFS pointer' 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n'
+mistaken 'HTML page' '\n\n<!DOCTYPE html>\n<html><body>Sign in</body></html>\n'
+mistaken 'text file' 'Entry not found'
+mistaken 'PyTorch checkpoint' 'PK\x03\x04\x00\x00\x08\x08best/data.pkl\x80\x02'
+mistaken 'PyTorch checkpoint' '\x80\x02\x8a\x0a\x6c\xfc\x9c\x46'
+mistaken 'zip archive' 'PK\x03\x04\x14\x00\x00\x00model.onnx'
+mistaken 'TFLite' '\x1c\x00\x00\x00TFL3\x14\x00'
+mistaken 'ORT format' '\x14\x00\x00\x00ORTM\x00\x00'
+mistaken 'TensorRT engine' 'ftrt\x00\x00\x00\x00'
+mistaken 'not an ONNX model' '\x07\x01\x02\x03\xfe\xfd'
