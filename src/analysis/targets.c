@@ -42,7 +42,7 @@ static const Target targets[] = {
         .activation_types = EIGHT_BITS,
         .pair_safe = true,
         .placement = PLACE_BEFORE_WEIGHTED,
-        .rejects = REJECTS_QOPERATOR | REJECTS_DYNAMIC_ACTIVATIONS,
+        .rejects = REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {
         .name = "tensorrt",

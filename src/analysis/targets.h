@@ -14,7 +14,7 @@ typedef enum {
     PLACE_BEFORE_WEIGHTED,
 } Placement;
 
-/* What a target cannot load or compile. */
+/* What a target cannot load, or will not run in integers. */
 typedef enum {
     REJECTS_DYNAMIC_SHAPES = 1 << 0,
     REJECTS_CONTROL_FLOW = 1 << 1,        /* If, Loop and Scan */

@@ -11,7 +11,7 @@ static void reject(Lint *lint, const Node *node, const char *what, const char *h
     Finding *finding = lint_at_node(lint, node, "%s does not take %s, as in %s", lint->target->name,
                                     what, lint_node(lint, node));
     finding->consequence =
-        "The model will fail to compile, or this part will fall back to the CPU.";
+        "The model will fail to compile, or this part will run in float or on the CPU.";
     finding->help =
         help ? help
              : arena_printf(lint->arena, "Quantize the float model with onnx-quant --target %s.",
@@ -118,7 +118,7 @@ const Rule target_rejects_rule = {
                "activations, dynamic sizes, control flow, a tiny range, or a MatMul with a scale "
                "for each channel.\n\n"
                "It does not know each vendor's list of operators.",
-    .harm = "The vendor's compiler stops, or hands the part back to the CPU.",
+    .harm = "The vendor's compiler stops, runs the part in float, or hands it to the CPU.",
     .remedy = "Quantize the float model with onnx-quant --target. Fix sizes with onnx-prune "
               "--input, and cut off a tail with onnx-prune --to.",
     .check = check,
