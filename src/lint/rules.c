@@ -39,8 +39,16 @@ static const Rule *const rules[] = {
     &wide_softmax_rule,
 
     /* A model that is already quantized */
+    &already_quantized_rule,
+    &crushed_range_rule,
+    &quantized_shape_operand_rule,
+    &bad_scale_rule,
+    &saturating_weights_rule,
+    &unfused_kernel_rule,
 
     /* Targets */
+    &target_rejects_rule,
+    &target_float_rule,
 
     NULL,
 };

@@ -39,7 +39,15 @@ extern const Rule half_precision_rule;
 extern const Rule wide_softmax_rule;
 
 /* A model that is already quantized */
+extern const Rule already_quantized_rule;
+extern const Rule crushed_range_rule;
+extern const Rule quantized_shape_operand_rule;
+extern const Rule bad_scale_rule;
+extern const Rule saturating_weights_rule;
+extern const Rule unfused_kernel_rule;
 
 /* Targets */
+extern const Rule target_rejects_rule;
+extern const Rule target_float_rule;
 
 #endif
