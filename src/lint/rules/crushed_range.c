@@ -49,16 +49,25 @@ static void advise(const Search *search, Finding *finding, const Node *node)
     }
 }
 
-static void describe_parts(Lint *lint, Finding *finding, const Range *range)
+static void describe_parts(Lint *lint, Finding *finding, const Range *range,
+                           const RangePart *narrow, const char *fate)
 {
-    for (size_t i = 0; i < range->part_count; i++) {
-        if (!range->parts[i].source)
+    for (const RangePart *part = range->parts; part < range->parts + range->part_count; part++) {
+        if (!part->source)
             continue;
         Text text = {0};
-        text_append_interval(&text, range->parts[i].interval);
-        lint_detail(lint, finding, "%s\t%s", lint_name(lint, range->parts[i].source),
-                    text_finish(&text, lint->arena));
+        if (part->interval.certainty == CERTAINTY_PROVEN)
+            text_append_interval(&text, part->interval);
+        else
+            text_append(&text, "wide");
+        if (part == narrow)
+            text_printf(&text, ": %s", fate);
+        const char *remark = text_finish(&text, lint->arena);
+        lint_detail(lint, finding, "%s\t%s", lint_name(lint, part->source), remark);
+        lint_label(lint, finding, part->source, remark);
     }
+    if (narrow->source)
+        lint_blame_ancestors(lint, finding, narrow->source);
 }
 
 static void check_parts(const Search *search, const Node *node, const Grid *grid)
@@ -76,16 +85,14 @@ static void check_parts(const Search *search, const Node *node, const Grid *grid
     Finding *finding = lint_at_node(
         lint, node, "%s rounds values from %.3g to %.3g in steps of %.3g", lint_node(lint, node),
         narrow->interval.low, narrow->interval.high, grid->step);
-    describe_parts(lint, finding, range);
-    if (steps <= 0.5)
-        finding->consequence = "They all become the same number. If they are a detector's scores, "
-                               "nothing is detected and mAP is 0.";
-    else
-        finding->consequence =
-            arena_printf(lint->arena,
-                         "At most %.0f different values remain. If they are a detector's scores, "
-                         "weak detections vanish and the rest cannot be ranked.",
-                         round(steps) + 1);
+    bool is_erased = steps <= 0.5;
+    describe_parts(lint, finding, range, narrow,
+                   is_erased ? "all round to one value"
+                             : arena_printf(lint->arena, "%.0f values remain", round(steps) + 1));
+    finding->consequence =
+        is_erased ? "If these are a detector's scores, nothing is detected and mAP is 0."
+                  : "If these are a detector's scores, weak detections vanish and the rest cannot "
+                    "be ranked.";
     advise(search, finding, node);
 }
 
