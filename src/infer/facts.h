@@ -59,6 +59,8 @@ bool fact_depends_on_data(const Fact *fact);
 
 /* The name by which a declared size is equal to others; NULL for a number, "?" and the like. */
 const char *dimension_name(const Dimension *dimension);
+/* What a dynamic size of an input is called when it has no such name: "images_dim2". */
+const char *unnamed_size_name(Arena *arena, const Value *input, size_t axis);
 
 /* Printable: "float32[batch,3,height,width]", and the bracketed part alone. */
 void text_append_fact(Text *text, const Fact *fact);

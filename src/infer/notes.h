@@ -72,7 +72,7 @@ typedef struct {
     Place place;
     const Fact *fact;
     const Expr *size; /* NULL for a whole shape */
-    size_t skipped; /* nodes after this one that only passed the size on */
+    size_t skipped;   /* nodes after this one that only passed the size on */
 } TraceStep;
 
 typedef VECTOR(TraceStep) Trace;

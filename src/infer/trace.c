@@ -16,7 +16,8 @@ static bool find_same_size(Place *found, const Facts *facts, Place place)
 {
     const Node *node = place.value->producer;
     const Fact *result = fact_of(facts, place.value);
-    bool moves_axes = node_has_trait(node, OP_MOVES_DATA) && !node_is(node, "Concat") && !node_is(node, "Resize");
+    bool moves_axes =
+        node_has_trait(node, OP_MOVES_DATA) && !node_is(node, "Concat") && !node_is(node, "Resize");
     *found = (Place){0};
     for (size_t i = 0; i < node->input_count; i++) {
         const Fact *fact = fact_of(facts, node->inputs[i]);
@@ -24,7 +25,8 @@ static bool find_same_size(Place *found, const Facts *facts, Place place)
             *found = (Place){node->inputs[i], WHOLE_SHAPE};
         for (size_t axis = 0; axis < fact->rank && place.axis < result->rank; axis++) {
             bool is_aligned = fact->rank - axis == result->rank - place.axis;
-            if (fact->dims[axis] == result->dims[place.axis] && (is_aligned || (moves_axes && !found->value)))
+            if (fact->dims[axis] == result->dims[place.axis] &&
+                (is_aligned || (moves_axes && !found->value)))
                 *found = (Place){node->inputs[i], axis};
         }
         if (found->value && (node_input_is_data(node, i) && !value_constant(found->value)))
@@ -43,7 +45,8 @@ static Place find_origin(const Facts *facts, Place place)
     if (place.axis == WHOLE_SHAPE)
         return (Place){node_input_is_data(node, 0) ? data : NULL, WHOLE_SHAPE};
     size_t rank = fact_of(facts, place.value)->rank;
-    bool is_channel = node_has_trait(node, OP_WEIGHTED) && (place.axis == 1 || node_is(node, "MatMul"));
+    bool is_channel =
+        node_has_trait(node, OP_WEIGHTED) && (place.axis == 1 || node_is(node, "MatMul"));
     if (is_channel || node_has_trait(node, OP_RESHAPES) || fact_of(facts, data)->rank != rank)
         return (Place){0};
     return (Place){data, place.axis};
@@ -58,7 +61,9 @@ Trace facts_trace(Arena *arena, const Facts *facts, Place place)
         if (place.value->producer && find_same_size(&earlier, facts, place)) {
             skipped++;
         } else {
-            VECTOR_PUSH(arena, &trace, (TraceStep){place, fact_of(facts, place.value), size_at(facts, place), skipped});
+            VECTOR_PUSH(
+                arena, &trace,
+                (TraceStep){place, fact_of(facts, place.value), size_at(facts, place), skipped});
             skipped = 0;
             if (place.value->producer)
                 earlier = find_origin(facts, place);

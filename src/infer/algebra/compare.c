@@ -77,7 +77,8 @@ static bool holds_when_opened(const Expr *rest, int64_t coefficient, const Atom 
         /* d * floor(x/d) lies from x - (d-1) to x, and a multiple of d above -d is not negative. */
         int64_t slack = right->constant - 1;
         const Expr *scaled = expr_plus(expr_multiply(rest, right), slack);
-        return holds_with(scaled, coefficient, expr_plus(left, coefficient > 0 ? -slack : 0), depth);
+        return holds_with(scaled, coefficient, expr_plus(left, coefficient > 0 ? -slack : 0),
+                          depth);
     }
     bool one_suffices = (atom->kind == ATOM_MAX) == (coefficient > 0);
     bool first = holds_with(rest, coefficient, left, depth);
@@ -132,7 +133,8 @@ Answer expr_is(const Expr *expr, int64_t value)
     if (expr->term_count == 0)
         return ANSWER_YES;
     int64_t gap;
-    if (!__builtin_sub_overflow(value, expr->constant, &gap) && gap % expr_common_divisor(expr) != 0)
+    if (!__builtin_sub_overflow(value, expr->constant, &gap) &&
+        gap % expr_common_divisor(expr) != 0)
         return ANSWER_NO;
     return ANSWER_UNKNOWN;
 }

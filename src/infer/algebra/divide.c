@@ -80,7 +80,8 @@ const Expr *expr_over(const Expr *a, int64_t b)
         return symbol_derived(a, a, INT64_MIN);
     if (b < 0)
         return expr_over(expr_times(a, -1), -b);
-    return expr_settle(divide_by_positive(a, b), interval_divide(a->bounds, (Interval){b, b}), a, a);
+    return expr_settle(divide_by_positive(a, b), interval_divide(a->bounds, (Interval){b, b}), a,
+                       a);
 }
 
 /* Long division. NULL unless it comes out even. */

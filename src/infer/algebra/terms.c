@@ -35,7 +35,8 @@ static bool multiply_terms(Term *product, const Term *a, const Term *b)
         return false;
     for (size_t i = 0; i < term_degree(b); i++) {
         size_t place = degree++;
-        for (; place > 0 && product->factors[place - 1]->alone.id > b->factors[i]->alone.id; place--)
+        for (; place > 0 && product->factors[place - 1]->alone.id > b->factors[i]->alone.id;
+             place--)
             product->factors[place] = product->factors[place - 1];
         product->factors[place] = b->factors[i];
     }
@@ -89,7 +90,8 @@ void sum_add_product(Sum *sum, const Expr *expr, const Term *multiplier)
     const Term constant = {.coefficient = expr->constant};
     for (size_t i = 0; i <= expr->term_count; i++) {
         Term product;
-        if (multiply_terms(&product, i < expr->term_count ? &expr->terms[i] : &constant, multiplier))
+        if (multiply_terms(&product, i < expr->term_count ? &expr->terms[i] : &constant,
+                           multiplier))
             sum_add_term(sum, &product);
         else
             sum->too_large = true;

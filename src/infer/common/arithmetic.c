@@ -20,7 +20,8 @@ static Ratio truth(Answer answer, Ratio a, Ratio b)
     if (answer != ANSWER_UNKNOWN)
         return whole(expr_int(pool, answer == ANSWER_YES));
     bool from_data = expr_depends_on_data(a.numerator) || expr_depends_on_data(b.numerator);
-    return whole(symbol_fresh(pool, from_data ? SYMBOL_DATA : SYMBOL_UNKNOWN, 0, expr_int(pool, 1)));
+    return whole(
+        symbol_fresh(pool, from_data ? SYMBOL_DATA : SYMBOL_UNKNOWN, 0, expr_int(pool, 1)));
 }
 
 static Ratio negate(Ratio a)

@@ -36,8 +36,8 @@ static size_t leading_input(Inference *in)
     size_t leader = 0;
     for (size_t input = in->node->input_count; input-- > 0;) {
         const Fact *fact = infer_input(in, input), *best = infer_input(in, leader);
-        if (fact->has_rank &&
-            (!best->has_rank || fact_is_empty(fact) != ANSWER_YES || fact_is_empty(best) == ANSWER_YES))
+        if (fact->has_rank && (!best->has_rank || fact_is_empty(fact) != ANSWER_YES ||
+                               fact_is_empty(best) == ANSWER_YES))
             leader = input;
     }
     return leader;
@@ -68,14 +68,16 @@ static const Expr *join_input(Inference *in, Shape *shape, size_t leader, size_t
 static void join_contents(Inference *in, const Shape *shape, size_t axis)
 {
     Contents joined = {0}, part;
-    if (!infer_output_is_small(in, 0) || fact_is_empty(infer_value(in, node_output(in->node, 0))) != ANSWER_NO)
+    if (!infer_output_is_small(in, 0) ||
+        fact_is_empty(infer_value(in, node_output(in->node, 0))) != ANSWER_NO)
         return;
     size_t rows = (size_t)expr_least(infer_product(in, shape, 0, axis));
     for (size_t row = 0; row < rows; row++) {
         for (size_t input = 0; input < in->node->input_count; input++) {
             if (fact_is_empty(infer_input(in, input)) == ANSWER_YES)
                 continue;
-            if (!infer_contents(&part, in, input) || joined.count + part.count / rows > MAX_ELEMENTS)
+            if (!infer_contents(&part, in, input) ||
+                joined.count + part.count / rows > MAX_ELEMENTS)
                 return;
             size_t length = part.count / rows;
             memcpy(joined.items + joined.count, part.items + row * length, length * sizeof(Ratio));
@@ -148,7 +150,8 @@ void infer_split(Inference *in)
         int64_t length;
         shape.dims[axis] = part_size(in, parts, size, output);
         infer_output(in, output, infer_element(in, 0), &shape);
-        has_view = has_view && expr_number(&length, shape.dims[axis]) && length >= 0 && length <= MAX_ELEMENTS;
+        has_view = has_view && expr_number(&length, shape.dims[axis]) && length >= 0 &&
+                   length <= MAX_ELEMENTS;
         if (has_view) {
             output_view(in, output, &view);
             view.first += length * view.strides[axis];
@@ -183,7 +186,8 @@ static Shape padded(Inference *in)
 {
     ExprList pads = infer_list(in, PAD_AMOUNTS, "pads");
     IntList axes = infer_ints(in, PAD_AXES, NULL);
-    Shape shape = pads.known && !axes.given ? infer_ranked(in, 0, pads.count / 2) : infer_shape(in, 0);
+    Shape shape =
+        pads.known && !axes.given ? infer_ranked(in, 0, pads.count / 2) : infer_shape(in, 0);
     if (!shape.has_rank || (axes.given && !axes.known))
         return shape.has_rank ? infer_unknown_shape(in, shape.rank) : shape;
     size_t count = axes.given ? axes.count : shape.rank;
@@ -195,8 +199,9 @@ static Shape padded(Inference *in)
         size_t axis = i;
         if (axes.given && !infer_axis(&axis, in, axes.items[i], shape.rank))
             break;
-        shape.dims[axis] = pads.known ? expr_add(shape.dims[axis], expr_add(pads.items[i], pads.items[count + i]))
-                                      : infer_size_from(in, PAD_AMOUNTS, NULL);
+        shape.dims[axis] =
+            pads.known ? expr_add(shape.dims[axis], expr_add(pads.items[i], pads.items[count + i]))
+                       : infer_size_from(in, PAD_AMOUNTS, NULL);
     }
     return shape;
 }

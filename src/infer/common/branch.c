@@ -65,6 +65,7 @@ void infer_if(Inference *in)
             infer_output_fact(in, i, is_false == ANSWER_YES ? b : a);
         if (in->node->outputs[i])
             in->engine->from_data[in->node->outputs[i]->id] |=
-                output_is_from_data(in->engine, then, i) || output_is_from_data(in->engine, otherwise, i);
+                output_is_from_data(in->engine, then, i) ||
+                output_is_from_data(in->engine, otherwise, i);
     }
 }

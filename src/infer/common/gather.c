@@ -14,7 +14,8 @@ static bool check_indices(Inference *in, const Expr *axis_size)
     for (size_t i = 0; i < indices->count; i++) {
         int64_t index = tensor_int(indices, i);
         if (index < -size || index >= size) {
-            infer_conflict(in, "has the index %" PRId64 " for an axis of size %" PRId64, index, size);
+            infer_conflict(in, "has the index %" PRId64 " for an axis of size %" PRId64, index,
+                           size);
             return false;
         }
     }
@@ -33,7 +34,8 @@ static void gather_contents(Inference *in, size_t axis)
     for (size_t row = 0; row < source.count; row += (size_t)size * inner) {
         for (size_t i = 0; i < indices->count && picked.count + inner <= MAX_ELEMENTS; i++) {
             size_t index = (size_t)((tensor_int(indices, i) + size) % size);
-            memcpy(picked.items + picked.count, source.items + row + index * inner, inner * sizeof(Ratio));
+            memcpy(picked.items + picked.count, source.items + row + index * inner,
+                   inner * sizeof(Ratio));
             picked.count += inner;
         }
     }
@@ -44,7 +46,8 @@ void infer_gather(Inference *in)
 {
     Shape data = infer_shape(in, 0), indices = infer_shape(in, 1), shape = shape_scalar();
     size_t axis = 0;
-    bool is_valid = data.has_rank && infer_axis(&axis, in, node_int(in->node, "axis", 0), data.rank);
+    bool is_valid =
+        data.has_rank && infer_axis(&axis, in, node_int(in->node, "axis", 0), data.rank);
     shape_extend(&shape, &data, 0, axis);
     shape_extend(&shape, &indices, 0, indices.rank);
     shape_extend(&shape, &data, axis + 1, data.rank);

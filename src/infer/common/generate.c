@@ -62,7 +62,8 @@ void infer_shape_node(Inference *in)
     Contents sizes = {0};
     for (size_t axis = clamp_axis(node_int(in->node, "start", 0), data->rank); axis < end; axis++)
         sizes.items[sizes.count++] = (Ratio){data->dims[axis], 1};
-    Shape shape = SHAPE(data->has_rank ? infer_number(in, (int64_t)sizes.count) : infer_unknown(in));
+    Shape shape =
+        SHAPE(data->has_rank ? infer_number(in, (int64_t)sizes.count) : infer_unknown(in));
     infer_output(in, 0, ELEMENT_INT64, &shape);
     infer_output_contents(in, 0, &sizes);
 }

@@ -15,9 +15,11 @@ typedef struct {
 static bool cycle_start(Cycle *cycle, Inference *in, size_t first_state, size_t state_count)
 {
     const Graph *body = node_graph(in->node, "body");
-    if (!body || body->inputs.count < first_state + state_count || body->outputs.count < state_count)
+    if (!body || body->inputs.count < first_state + state_count ||
+        body->outputs.count < state_count)
         return false;
-    *cycle = (Cycle){body, ARENA_ARRAY(in->arena, const Fact *, body->inputs.count), first_state, state_count, 0};
+    *cycle = (Cycle){body, ARENA_ARRAY(in->arena, const Fact *, body->inputs.count), first_state,
+                     state_count, 0};
     return cycle->inputs != NULL;
 }
 
@@ -94,11 +96,15 @@ void infer_loop(Inference *in)
         return;
     const Port *ports = cycle.body->inputs.items;
     const Expr *limit = infer_scalar(in, LOOP_LIMIT);
-    const Expr *starts = infer_has_input(in, LOOP_CONDITION) ? infer_scalar(in, LOOP_CONDITION) : infer_number(in, 1);
+    const Expr *starts = infer_has_input(in, LOOP_CONDITION) ? infer_scalar(in, LOOP_CONDITION)
+                                                             : infer_number(in, 1);
     limit = limit ? expr_no_less(limit, 0) : NULL;
-    const Expr *turn = symbol_fresh(in->engine->facts->pool, SYMBOL_UNKNOWN, 0, limit ? expr_plus(limit, -1) : NULL);
-    cycle.inputs[LOOP_LIMIT] = with_element(in, control_input(in, &ports[LOOP_LIMIT], ELEMENT_INT64), turn);
-    cycle.inputs[LOOP_CONDITION] = with_element(in, control_input(in, &ports[LOOP_CONDITION], ELEMENT_BOOL), starts);
+    const Expr *turn = symbol_fresh(in->engine->facts->pool, SYMBOL_UNKNOWN, 0,
+                                    limit ? expr_plus(limit, -1) : NULL);
+    cycle.inputs[LOOP_LIMIT] =
+        with_element(in, control_input(in, &ports[LOOP_LIMIT], ELEMENT_INT64), turn);
+    cycle.inputs[LOOP_CONDITION] =
+        with_element(in, control_input(in, &ports[LOOP_CONDITION], ELEMENT_BOOL), starts);
     for (size_t i = LOOP_CARRIED; i < in->node->input_count; i++)
         cycle.inputs[i] = infer_input(in, i);
     cycle_run(in, &cycle);
@@ -137,8 +143,8 @@ void infer_scan(Inference *in)
     size_t count = in->node->input_count - MIN(in->node->input_count, (size_t)has_batch);
     int64_t scanned = node_int(in->node, "num_scan_inputs", 0);
     Cycle cycle;
-    if (scanned < 1 || scanned > (int64_t)count || !cycle_start(&cycle, in, 0, count - (size_t)scanned) ||
-        cycle.body->inputs.count != count)
+    if (scanned < 1 || scanned > (int64_t)count ||
+        !cycle_start(&cycle, in, 0, count - (size_t)scanned) || cycle.body->inputs.count != count)
         return;
     const Expr *batch = NULL, *length = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -157,7 +163,8 @@ void infer_scan(Inference *in)
     length = length ? length : infer_unknown(in);
     for (size_t i = 0; i < in->node->output_count; i++) {
         bool is_state = i < cycle.state_count;
-        const Fact *output = is_state ? infer_member(in, cycle.inputs[i]) : infer_graph_output(in, cycle.body, i);
+        const Fact *output =
+            is_state ? infer_member(in, cycle.inputs[i]) : infer_graph_output(in, cycle.body, i);
         Shape shape = turn_shape(&cycle, output);
         size_t axis;
         if (!is_state && shape.has_rank &&

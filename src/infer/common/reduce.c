@@ -25,7 +25,8 @@ static Shape reduced_somewhere(Inference *in, Shape shape)
     }
     for (size_t axis = 0; axis < shape.rank; axis++) {
         if (expr_is(shape.dims[axis], 1) != ANSWER_YES)
-            shape.dims[axis] = symbol_derived(shape.dims[axis], shape.dims[axis], expr_least(shape.dims[axis]) > 0);
+            shape.dims[axis] = symbol_derived(shape.dims[axis], shape.dims[axis],
+                                              expr_least(shape.dims[axis]) > 0);
     }
     return shape;
 }
@@ -118,7 +119,8 @@ static bool is_all_ones(const Value *value)
     const Node *producer = value ? value->producer : NULL;
     if (node_is(producer, "Cast") && node_input(producer, 0))
         producer = producer->inputs[0]->producer;
-    const Tensor *fill = node_is(producer, "ConstantOfShape") ? node_tensor(producer, "value") : NULL;
+    const Tensor *fill =
+        node_is(producer, "ConstantOfShape") ? node_tensor(producer, "value") : NULL;
     return tensor_is_readable(fill) && fill->count == 1 && tensor_real(fill, 0) == 1;
 }
 

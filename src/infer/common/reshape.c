@@ -117,7 +117,8 @@ void infer_reshape(Inference *in)
         if (one_is_open && (expr_is(target.items[axis], -1) == ANSWER_YES || has_no_zero(&settled)))
             sizes[axis] = remaining_size(in, settled, target);
         if (!sizes[axis])
-            sizes[axis] = symbol_derived(target.items[axis], infer_product(in, &data, 0, data.rank), 0);
+            sizes[axis] =
+                symbol_derived(target.items[axis], infer_product(in, &data, 0, data.rank), 0);
     }
     Shape shape = shape_of(sizes, target.count);
     output_reshaped(in, &shape);

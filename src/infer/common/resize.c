@@ -45,7 +45,8 @@ static const Expr *scaled_size(Inference *in, const Expr *size, float scale)
         return size;
     if (expr_number(&number, size))
         return size_from_float(in, scale * (float)number);
-    if (scale > 0 && ratio_from_real(&ratio, in, scale) && expr_least(ratio.numerator) <= MOST_SCALE_NUMERATOR)
+    if (scale > 0 && ratio_from_real(&ratio, in, scale) &&
+        expr_least(ratio.numerator) <= MOST_SCALE_NUMERATOR)
         return expr_over(expr_multiply(size, ratio.numerator), ratio.denominator);
     return symbol_derived(size, size, scale >= 1 ? MAX(expr_least(size), 0) : 0);
 }
@@ -66,7 +67,8 @@ static void apply_scales(Inference *in, Shape *shape, const Axes *axes, size_t i
         return;
     }
     Contents computed;
-    bool is_computed = !scales && infer_contents(&computed, in, input) && computed.count == axes->count;
+    bool is_computed =
+        !scales && infer_contents(&computed, in, input) && computed.count == axes->count;
     for (size_t i = 0; i < axes->count; i++) {
         const Expr **size = &shape->dims[axes->items[i]];
         int64_t numerator;
@@ -80,7 +82,8 @@ static void apply_scales(Inference *in, Shape *shape, const Axes *axes, size_t i
 }
 
 /* One scale for all the axes: the smallest or the largest of those that the sizes ask for. */
-static void keep_aspect(Inference *in, Shape *shape, const Axes *axes, const Shape *sizes, bool not_larger)
+static void keep_aspect(Inference *in, Shape *shape, const Axes *axes, const Shape *sizes,
+                        bool not_larger)
 {
     float scale = not_larger ? INFINITY : 0;
     bool is_known = true;
@@ -123,7 +126,8 @@ void infer_resize(Inference *in)
     }
     Axes axes;
     if (shape.has_rank && resized_axes(&axes, in, shape.rank)) {
-        bool has_scales = infer_has_input(in, scales) && fact_is_empty(infer_input(in, scales)) != ANSWER_YES;
+        bool has_scales =
+            infer_has_input(in, scales) && fact_is_empty(infer_input(in, scales)) != ANSWER_YES;
         if (sizes.rank > 0)
             apply_sizes(in, &shape, &axes, &sizes);
         else

@@ -35,7 +35,8 @@ static Span span_of(const Expr *start, const Expr *end, int64_t step, const Expr
     first = expr_no_less(first, 0);
     const Expr *distance;
     if (step > 0) {
-        distance = expr_subtract(expr_min(expr_number(NULL, stop) ? expr_no_less(stop, 0) : stop, size), first);
+        distance = expr_subtract(
+            expr_min(expr_number(NULL, stop) ? expr_no_less(stop, 0) : stop, size), first);
     } else {
         /* Going backwards to the largest integer, ONNX Runtime takes all and ONNX none. */
         if (expr_least(end) >= INT32_MAX)
@@ -52,7 +53,8 @@ static bool narrow_view(View *view, size_t axis, Span span, int64_t step)
 {
     int64_t first, length;
     if (!span.length || !expr_number(&first, span.first) || !expr_number(&length, span.length) ||
-        length < 1 || first > MAX_ELEMENTS || (length > 1 && (step > MAX_ELEMENTS || step < -MAX_ELEMENTS)))
+        length < 1 || first > MAX_ELEMENTS ||
+        (length > 1 && (step > MAX_ELEMENTS || step < -MAX_ELEMENTS)))
         return false;
     view->first += first * view->strides[axis];
     view->strides[axis] *= length > 1 ? step : 0;
@@ -62,7 +64,8 @@ static bool narrow_view(View *view, size_t axis, Span span, int64_t step)
 /* False if the view does not describe the result. */
 static bool slice_axes(Inference *in, Shape *shape, View *view)
 {
-    ExprList starts = infer_list(in, SLICE_STARTS, "starts"), ends = infer_list(in, SLICE_ENDS, "ends");
+    ExprList starts = infer_list(in, SLICE_STARTS, "starts"),
+             ends = infer_list(in, SLICE_ENDS, "ends");
     IntList axes = infer_ints(in, SLICE_AXES, "axes"), steps = infer_ints(in, SLICE_STEPS, NULL);
     if (axes.given ? !axes.known : !starts.known) {
         for (size_t axis = 0; axis < shape->rank; axis++)
@@ -75,19 +78,23 @@ static bool slice_axes(Inference *in, Shape *shape, View *view)
         infer_conflict(in, "has starts, ends, axes and steps of different lengths");
         return false;
     }
-    bool has_view = count <= shape->rank, is_known = starts.known && ends.known && steps.known == steps.given;
+    bool has_view = count <= shape->rank,
+         is_known = starts.known && ends.known && steps.known == steps.given;
     for (size_t i = 0; i < count; i++) {
         size_t axis;
         int64_t step = steps.known ? steps.items[i] : 1;
         if (step == 0)
             infer_conflict(in, "has a step of 0");
-        if (step == 0 || !infer_axis(&axis, in, axes.given ? axes.items[i] : (int64_t)i, shape->rank))
+        if (step == 0 ||
+            !infer_axis(&axis, in, axes.given ? axes.items[i] : (int64_t)i, shape->rank))
             return false;
         const Expr *size = shape->dims[axis];
         Span span = is_known ? span_of(starts.items[i], ends.items[i], step, size) : (Span){0};
         has_view = has_view && narrow_view(view, axis, span, step);
         bool by_start = starts.known && expr_depends_on_data(starts.items[i]);
-        shape->dims[axis] = span.length ? span.length : infer_size_from(in, by_start ? SLICE_STARTS : SLICE_ENDS, size);
+        shape->dims[axis] = span.length
+                                ? span.length
+                                : infer_size_from(in, by_start ? SLICE_STARTS : SLICE_ENDS, size);
     }
     return has_view;
 }

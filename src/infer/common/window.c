@@ -22,7 +22,8 @@ static Padding padding_of(const Node *node)
     return same_string(mode, "VALID") ? PAD_VALID : PAD_LISTED;
 }
 
-static bool read_item(int64_t *value, Inference *in, const char *name, size_t index, size_t count, int64_t least)
+static bool read_item(int64_t *value, Inference *in, const char *name, size_t index, size_t count,
+                      int64_t least)
 {
     Ints list = node_ints(in->node, name);
     if (list.count == 0)
@@ -53,7 +54,8 @@ static bool read_window(Window *window, Inference *in, size_t axis, size_t axes,
          !read_item(&window->after, in, "pads", axes + axis, 2 * axes, INT32_MIN)))
         return false;
     if (listed > 0)
-        kernel = kernel ? infer_same(in, infer_number(in, listed), kernel) : infer_number(in, listed);
+        kernel =
+            kernel ? infer_same(in, infer_number(in, listed), kernel) : infer_number(in, listed);
     if (kernel)
         window->extent = expr_plus(expr_times(expr_plus(kernel, -1), window->dilation), 1);
     return kernel != NULL;
@@ -109,7 +111,8 @@ static const Expr *pooled_size(Inference *in, const Window *window, const Expr *
     return count;
 }
 
-static const Expr *transposed_size(Inference *in, const Window *window, const Expr *size, size_t axis, size_t axes)
+static const Expr *transposed_size(Inference *in, const Window *window, const Expr *size,
+                                   size_t axis, size_t axes)
 {
     Ints listed = node_ints(in->node, "output_shape");
     int64_t extra = 0;
@@ -165,8 +168,10 @@ static Shape convolved(Inference *in, size_t data, size_t weight, bool is_transp
         Window window;
         if (!read_window(&window, in, axis - FIRST_SPATIAL, axes, kernel.dims[axis]))
             return (Shape){0};
-        shape_set(&shape, axis, is_transposed ? transposed_size(in, &window, shape.dims[axis], axis - FIRST_SPATIAL, axes)
-                                              : convolved_size(in, &window, shape.dims[axis]));
+        shape_set(&shape, axis,
+                  is_transposed
+                      ? transposed_size(in, &window, shape.dims[axis], axis - FIRST_SPATIAL, axes)
+                      : convolved_size(in, &window, shape.dims[axis]));
     }
     if (channels_last && shape.has_rank) {
         shape_append(&shape, shape.dims[1]);

@@ -6,7 +6,8 @@ static bool is_contradicted(const Type *type, const Fact *fact)
     if (!type || !fact || type->kind == TYPE_UNKNOWN || fact->kind == TYPE_UNKNOWN)
         return false;
     /* A sparse initializer is read as a plain tensor, and an optional may be given as its item. */
-    if (type->kind == TYPE_SPARSE_TENSOR || type->kind == TYPE_OPTIONAL || fact->kind == TYPE_OPTIONAL)
+    if (type->kind == TYPE_SPARSE_TENSOR || type->kind == TYPE_OPTIONAL ||
+        fact->kind == TYPE_OPTIONAL)
         return type->kind == fact->kind && is_contradicted(type->item, fact->item);
     if (type->kind != fact->kind)
         return true;
@@ -20,7 +21,8 @@ static bool is_contradicted(const Type *type, const Fact *fact)
         return true;
     for (size_t axis = 0; axis < type->rank; axis++) {
         const Dimension *size = &type->dims[axis];
-        if (size->has_value && size->value >= 0 && expr_is(fact->dims[axis], size->value) == ANSWER_NO)
+        if (size->has_value && size->value >= 0 &&
+            expr_is(fact->dims[axis], size->value) == ANSWER_NO)
             return true;
     }
     return false;

@@ -73,7 +73,8 @@ static void store_numbers(Inference *in, size_t output)
     int64_t dims[MAX_RANK];
     size_t count;
     if (fact->constant || (!fact->elements && !fact->ratios) || !fact_static_shape(dims, fact) ||
-        !fact_static_count(&count, fact) || !tensor_measure(&count, &(size_t){0}, fact->element, fact->rank, dims))
+        !fact_static_count(&count, fact) ||
+        !tensor_measure(&count, &(size_t){0}, fact->element, fact->rank, dims))
         return;
     for (size_t i = 0; i < count; i++) {
         /* A ratio does not tell a float's two zeros apart. */

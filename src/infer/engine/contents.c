@@ -5,7 +5,7 @@
 #include "infer/engine/engine.h"
 
 enum {
-    SHORT_LIST = 8,         /* longer lists of unknown integers are data, not shapes */
+    SHORT_LIST = 8,           /* longer lists of unknown integers are data, not shapes */
     FLOAT_INTEGERS = 1 << 24, /* float32 holds every integer up to here */
     LARGE_SIZE = 4096, /* float arithmetic is not followed if this size would take it past that */
     MOST_DENOMINATOR = 1024,
@@ -81,14 +81,16 @@ static SymbolKind kind_from(const Inference *in, size_t input)
 const Expr *infer_size_from(Inference *in, size_t input, const Expr *most)
 {
     bool from_data = most && expr_depends_on_data(most);
-    return symbol_fresh(in->engine->facts->pool, from_data ? SYMBOL_DATA : kind_from(in, input), 0, most);
+    return symbol_fresh(in->engine->facts->pool, from_data ? SYMBOL_DATA : kind_from(in, input), 0,
+                        most);
 }
 
 const Expr *const *infer_elements(Inference *in, size_t input, size_t most)
 {
     Fact fact = *infer_input(in, input);
     size_t count;
-    if (fact.elements || !carries_elements(fact.element) || !is_small(&count, &fact) || count > most)
+    if (fact.elements || !carries_elements(fact.element) || !is_small(&count, &fact) ||
+        count > most)
         return fact.elements;
     const Expr **elements = ARENA_ARRAY(in->arena, const Expr *, count);
     if (!elements)

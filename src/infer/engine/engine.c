@@ -62,7 +62,8 @@ static void finish_output(Inference *in, size_t output)
     const Fact *fact = infer_value(in, in->node->outputs[output]);
     if (in->engine->has_conflict) {
         bool is_tensor = fact->kind == TYPE_TENSOR;
-        infer_output_fact(in, output, is_tensor ? infer_tensor_fact(in, fact->element, NULL) : NULL);
+        infer_output_fact(in, output,
+                          is_tensor ? infer_tensor_fact(in, fact->element, NULL) : NULL);
         return;
     }
     for (size_t axis = 0; axis < fact->rank; axis++) {

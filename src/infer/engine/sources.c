@@ -20,6 +20,11 @@ const char *dimension_name(const Dimension *dimension)
                                                                              : NULL;
 }
 
+const char *unnamed_size_name(Arena *arena, const Value *input, size_t axis)
+{
+    return arena_printf(arena, "%s_dim%zu", input->name, axis);
+}
+
 static const Expr *named_size(Facts *facts, const char *name)
 {
     bool is_new = !symbol_name_is_taken(facts->pool, name);
@@ -37,7 +42,7 @@ static const Expr *input_size(Facts *facts, const Port *port, size_t axis)
     const char *name = dimension_name(dimension);
     if (name)
         return named_size(facts, name);
-    name = arena_printf(&facts->arena, "%s_dim%zu", port->value->name, axis);
+    name = unnamed_size_name(&facts->arena, port->value, axis);
     for (size_t copy = facts->input_sizes.count;
          symbol_name_is_taken(facts->pool, name) && !facts->arena.failed; copy++)
         name = arena_printf(&facts->arena, "%s_dim%zu_%zu", port->value->name, axis, copy);
@@ -79,7 +84,8 @@ void engine_set_model_inputs(Engine *engine)
         const Tensor *constant = value_constant(value);
         engine->from_data[value->id] = !value->initializer;
         engine_set(engine, value,
-                   constant ? infer_stored_fact(&in, constant) : input_fact(&in, &inputs->items[i]));
+                   constant ? infer_stored_fact(&in, constant)
+                            : input_fact(&in, &inputs->items[i]));
     }
 }
 
@@ -106,7 +112,8 @@ static const Fact *type_fact(Inference *in, const Type *type, SymbolKind kind)
     if (!type || type->kind == TYPE_UNKNOWN)
         return &unknown_fact;
     if (type->kind != TYPE_TENSOR && type->kind != TYPE_SPARSE_TENSOR) {
-        const Fact *item = type_fact(in, type->item, type->kind == TYPE_OPTIONAL ? kind : SYMBOL_VARYING);
+        const Fact *item =
+            type_fact(in, type->item, type->kind == TYPE_OPTIONAL ? kind : SYMBOL_VARYING);
         return infer_fact(in, (Fact){.kind = type->kind, .element = type->element, .item = item});
     }
     Shape shape = {.has_rank = type->has_shape};

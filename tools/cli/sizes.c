@@ -1,0 +1,239 @@
+#include "tools/cli/sizes.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/suggest.h"
+#include "infer/facts.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+
+enum { MOST_LISTED = 12 };
+
+/* A number, or a name that leaves the size dynamic. */
+static Status parse_size(Dimension *size, const char *word, Error *error)
+{
+    if (isalpha((unsigned char)word[0]) || word[0] == '_') {
+        *size = (Dimension){.name = word};
+        return STATUS_OK;
+    }
+    char *end;
+    errno = 0;
+    *size = (Dimension){.has_value = true, .value = strtoll(word, &end, 10)};
+    if (!isdigit((unsigned char)word[0]) || *end || errno)
+        return fail(error, STATUS_INVALID, "'%s' is not a size; write sizes as in 1,3,640,640",
+                    word);
+    return STATUS_OK;
+}
+
+static Status parse_setting(SizeSetting *setting, const OptionUse *use, Error *error)
+{
+    const char *equals = strrchr(use->argument, '=');
+    Dimension *sizes = ARENA_ARRAY(use->arena, Dimension, MAX_RANK);
+    if (!sizes)
+        return fail_memory(error);
+    if (!equals || equals == use->argument)
+        return fail(error, STATUS_INVALID, "'%s' is not of the form %s", use->argument,
+                    use->option->argument);
+    *setting = (SizeSetting){
+        arena_strndup(use->arena, use->argument, (size_t)(equals - use->argument)), 0, sizes};
+    for (const char *separator = equals; equals[1] && *separator;) {
+        size_t length = strcspn(separator + 1, ",");
+        if (setting->count == MAX_RANK)
+            return fail(error, STATUS_INVALID, "a shape has at most %d sizes", MAX_RANK);
+        TRY(parse_size(&sizes[setting->count++], arena_strndup(use->arena, separator + 1, length),
+                       error));
+        separator += length + 1;
+    }
+    return STATUS_OK;
+}
+
+static Status option_shape(const OptionUse *use, Error *error)
+{
+    SizeSetting setting;
+    TRY(parse_setting(&setting, use, error));
+    VECTOR_PUSH(use->arena, (SizeSettings *)use->field, setting);
+    return arena_status(use->arena, error);
+}
+
+static Status option_size(const OptionUse *use, Error *error)
+{
+    const SizeSettings *settings = use->field;
+    TRY(option_shape(use, error));
+    if (settings->items[settings->count - 1].count != 1)
+        return fail(error, STATUS_INVALID, "'%s' must give one size, as in batch=1", use->argument);
+    return STATUS_OK;
+}
+
+const Option size_options[] = {
+    {"input", 0, "NAME=SIZES", option_shape, offsetof(SizeOptions, inputs),
+     "set the shape of an input, as in images=1,3,640,640"},
+    {"dim", 0, "NAME=SIZE", option_size, offsetof(SizeOptions, dims),
+     "set a dynamic size by its name, as in batch=1"},
+    {0},
+};
+
+static Status fail_unlisted(const StringList *names, const char *typed, const char *what,
+                            Error *error)
+{
+    if (names->count == 0)
+        return fail(error, STATUS_INVALID, "the model has no %s '%s', nor any other", what, typed);
+    Suggestions suggestions = {.typed = typed};
+    Text list = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        suggestions_offer(&suggestions, names->items[i]);
+        if (i < MOST_LISTED)
+            text_printf(&list, "%s'%s'", i > 0 ? ", " : "", names->items[i]);
+    }
+    if (names->count > MOST_LISTED)
+        text_printf(&list, " and %zu more", names->count - MOST_LISTED);
+    error_set(error, STATUS_INVALID, "the model has no %s '%s'; it has %s", what, typed,
+              text_string(&list));
+    text_free(&list);
+    return suggestions_hint(&suggestions, error);
+}
+
+static Status find_input(Port **port, Model *model, const char *name, Error *error)
+{
+    StringList names = {0};
+    for (size_t i = 0; i < model->graph->inputs.count; i++) {
+        *port = &model->graph->inputs.items[i];
+        const Value *value = (*port)->value;
+        if (value->initializer)
+            continue;
+        if (same_string(value->name, name))
+            return STATUS_OK;
+        VECTOR_PUSH(&model->arena, &names, value->name);
+    }
+    return fail_unlisted(&names, name, "input", error);
+}
+
+/* With every size of that name replaced; for a NULL name, with every size left open. */
+static const Type *replace_sizes(Arena *arena, const Type *type, const char *name, Dimension size)
+{
+    Type *copy = NULL;
+    for (size_t axis = 0; type && axis < type->rank; axis++) {
+        const char *own = dimension_name(&type->dims[axis]);
+        if (name && !(own && same_string(own, name)))
+            continue;
+        copy = copy ? copy : type_copy(arena, type);
+        if (copy)
+            copy->dims[axis] = size;
+    }
+    return copy ? copy : type;
+}
+
+static void replace_in_ports(Model *model, PortList *ports, const char *name, Dimension size)
+{
+    for (size_t i = 0; i < ports->count; i++)
+        port_set_type(&ports->items[i],
+                      replace_sizes(&model->arena, ports->items[i].type, name, size));
+}
+
+/* In all declarations but those of the model's inputs. */
+static void replace_downstream(Model *model, const char *name, Dimension size)
+{
+    replace_in_ports(model, &model->graph->outputs, name, size);
+    for (size_t id = 0; id < model->values.count; id++) {
+        Value *value = model->values.items[id];
+        if (value->declared && value->producer && !value->is_removed)
+            value_declare(value, replace_sizes(&model->arena, value->declared, name, size));
+    }
+}
+
+static Dimension owned(Model *model, Dimension size)
+{
+    size.name = size.name ? arena_strdup(&model->arena, size.name) : NULL;
+    return size;
+}
+
+static void set_named_size(Model *model, const char *name, Dimension size)
+{
+    replace_in_ports(model, &model->graph->inputs, name, size);
+    replace_downstream(model, name, size);
+}
+
+static Status apply_input(Model *model, const SizeSetting *setting, Error *error)
+{
+    Port *port = NULL;
+    TRY(find_input(&port, model, setting->name, error));
+    const Type *old = port->type;
+    if (!old || old->kind != TYPE_TENSOR)
+        return fail(error, STATUS_INVALID, "input '%s' is not declared as a tensor", setting->name);
+    if (old->has_shape && old->rank != setting->count)
+        return fail(error, STATUS_INVALID, "input '%s' has %zu size%s, but --input gives %zu",
+                    setting->name, old->rank, plural(old->rank), setting->count);
+    Type *type = type_tensor(&model->arena, old->element, setting->count, NULL);
+    for (size_t axis = 0; type && axis < type->rank; axis++) {
+        const Dimension *before = old->has_shape ? &old->dims[axis] : &(Dimension){0};
+        Dimension size = type->dims[axis] = owned(model, setting->sizes[axis]);
+        if (dimension_name(before))
+            set_named_size(model, before->name, size);
+        else if (before->has_value && before->value >= 0 &&
+                 (size.name || size.value != before->value))
+            replace_downstream(model, NULL, (Dimension){0});
+    }
+    port_set_type(port, type);
+    return STATUS_OK;
+}
+
+static StringList dynamic_names(Model *model)
+{
+    StringList names = {0};
+    Table seen = {0};
+    for (size_t i = 0; i < model->graph->inputs.count; i++) {
+        const Type *type = model->graph->inputs.items[i].type;
+        for (size_t axis = 0; type && axis < type->rank; axis++) {
+            const char *name = dimension_name(&type->dims[axis]);
+            if (!name || table_get(&seen, name))
+                continue;
+            table_put(&seen, &model->arena, name, name);
+            VECTOR_PUSH(&model->arena, &names, name);
+        }
+    }
+    return names;
+}
+
+/* Gives sizes without a name the names under which onnx-shapes shows them. */
+static Status name_sizes(Model *model, Error *error)
+{
+    for (size_t i = 0; i < model->graph->inputs.count; i++) {
+        Port *port = &model->graph->inputs.items[i];
+        Type *type =
+            port->type && !port->value->initializer ? type_copy(&model->arena, port->type) : NULL;
+        for (size_t axis = 0; type && axis < type->rank; axis++) {
+            Dimension *size = &type->dims[axis];
+            if (!(size->has_value && size->value >= 0) && !dimension_name(size))
+                *size = (Dimension){.name = unnamed_size_name(&model->arena, port->value, axis)};
+        }
+        if (type)
+            port_set_type(port, type);
+    }
+    return model_status(model, error);
+}
+
+static Status apply_dims(Model *model, const SizeSettings *dims, Error *error)
+{
+    TRY(name_sizes(model, error));
+    StringList names = dynamic_names(model);
+    for (size_t i = 0; i < dims->count; i++) {
+        const SizeSetting *setting = &dims->items[i];
+        size_t found = 0;
+        while (found < names.count && !same_string(names.items[found], setting->name))
+            found++;
+        if (found == names.count)
+            return fail_unlisted(&names, setting->name, "dynamic size", error);
+        set_named_size(model, setting->name, owned(model, setting->sizes[0]));
+    }
+    return STATUS_OK;
+}
+
+Status sizes_apply(Model *model, const SizeOptions *options, Error *error)
+{
+    if (options->dims.count > 0)
+        TRY(apply_dims(model, &options->dims, error));
+    for (size_t i = 0; i < options->inputs.count; i++)
+        TRY(apply_input(model, &options->inputs.items[i], error));
+    return model_status(model, error);
+}
