@@ -1,0 +1,44 @@
+/* The pictures that can be asked for. Each gives a diagram in the arena, for draw/render.h. */
+#ifndef DRAW_DRAW_H
+#define DRAW_DRAW_H
+
+#include "draw/diagram.h"
+#include "lint/lint.h"
+
+#define DEPTH_UNSET SIZE_MAX
+
+/* A diagram with more cards than this is collapsed into blocks, unless a part was asked for. */
+enum { MOST_CARDS_IN_DETAIL = 40 };
+
+/* Names are of nodes, tensors or scopes; see draw/lookup.h. */
+typedef struct {
+    StringList around, from, to;
+    size_t depth;    /* in arrows */
+    bool every_node; /* never collapse */
+} View;
+
+/* The linted model or a part of it, with its findings marked. */
+Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
+                  const View *view, Error *error);
+
+/* The first few findings of a rule, with the paths that cause them. Fails if there is none. */
+Status draw_rule(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
+                 const Rule *rule, size_t depth, Error *error);
+
+/* One finding and its path, with no title or caption. It has no cards if it has no place. */
+Status draw_finding(Diagram *diagram, Arena *arena, const Model *model, const Facts *facts,
+                    const Finding *finding, Error *error);
+
+typedef struct {
+    const Model *model;
+    const Facts *facts;
+} Version;
+
+/* What `after` removed, added and changed. The view's names are those of `before`. */
+Status draw_difference(Diagram *diagram, Arena *arena, Version before, Version after,
+                       const View *view, Error *error);
+
+/* The model's file name without its folder, printable. */
+const char *model_title(Arena *arena, const Model *model);
+
+#endif

@@ -1,0 +1,101 @@
+#include "draw/annotate.h"
+#include "draw/blocks.h"
+#include "draw/part.h"
+
+enum { MOST_RULES_TOLD = 5, MOST_RULES_EXPLAINED = 3, MOST_PATHS = 16 };
+
+const char *model_title(Arena *arena, const Model *model)
+{
+    const char *slash = strrchr(model->path, '/');
+    const char *name = slash ? slash + 1 : model->path;
+    return diagram_name(arena, *name ? name : "model");
+}
+
+/* Whether the diagram shows the card in full. */
+static bool shows(const Diagram *diagram, const Card *card)
+{
+    for (size_t i = 0; card && i < diagram->cards.count; i++) {
+        const Card *copy = diagram->cards.items[i];
+        if (copy->node == card->node && copy->value == card->value && copy->mark == card->mark)
+            return true;
+    }
+    return false;
+}
+
+/* One entry for each rule. With `places`, only for the findings whose card the diagram shows. */
+static void tell_findings(Diagram *diagram, const LintResult *lint, Card *const *places)
+{
+    size_t rules = 0;
+    for (size_t start = 0, end = 0; start < lint->findings.count; start = end) {
+        const Rule *rule = lint->findings.items[start]->rule;
+        const Finding *first = NULL;
+        size_t count = 0;
+        for (; end < lint->findings.count && lint->findings.items[end]->rule == rule; end++) {
+            if (places && !shows(diagram, places[end]))
+                continue;
+            first = first ? first : lint->findings.items[end];
+            count++;
+        }
+        if (!first || ++rules > MOST_RULES_TOLD)
+            continue;
+        bool is_explained = rules <= MOST_RULES_EXPLAINED && first->severity > SEVERITY_NOTE;
+        caption_add_finding(diagram, first, count - 1, is_explained ? TELL_HARM : TELL_WHAT);
+    }
+    if (rules > MOST_RULES_TOLD)
+        caption_add(diagram, MARK_NONE, "onnx-lint lists the findings of %zu more rule%s.",
+                    rules - MOST_RULES_TOLD, plural(rules - MOST_RULES_TOLD));
+}
+
+static Status draw_overview(Diagram *diagram, const Composition *whole, const LintResult *lint,
+                            Error *error)
+{
+    Partition partition;
+    TRY(partition_cards(&partition, &whole->diagram, whole, lint->model, error));
+    TRY(diagram_collapse(diagram, &whole->diagram, &partition, error));
+    tell_findings(diagram, lint, NULL);
+    caption_add(diagram, MARK_NONE, "An overview of %zu nodes. Open a block with %s%s.",
+                lint->model->nodes.count,
+                partition.by_scope ? "--around BLOCK" : "--from FIRST --to LAST",
+                lint->findings.count > 0 ? ", or a finding with --finding RULE" : "");
+    return arena_status(diagram->arena, error);
+}
+
+/* Paths are marked for the gravest few findings only: many would leave nothing unmarked. */
+static void mark_paths(Composition *whole, const LintResult *lint)
+{
+    for (size_t i = 0; i < MIN(lint->findings.count, MOST_PATHS); i++)
+        if (lint->findings.items[i]->severity > SEVERITY_NOTE)
+            mark_causes(whole, lint->findings.items[i]);
+}
+
+Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
+                  const View *view, Error *error)
+{
+    const Model *model = lint->model;
+    Folding folding;
+    Part part;
+    TRY(folding_open(&folding, arena, model, error));
+    TRY(part_find(&part, &folding, arena, model, view, error));
+    for (size_t i = 0; i < lint->findings.count; i++)
+        if (lint->findings.items[i]->severity > SEVERITY_NOTE)
+            pin_finding(&folding, lint->findings.items[i]);
+    folding_decide(&folding, model);
+
+    Composition whole;
+    Card **places = ARENA_ARRAY(arena, Card *, lint->findings.count);
+    TRY(compose(&whole, arena, model, facts, &folding, error));
+    whole.diagram.title = model_title(arena, model);
+    for (size_t i = 0; i < lint->findings.count; i++)
+        places[i] = mark_finding(&whole, lint->findings.items[i]);
+
+    bool is_large = whole.diagram.cards.count > MOST_CARDS_IN_DETAIL;
+    if (!part_is_named(&part) && is_large && !view->every_node)
+        return draw_overview(diagram, &whole, lint, error);
+    mark_paths(&whole, lint);
+    if (part_is_named(&part))
+        TRY(part_crop(diagram, &whole.diagram, &whole, &part, error));
+    else
+        *diagram = whole.diagram;
+    tell_findings(diagram, lint, part_is_named(&part) ? places : NULL);
+    return arena_status(arena, error);
+}

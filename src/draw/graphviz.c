@@ -1,0 +1,180 @@
+#include "draw/graphviz.h"
+
+#include <stdio.h>
+
+#include <gvc.h>
+
+#include "draw/style.h"
+
+enum { MOST_ROWS = 7, MOST_UNWRAPPED = 9, ID_SIZE = 32 };
+
+typedef struct {
+    const Diagram *diagram;
+    Arena *arena;
+    const size_t *levels;
+    size_t rows; /* levels in a column */
+    Agraph_t *root, *frame;
+    Agraph_t **clusters; /* by index; made on first use */
+    Agnode_t **nodes;
+} Canvas;
+
+/* Graphviz 2 takes its strings without const, and changes none. */
+static char *loose(const char *string)
+{
+    return (char *)string;
+}
+
+static char *value_of(const Canvas *canvas, Setting setting)
+{
+    char *value = loose(setting.value);
+    return setting.is_markup ? agstrdup_html(canvas->root, value) : value;
+}
+
+static void apply(const Canvas *canvas, void *object, Style style)
+{
+    for (size_t i = 0; i < style.count; i++)
+        agsafeset(object, loose(style.items[i].name), value_of(canvas, style.items[i]), loose(""));
+}
+
+static void apply_to_all(const Canvas *canvas, int kind, Style style)
+{
+    for (size_t i = 0; i < style.count; i++)
+        agattr(canvas->root, kind, loose(style.items[i].name), value_of(canvas, style.items[i]));
+}
+
+static void set(void *object, const char *name, const char *value)
+{
+    agsafeset(object, loose(name), loose(value), loose(""));
+}
+
+static Agraph_t *add_cluster(Agraph_t *parent, const char *kind, size_t index)
+{
+    char id[ID_SIZE];
+    snprintf(id, sizeof id, "cluster_%s%zu", kind, index);
+    return agsubg(parent, id, 1);
+}
+
+/* The recursion is as deep as subgraphs are nested. */
+static Agraph_t *graph_for(const Canvas *canvas, const Cluster *cluster)
+{
+    if (!cluster)
+        return canvas->frame;
+    Agraph_t **graph = &canvas->clusters[cluster->index];
+    if (!*graph) {
+        *graph = add_cluster(graph_for(canvas, cluster->parent), "graph", cluster->index);
+        apply(canvas, *graph, style_of_cluster(canvas->arena, cluster));
+    }
+    return *graph;
+}
+
+static size_t count_rows(const Diagram *diagram, const size_t *levels)
+{
+    size_t height = 1;
+    for (size_t i = 0; i < diagram->cards.count; i++)
+        height = MAX(height, levels[i] + 1);
+    if (!diagram->wraps || height <= MOST_UNWRAPPED)
+        return SIZE_MAX;
+    size_t columns = (height + MOST_ROWS - 1) / MOST_ROWS;
+    return (height + columns - 1) / columns;
+}
+
+static size_t column_of(const Canvas *canvas, const Card *card)
+{
+    return canvas->levels[card->index] / canvas->rows;
+}
+
+static void add_node(const Canvas *canvas, const Card *card)
+{
+    Agraph_t *graph = graph_for(canvas, card->cluster);
+    if (canvas->rows != SIZE_MAX) {
+        graph = add_cluster(graph, "column", column_of(canvas, card));
+        set(graph, "label", "");
+        set(graph, "peripheries", "0");
+    }
+    char id[ID_SIZE];
+    snprintf(id, sizeof id, "n%zu", card->index);
+    canvas->nodes[card->index] = agnode(graph, id, 1);
+    apply(canvas, canvas->nodes[card->index], style_of_card(canvas->arena, card));
+}
+
+static void add_edge(const Canvas *canvas, const Arrow *arrow)
+{
+    Agedge_t *edge = agedge(canvas->root, canvas->nodes[arrow->from->index],
+                            canvas->nodes[arrow->to->index], NULL, 1);
+    apply(canvas, edge, style_of_arrow(canvas->arena, arrow));
+    if (column_of(canvas, arrow->from) != column_of(canvas, arrow->to))
+        set(edge, "constraint", "false");
+}
+
+static void build(Canvas *canvas)
+{
+    const Diagram *diagram = canvas->diagram;
+    apply_to_all(canvas, AGRAPH, style_of_graph(canvas->arena, diagram));
+    apply_to_all(canvas, AGNODE, style_of_all_cards(canvas->arena));
+    apply_to_all(canvas, AGEDGE, style_of_all_arrows(canvas->arena));
+    canvas->frame = add_cluster(canvas->root, "frame", 0);
+    apply(canvas, canvas->frame, style_of_frame(canvas->arena, diagram));
+    for (size_t i = 0; i < diagram->cards.count; i++)
+        add_node(canvas, diagram->cards.items[i]);
+    for (size_t i = 0; i < diagram->arrows.count; i++)
+        add_edge(canvas, &diagram->arrows.items[i]);
+}
+
+static ssize_t append_to_text(void *text, const char *bytes, size_t size)
+{
+    text_append_bytes(text, bytes, size);
+    return (ssize_t)size;
+}
+
+static Status lay_out(FILE *stream, Agraph_t *graph, const char *format, Error *error)
+{
+    GVC_t *context = gvContext();
+    Status status = STATUS_OK;
+    if (gvLayout(context, graph, "dot") != 0)
+        status = fail(error, STATUS_UNSUPPORTED, "Graphviz could not lay out the diagram");
+    else if (gvRender(context, graph, format, stream) != 0)
+        status = fail(error, STATUS_UNSUPPORTED, "the installed Graphviz cannot write %s", format);
+    gvFreeLayout(context, graph);
+    gvFreeContext(context);
+    return status;
+}
+
+/* Through a stream, because gvRenderData's arguments differ between versions. */
+static Status write_graph(Text *picture, Agraph_t *graph, const char *format, Error *error)
+{
+    FILE *stream = fopencookie(picture, "w", (cookie_io_functions_t){.write = append_to_text});
+    if (!stream)
+        return fail_memory(error);
+    Status status = STATUS_OK;
+    if (format)
+        status = lay_out(stream, graph, format, error);
+    else
+        agwrite(graph, stream);
+    fclose(stream);
+    return status == STATUS_OK ? text_status(picture, error) : status;
+}
+
+Status graphviz_render(Text *picture, const Diagram *diagram, const size_t *levels,
+                       const char *format, Error *error)
+{
+    Arena arena = {0};
+    Canvas canvas = {
+        .diagram = diagram,
+        .arena = &arena,
+        .levels = levels,
+        .rows = count_rows(diagram, levels),
+        .clusters = ARENA_ARRAY(&arena, Agraph_t *, diagram->cluster_count),
+        .nodes = ARENA_ARRAY(&arena, Agnode_t *, diagram->cards.count),
+    };
+    agerrlevel_t verbosity = agseterr(AGMAX); /* or it prints its warnings */
+    canvas.root = agopen(loose("model"), Agdirected, NULL);
+    if (!arena.failed)
+        build(&canvas);
+    Status status = arena_status(&arena, error);
+    if (status == STATUS_OK)
+        status = write_graph(picture, canvas.root, format, error);
+    agclose(canvas.root);
+    agseterr(verbosity);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,142 @@
+#include "draw/part.h"
+
+#include "draw/crop.h"
+#include "ir/query.h"
+
+enum { USUAL_DEPTH = 2 };
+
+static Status find_all(SubjectList *subjects, Folding *folding, Arena *arena, const Model *model,
+                       const StringList *names, Error *error)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        Subject subject;
+        TRY(subject_find(&subject, arena, model, names->items[i], error));
+        folding_pin(folding, subject.node, subject.value);
+        VECTOR_PUSH(arena, subjects, subject);
+    }
+    return arena_status(arena, error);
+}
+
+Status part_find(Part *part, Folding *folding, Arena *arena, const Model *model, const View *view,
+                 Error *error)
+{
+    *part = (Part){.model = model, .view = view};
+    TRY(find_all(&part->around, folding, arena, model, &view->around, error));
+    TRY(find_all(&part->from, folding, arena, model, &view->from, error));
+    return find_all(&part->to, folding, arena, model, &view->to, error);
+}
+
+typedef struct {
+    Diagram *diagram;
+    const Composition *whole;
+    const Model *model;
+} Chooser;
+
+static void choose_scope(bool *chosen, const Chooser *chooser, const char *scope)
+{
+    FOR_EACH_NODE_DEEP(node, chooser->model->graph) {
+        const Card *card = chooser->whole->node_cards[node->id];
+        if (card && node_is_in_scope(node, scope))
+            chosen[card->index] = true;
+    }
+}
+
+static void name_tensor(Diagram *diagram, const Value *value)
+{
+    for (size_t i = 0; i < diagram->arrows.count; i++) {
+        Arrow *arrow = &diagram->arrows.items[i];
+        if (arrow->value != value && arrow->rounded != value)
+            continue;
+        arrow->mark = MAX(arrow->mark, MARK_FOCUS);
+        lines_add(&arrow->lines, diagram->arena, MARK_FOCUS, "%s",
+                  diagram_name(diagram->arena, value->name));
+    }
+}
+
+/* A tensor is chosen as the card that makes it. */
+static void choose_subject(bool *chosen, const Chooser *chooser, Subject subject)
+{
+    if (subject.scope) {
+        choose_scope(chosen, chooser, subject.scope);
+        return;
+    }
+    const Card *found = subject.node ? composition_node_card(chooser->whole, subject.node)
+                                     : composition_value_card(chooser->whole, subject.value);
+    if (!found)
+        return;
+    Card *card = chooser->diagram->cards.items[found->index];
+    card->mark = MAX(card->mark, MARK_FOCUS);
+    chosen[card->index] = true;
+    if (subject.value)
+        name_tensor(chooser->diagram, subject.value);
+}
+
+/* The subjects and the cards within `depth` of them. NULL if the arena fails. */
+static bool *choose(const Chooser *chooser, const SubjectList *subjects, Direction direction,
+                    size_t depth)
+{
+    bool *chosen = ARENA_ARRAY(chooser->diagram->arena, bool, chooser->diagram->cards.count);
+    if (!chosen)
+        return NULL;
+    for (size_t i = 0; i < subjects->count; i++)
+        choose_subject(chosen, chooser, subjects->items[i]);
+    cards_spread(chosen, chooser->diagram, direction, depth);
+    return chosen;
+}
+
+static size_t depth_around(const Part *part)
+{
+    if (part->view->depth != DEPTH_UNSET)
+        return part->view->depth;
+    for (size_t i = 0; i < part->around.count; i++)
+        if (part->around.items[i].scope)
+            return 0;
+    return USUAL_DEPTH;
+}
+
+static void append_subjects(Text *title, Arena *arena, const char *word, const SubjectList *list)
+{
+    if (list->count == 0)
+        return;
+    Subject first = list->items[0];
+    const char *name = first.scope;
+    if (!name)
+        name = first.node ? node_label(first.node) : first.value->name;
+    text_printf(title, " %s %s", word, diagram_name(arena, name));
+    if (list->count > 1)
+        text_printf(title, " and %zu more", list->count - 1);
+}
+
+Status part_crop(Diagram *cropped, Diagram *diagram, const Composition *whole, const Part *part,
+                 Error *error)
+{
+    Arena *arena = diagram->arena;
+    Chooser chooser = {diagram, whole, part->model};
+    size_t reach = part->from.count > 0 && part->to.count > 0 ? SIZE_MAX : part->view->depth;
+    bool *chosen = choose(&chooser, &part->around, BOTH_WAYS, depth_around(part));
+    const bool *after = choose(&chooser, &part->from, DOWNSTREAM, reach);
+    const bool *before = choose(&chooser, &part->to, UPSTREAM, reach);
+    if (!chosen || !after || !before || arena->failed)
+        return fail_memory(error);
+
+    bool has_ends = part->from.count > 0 || part->to.count > 0;
+    size_t between = 0;
+    for (size_t i = 0; has_ends && i < diagram->cards.count; i++) {
+        if ((after[i] || part->from.count == 0) && (before[i] || part->to.count == 0)) {
+            chosen[i] = true;
+            between++;
+        }
+    }
+    if (has_ends && between == 0)
+        return fail(error, STATUS_INVALID, "%s: nothing flows from --from to --to",
+                    part->model->path);
+
+    TRY(diagram_crop(cropped, diagram, chosen, error));
+    Text title = {0};
+    text_printf(&title, "%s,", diagram->title);
+    append_subjects(&title, arena, "around", &part->around);
+    append_subjects(&title, arena, "from", &part->from);
+    append_subjects(&title, arena, "to", &part->to);
+    cropped->title = text_finish(&title, arena);
+    return arena_status(arena, error);
+}

@@ -1,0 +1,30 @@
+/* The part of a model that someone asks to see. */
+#ifndef DRAW_PART_H
+#define DRAW_PART_H
+
+#include "draw/compose.h"
+#include "draw/draw.h"
+#include "draw/lookup.h"
+
+typedef VECTOR(Subject) SubjectList;
+
+typedef struct {
+    const Model *model;
+    const View *view;
+    SubjectList around, from, to;
+} Part;
+
+/* Looks up the view's names, and pins what they name. */
+Status part_find(Part *part, Folding *folding, Arena *arena, const Model *model, const View *view,
+                 Error *error);
+
+static inline bool part_is_named(const Part *part)
+{
+    return part->around.count + part->from.count + part->to.count > 0;
+}
+
+/* `diagram` is the composition's, or begins with the same cards. Marks the named cards in it. */
+Status part_crop(Diagram *cropped, Diagram *diagram, const Composition *whole, const Part *part,
+                 Error *error);
+
+#endif
