@@ -1,0 +1,68 @@
+#include "html/faults.h"
+#include "html/measures.h"
+
+static Headline judge(Page *page, const Diff *diff, double bar)
+{
+    const Fidelity *fidelity = &diff->fidelity;
+    const char *reference = page_name(page, diff->reference.path);
+    return (Headline){
+        .tool = "onnx-diff",
+        .subject = page_name(page, diff->candidate.path),
+        .outcome = fidelity_outcome(fidelity, bar),
+        .verdict = fidelity_verdict(page, fidelity, bar),
+        .reason = page_format(page, "This is %s, on %zu sample%s. The reference is %s.",
+                              fidelity_kind_meaning(fidelity->kind), fidelity->samples,
+                              plural(fidelity->samples), reference),
+    };
+}
+
+static void add_change(Page *page, const char *label, const char *before, const char *after)
+{
+    page_add_figure(page, label, after, page_format(page, "from %s", before));
+}
+
+static void add_figures(Page *page, const Diff *diff)
+{
+    const DiffSide *before = &diff->reference;
+    const DiffSide *after = &diff->candidate;
+    page_add(page, "<dl class='figures'>\n");
+    add_change(page, "Size", page_size(page, before->bytes), page_size(page, after->bytes));
+    if (after->seconds > 0)
+        add_change(page, "One run", page_milliseconds(page, before->seconds),
+                   page_milliseconds(page, after->seconds));
+    if (diff->fidelity.kind == FIDELITY_DETECTOR)
+        add_change(page, "Detections", page_format(page, "%zu", before->detections),
+                   page_format(page, "%zu", after->detections));
+    if (diff->labels > 0)
+        add_change(page, "mAP50-95 on the labels",
+                   page_format(page, "%.3f", before->precision.map50_95),
+                   page_format(page, "%.3f", after->precision.map50_95));
+    page_add(page, "</dl>\n");
+    for (size_t i = 0; i < diff->unpaired.count; i++)
+        page_add(page,
+                 "<p class='finding warning'><span class='badge'>warning</span> Only one model has "
+                 "the output <code>{}</code>.</p>\n",
+                 page_name(page, diff->unpaired.items[i]));
+}
+
+static Status write_page(Page *page, const ReportOptions *options, const Model *candidate,
+                         const Diff *diff, double bar, Error *error)
+{
+    add_figures(page, diff);
+    TRY(page_add_detections(page, options, &diff->fidelity, "Reference", "Candidate", error));
+    TRY(page_add_faults(page, candidate, "Findings in the candidate", NULL, error));
+    if (diff->has_layers)
+        page_add_layers(page, &diff->layers);
+    page_add_outputs(page, &diff->fidelity);
+    Headline headline = judge(page, diff, bar);
+    return page_write(page, &headline, options->path, error);
+}
+
+Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
+                        double bar, Error *error)
+{
+    Page page = {0};
+    Status status = write_page(&page, options, candidate, diff, bar, error);
+    page_free(&page);
+    return status;
+}

@@ -1,0 +1,112 @@
+#include "html/faults.h"
+#include "html/measures.h"
+
+enum { MOST_COMPARED_SAMPLES = 8 };
+
+static Headline judge(Page *page, const QuantResult *result, const char *output)
+{
+    Headline headline = {.tool = "onnx-quant", .subject = page_name(page, output)};
+    if (!result->is_verified) {
+        headline.outcome = OUTCOME_DOUBTFUL;
+        headline.verdict = "Quantized, but not measured";
+        headline.reason = "Give --data, or run onnx-diff, to learn how well it works.";
+        return headline;
+    }
+    const Fidelity *fidelity = &result->fidelity;
+    headline.outcome = fidelity_outcome(fidelity, result->bar);
+    headline.verdict = fidelity_verdict(page, fidelity, result->bar);
+    headline.reason = page_format(
+        page, "This is %s, on %zu sample%s that calibration %s.%s",
+        fidelity_kind_meaning(fidelity->kind), fidelity->samples, plural(fidelity->samples),
+        result->is_held_out ? "did not see" : "saw too",
+        result->is_partly_run ? " Only the part of the model that can run here was compared." : "");
+    return headline;
+}
+
+static void add_figures(Page *page, const QuantResult *result)
+{
+    page_add(page, "<dl class='figures'>\n");
+    page_add_figure(page, "Size", page_size(page, result->quantized_bytes),
+                    page_format(page, "from %s", page_size(page, result->float_bytes)));
+    page_add_figure(page, "Integer layers",
+                    page_format(page, "%zu of %zu", result->integer_layers, result->layers),
+                    page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share));
+    if (result->quantized_seconds > 0)
+        page_add_figure(
+            page, "One run", page_milliseconds(page, result->quantized_seconds),
+            page_format(page, "from %s", page_milliseconds(page, result->float_seconds)));
+    const QuantOptions *options = &result->options;
+    const char *ranges =
+        options->dynamic
+            ? "ranges found at run time"
+            : page_format(page, "%s on %zu sample%s", method_name(options->method),
+                          result->calibration_samples, plural(result->calibration_samples));
+    page_add_figure(page, "Target", options->target->name,
+                    page_format(page, "%s, %s", form_name(options->form), ranges));
+    page_add(page, "</dl>\n");
+
+    if (result->recovered_layers > 0)
+        page_add(page, "<p>{}</p>\n",
+                 page_format(page, "Fidelity was %.3f before %zu layer%s went back to float.",
+                             result->first_fidelity, result->recovered_layers,
+                             plural(result->recovered_layers)));
+    for (size_t i = 0; i < result->warnings.count; i++)
+        page_add(page, "<p class='finding warning'><span class='badge'>warning</span> {}</p>\n",
+                 result->warnings.items[i]);
+}
+
+static void add_float_nodes(Page *page, const FloatNodeList *nodes)
+{
+    if (nodes->count == 0)
+        return;
+    page_add(page, "<section id='float-nodes'>\n<h2>What stayed float</h2>\n");
+    page_open_table(page, "Nodes that stayed float", "Node|Operator|Because it");
+    for (size_t i = 0; i < MIN(nodes->count, MOST_TABLE_ROWS); i++)
+        page_add(page, "<tr><td class='name'>{}</td><td>{}</td><td>{}</td></tr>\n",
+                 page_name(page, nodes->items[i].node), page_name(page, nodes->items[i].op_type),
+                 nodes->items[i].why);
+    page_close_table(page, nodes->count);
+    page_add(page, "</section>\n");
+}
+
+/* A model that cannot be compared this way, as one with a plugin cannot, still gets its report. */
+static Status add_layers(Page *page, const Bench *bench, const Model *model,
+                         const QuantResult *result, Error *error)
+{
+    if (!bench || !result->is_verified)
+        return STATUS_OK;
+    Bench few = *bench;
+    few.samples.count = MIN(few.samples.count, MOST_COMPARED_SAMPLES);
+    LayerComparison comparison;
+    Status status = layers_compare(&comparison, &page->arena, &few, model, result->model, error);
+    if (status == STATUS_OK)
+        page_add_layers(page, &comparison);
+    else if (status != STATUS_NO_MEMORY)
+        page_add(page, "<p class='aside'>No error by layer: {}</p>\n", error->message);
+    return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+}
+
+static Status write_page(Page *page, const ReportOptions *options, const Model *model,
+                         const QuantResult *result, const char *output, Error *error)
+{
+    add_figures(page, result);
+    TRY(page_add_faults(page, result->model, "Findings in the quantized model", NULL, error));
+    TRY(page_add_detections(page, options, &result->fidelity, "Float", "Quantized", error));
+    TRY(add_layers(page, options->bench, model, result, error));
+    page_add_outputs(page, &result->fidelity);
+    page_add_ranges(page, &result->tensors);
+    add_float_nodes(page, &result->float_nodes);
+    TRY(page_add_faults(page, model, "Findings in the float model",
+                        "These are what onnx-quant had to repair or work around.", error));
+    Headline headline = judge(page, result, output);
+    return page_write(page, &headline, options->path, error);
+}
+
+Status html_quant_report(const ReportOptions *options, const Model *model,
+                         const QuantResult *result, const char *output, Error *error)
+{
+    Page page = {0};
+    Status status = write_page(&page, options, model, result, output, error);
+    page_free(&page);
+    return status;
+}
