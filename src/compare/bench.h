@@ -15,4 +15,15 @@ typedef struct {
 /* A session for the bench's workers to share. */
 Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error);
 
+/* A session that also takes samples made for a twin whose inputs have other names or floats. */
+typedef struct {
+    Session *session;
+    const Model *model; /* borrowed */
+} Runner;
+
+Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error);
+void runner_close(Runner *runner);
+/* As session_run. */
+Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error);
+
 #endif

@@ -14,6 +14,7 @@ typedef struct {
     Box box;
     float score;
     int32_t class_index;
+    uint32_t row; /* of the output that it was read from */
 } Detection;
 
 /* Highest score first. */
@@ -22,6 +23,11 @@ typedef VECTOR(Detection) DetectionList;
 void box_corners(Point corners[BOX_CORNERS], const Box *box);
 /* Intersection over union, also of turned boxes. */
 double box_overlap(const Box *a, const Box *b);
+
+/* Equal scores are ordered by row and class. */
+void detections_sort(DetectionList *detections);
+/* The confident ones at the start of a sorted list. */
+DetectionList detections_confident(DetectionList detections);
 
 /* Sorts, drops each that overlaps a better one of its class, and keeps MOST_DETECTIONS. */
 void detections_suppress(DetectionList *detections);

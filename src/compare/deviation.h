@@ -12,15 +12,35 @@ typedef struct {
     uint64_t count;
     uint64_t unmatched; /* pairs with a NaN or an infinity that the other side lacks */
     uint64_t misshapen; /* tensors that had another shape, and count as wholly wrong */
+    bool holds_labels;  /* wide integers or bools, for which only equality counts */
+    uint64_t differing;
 } Deviation;
 
+/* A tensor seen as [outer, fields, inner], where `fields` is the size of one axis. */
+typedef struct {
+    size_t outer, fields, inner;
+} Fold;
+
+/* `axis` counts from the end; 0, or one that the tensor lacks, gives a single field. */
+Fold fold_at(size_t rank, const int64_t *dims, int axis);
+
+/* A readable tensor's elements, borrowed if they are aligned floats already. NULL if the arena
+ * fails. */
+const float *tensor_floats(Arena *arena, const Tensor *tensor);
+
 void deviation_add(Deviation *deviation, const float *expected, const float *actual, size_t count);
-/* Both must be readable. */
-void deviation_add_tensors(Deviation *deviation, const Tensor *expected, const Tensor *actual);
+/* The fields from `begin` up to `end` of two tensors of one shape. */
+void deviation_add_slice(Deviation *deviation, const float *expected, const float *actual,
+                         Fold fold, size_t begin, size_t end);
+/* For `count` expected values whose counterpart has another shape. */
+void deviation_add_misshapen(Deviation *deviation, const float *expected, size_t count);
 /* Merge in a fixed order for the same bits. */
 void deviation_merge(Deviation *sum, const Deviation *part);
 
-/* The norm of the difference over that of the expected values; at least 1 if any is unmatched. */
+/*
+ * The norm of the difference over that of the expected values, and at least 1 if any is unmatched.
+ * For labels, the share that differ.
+ */
 double deviation_relative(const Deviation *deviation);
 /* Signal to noise in dB; infinite when nothing differs. */
 double deviation_decibels(const Deviation *deviation);

@@ -4,10 +4,7 @@
 
 #include "compare/fidelity.h"
 #include "compare/layers.h"
-
-typedef struct {
-    double map50, map50_95;
-} Precision;
+#include "compare/precision.h"
 
 typedef struct {
     const char *path;

@@ -1,0 +1,131 @@
+#include "compare/fidelity.h"
+
+#include "compare/shelf.h"
+#include "compare/verdict.h"
+
+struct Reference {
+    Arena arena;
+    Layout layout;
+    Shelf digests;
+};
+
+typedef struct {
+    const Reference *reference;
+    Runner runner;
+    const size_t *places; /* of a candidate's outputs */
+    Shelf verdicts;
+} Trial;
+
+const char *fidelity_kind_name(FidelityKind kind)
+{
+    static const char *const names[] = {[FIDELITY_TENSORS] = "tensors",
+                                        [FIDELITY_CLASSIFIER] = "classifier",
+                                        [FIDELITY_DETECTOR] = "detector"};
+    return names[kind];
+}
+
+const char *fidelity_kind_meaning(FidelityKind kind)
+{
+    static const char *const meanings[] = {
+        [FIDELITY_TENSORS] = "1 minus the relative error of the worst part",
+        [FIDELITY_CLASSIFIER] = "top-1 agreement",
+        [FIDELITY_DETECTOR] = "mAP50-95 against the original's detections",
+    };
+    return meanings[kind];
+}
+
+static Status record_sample(void *user, const Sample *sample, size_t worker, Error *error)
+{
+    const Trial *trial = user;
+    const Shelf *shelf = &trial->reference->digests;
+    Results results;
+    Reading reading;
+    Status status = runner_run(&results, &trial->runner, sample, error);
+    if (status == STATUS_OK)
+        status = reading_make(&reading, &results.arena, &trial->reference->layout, &results.outputs,
+                              NULL, sample, error);
+    if (status == STATUS_OK)
+        status = digest_make((Digest *)shelf->slots + sample->index, &shelf->arenas[worker],
+                             &reading, sample, false, error);
+    results_free(&results);
+    return status;
+}
+
+static Status record(Reference *reference, const Bench *bench, const Model *model, Error *error)
+{
+    TRY(layout_find(&reference->layout, &reference->arena, model, error));
+    TRY(shelf_new(&reference->digests, bench, sizeof(Digest), error));
+    Trial trial = {.reference = reference};
+    TRY(runner_open(&trial.runner, bench, model, error));
+    Status status = for_each_sample(&bench->workers, &bench->samples, record_sample, &trial, error);
+    runner_close(&trial.runner);
+    return status;
+}
+
+Status reference_record(Reference **reference, const Bench *bench, const Model *model, Error *error)
+{
+    *reference = memory_new(1, sizeof **reference);
+    if (!*reference)
+        return fail_memory(error);
+    Status status = record(*reference, bench, model, error);
+    if (status != STATUS_OK) {
+        reference_free(*reference);
+        *reference = NULL;
+    }
+    return status;
+}
+
+void reference_free(Reference *reference)
+{
+    if (!reference)
+        return;
+    shelf_free(&reference->digests);
+    arena_free(&reference->arena);
+    memory_free(reference);
+}
+
+static Status judge_outputs(const Trial *trial, Results *results, const Sample *sample,
+                            size_t worker, Error *error)
+{
+    const Digest *digest = (const Digest *)trial->reference->digests.slots + sample->index;
+    if (!digest->excerpts)
+        return fail(error, STATUS_INVALID, "the reference was not run on this sample");
+    Reading reading;
+    TRY(reading_make(&reading, &results->arena, &trial->reference->layout, &results->outputs,
+                     trial->places, sample, error));
+    const DetectionList *found =
+        reading_all_detections(&results->arena, &reading, digest->image_count);
+    TRY(arena_status(&results->arena, error));
+    return verdict_make((Verdict *)trial->verdicts.slots + sample->index,
+                        &trial->verdicts.arenas[worker], digest, &reading, found, sample->index,
+                        error);
+}
+
+static Status judge_sample(void *user, const Sample *sample, size_t worker, Error *error)
+{
+    const Trial *trial = user;
+    Results results;
+    Status status = runner_run(&results, &trial->runner, sample, error);
+    if (status == STATUS_OK)
+        status = judge_outputs(trial, &results, sample, worker, error);
+    results_free(&results);
+    return status;
+}
+
+Status fidelity_measure(Fidelity *fidelity, Arena *arena, const Bench *bench,
+                        const Reference *reference, const Model *candidate, Error *error)
+{
+    Trial trial = {reference, .places = layout_pair_outputs(arena, &reference->layout, candidate)};
+    TRY(arena_status(arena, error));
+    Status status = shelf_new(&trial.verdicts, bench, sizeof(Verdict), error);
+    if (status == STATUS_OK)
+        status = runner_open(&trial.runner, bench, candidate, error);
+    if (status == STATUS_OK)
+        status = for_each_sample(&bench->workers, &bench->samples, judge_sample, &trial, error);
+    runner_close(&trial.runner);
+    if (status == STATUS_OK)
+        status = verdicts_sum(fidelity, arena, &reference->layout, trial.verdicts.slots,
+                              trial.verdicts.count, error);
+    shelf_free(&trial.verdicts);
+    return status;
+}

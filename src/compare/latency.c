@@ -1,0 +1,86 @@
+#include "compare/latency.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 101 };
+
+typedef struct {
+    Runner runner;
+    double seconds[MOST_ROUNDS];
+} Lane;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static Status run_round(Lane *lanes, size_t count, const Sample *sample, size_t round, Error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        Results results;
+        double start = now();
+        Status status = runner_run(&results, &lanes[i].runner, sample, error);
+        lanes[i].seconds[round] = now() - start;
+        results_free(&results);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
+static Status race(double *seconds, Lane *lanes, size_t count, const Sample *sample, double budget,
+                   Error *error)
+{
+    double start = now();
+    /* A session's first run also allocates its memory, so it is run again. */
+    TRY(run_round(lanes, count, sample, 0, error));
+    size_t rounds = 0;
+    while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now() - start < budget))
+        TRY(run_round(lanes, count, sample, rounds++, error));
+    for (size_t i = 0; i < count; i++) {
+        qsort(lanes[i].seconds, rounds, sizeof(double), compare_seconds);
+        seconds[i] = lanes[i].seconds[rounds / 2];
+    }
+    return STATUS_OK;
+}
+
+static Status load_first(Sample *sample, Arena *arena, const SampleSet *samples, Error *error)
+{
+    for (size_t i = 0; i < samples->count; i++) {
+        TRY(dataset_load(sample, arena, samples->dataset, sample_set_index(samples, i), error));
+        if (!sample->is_skipped)
+            return STATUS_OK;
+    }
+    return fail(error, STATUS_INVALID, "no usable sample to time the models on");
+}
+
+Status latency_measure(double *seconds, const Bench *bench, const Model *const *models,
+                       size_t count, double budget, Error *error)
+{
+    Arena arena = {0};
+    Lane *lanes = ARENA_ARRAY(&arena, Lane, count);
+    if (!lanes)
+        return fail_memory(error);
+    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX),
+                              bench->provider};
+    Sample sample;
+    Status status = load_first(&sample, &arena, &bench->samples, error);
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        lanes[i].runner.model = models[i];
+        status = session_open(&lanes[i].runner.session, bench->runtime, models[i], &options, error);
+    }
+    if (status == STATUS_OK)
+        status = race(seconds, lanes, count, &sample, budget, error);
+    for (size_t i = 0; i < count; i++)
+        runner_close(&lanes[i].runner);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* How a candidate did on one sample. */
+#ifndef COMPARE_VERDICT_H
+#define COMPARE_VERDICT_H
+
+#include "compare/digest.h"
+#include "compare/fidelity.h"
+#include "compare/precision.h"
+
+typedef struct {
+    Deviation *parts; /* for each of the layout's */
+    size_t answers, agreements;
+    MatchList matches;
+    VECTOR(PictureDetections) pictures;
+    double harm, weight; /* to the detections: a squared error, and what it is relative to */
+} Verdict;
+
+/*
+ * `reading` is the candidate's run in the reference's layout, and `found` its detections in each of
+ * the digest's images. Nothing is borrowed but the paths, which are the dataset's.
+ */
+Status verdict_make(Verdict *verdict, Arena *arena, const Digest *digest, const Reading *reading,
+                    const DetectionList *found, size_t sample, Error *error);
+
+/* Adds up verdicts in their order. One without `parts` stands for a sample that was not run. */
+Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout, const Verdict *verdicts,
+                    size_t count, Error *error);
+
+/* NULL if the arena fails. */
+const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images);
+
+#endif
