@@ -7,9 +7,8 @@ static void sum_parts(Fidelity *fidelity, Arena *arena, const Layout *layout,
     double worst = 0;
     for (size_t k = 0; k < layout->parts.count; k++) {
         const Part *part = &layout->parts.items[k];
-        PartError sum = {arena_strdup(arena, layout->outputs.items[part->output].name),
-                         arena_strdup(arena, part->name),
-                         {0}};
+        PartError sum = {.output = arena_strdup(arena, layout->outputs.items[part->output].name),
+                         .part = arena_strdup(arena, part->name)};
         for (size_t i = 0; i < count; i++)
             if (verdicts[i].parts)
                 deviation_merge(&sum.deviation, &verdicts[i].parts[k]);
