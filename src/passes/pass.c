@@ -1,7 +1,8 @@
 #include "passes/pass.h"
 
+#include "analysis/shield_mark.h"
 #include "base/printable.h"
-#include "ir/query.h"
+#include "passes/rewrite.h"
 
 void change_log_free(ChangeLog *log)
 {
@@ -9,14 +10,76 @@ void change_log_free(ChangeLog *log)
     *log = (ChangeLog){0};
 }
 
+Status pass_status(const PassContext *context, Error *error)
+{
+    TRY(arena_status(&context->scratch, error));
+    TRY(arena_status(&context->log->arena, error));
+    return model_status(context->model, error);
+}
+
+static Status conclude(PassContext *context, Status status, size_t earlier_edits, Error *error)
+{
+    TRY(pass_status(context, error));
+    TRY(status);
+    if (!context->after_pass || context->model->edits == earlier_edits)
+        return STATUS_OK;
+    return context->after_pass(context->user, context->model, context->pass, error);
+}
+
 Status pass_run(PassContext *context, const Pass *pass, Error *error)
 {
+    if (pass->rewrite)
+        return passes_sweep(context, &pass, 1, error);
+    size_t edits = context->model->edits;
     context->pass = pass;
-    Status status = pass->run(context, error);
-    if (context->scratch.failed || context->log->arena.failed || context->model->arena.failed)
-        status = fail_memory(error);
+    Status status = conclude(context, pass->run(context, error), edits, error);
     arena_free(&context->scratch);
     return status;
+}
+
+static Status rewrite_node(PassContext *context, const Pass *const *passes, size_t count,
+                           Node *node, Error *error)
+{
+    size_t next = 0;
+    while (next < count && !node->is_removed) {
+        size_t edits = context->model->edits;
+        context->pass = passes[next++];
+        if (context->pass->rewrite(context, context->facts, node)) {
+            TRY(conclude(context, STATUS_OK, edits, error));
+            next = 0;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status sweep(PassContext *context, const Pass *const *passes, size_t count, Error *error)
+{
+    const Facts *facts;
+    TRY(pass_facts(&facts, context, error));
+    GraphList graphs = pass_graphs(context);
+    for (size_t i = 0; i < graphs.count; i++)
+        FOR_EACH_NODE(node, graphs.items[i])
+            if (node_is_plain(node))
+                TRY(rewrite_node(context, passes, count, node, error));
+    return pass_status(context, error);
+}
+
+Status passes_sweep(PassContext *context, const Pass *const *passes, size_t count, Error *error)
+{
+    Status status = sweep(context, passes, count, error);
+    arena_free(&context->scratch);
+    return status;
+}
+
+GraphList pass_graphs(PassContext *context)
+{
+    GraphList graphs = {0};
+    VECTOR_PUSH(&context->scratch, &graphs, context->model->graph);
+    for (size_t i = 0; i < graphs.count; i++)
+        FOR_EACH_NODE(node, graphs.items[i])
+            for (size_t k = 0; k < node->subgraphs.count && !node_is_shield(node); k++)
+                VECTOR_PUSH(&context->scratch, &graphs, node->subgraphs.items[k]);
+    return graphs;
 }
 
 void pass_report(PassContext *context, const char *format, ...)

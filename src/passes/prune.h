@@ -12,8 +12,7 @@ typedef struct {
     int64_t least_opset; /* convert to this version only a model that is older */
     bool rescue;
     bool shield;
-    /* Called after each pass that changed the model. A failure ends the run. */
-    Status (*after_pass)(void *user, const Model *model, const Pass *pass, Error *error);
+    PassHook *after_pass; /* may be NULL */
     void *user;
 } PruneOptions;
 

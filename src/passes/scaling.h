@@ -1,0 +1,21 @@
+/* Multiplying a weight by a factor for each of its channels. */
+#ifndef PASSES_SCALING_H
+#define PASSES_SCALING_H
+
+#include "ir/tensor.h"
+
+/*
+ * The elements fall into `groups` equal parts. Each part has `width` channels of its own, which
+ * take turns in runs of `run` elements.
+ */
+typedef struct {
+    size_t groups, width, run;
+} ChannelLayout;
+
+#define ONE_CHANNEL ((ChannelLayout){1, 1, 1})
+
+/* For a readable float tensor. NULL if the arena fails, or a finite element would not stay so. */
+const Tensor *tensor_scale(Arena *arena, const Tensor *tensor, const double *factors,
+                           ChannelLayout layout);
+
+#endif

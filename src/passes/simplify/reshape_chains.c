@@ -1,0 +1,90 @@
+/* Of successive Reshape, Flatten, Squeeze and Unsqueeze nodes, only the last shape matters. */
+#include "passes/rewrite.h"
+#include "passes/simplify/reshape_target.h"
+#include "passes/simplify/simplifications.h"
+
+static bool reshapes(const Node *node)
+{
+    return node_has_trait(node, OP_RESHAPES) && node->output_count == 1 &&
+           !node_is(node, "Identity") && !node_has_trait(node, OP_RANDOM);
+}
+
+/* Whether its target says every size itself, rather than copy one from the input. */
+static bool target_stands_alone(const Facts *facts, const Node *node)
+{
+    const Fact *target = fact_of(facts, node_input(node, 1));
+    size_t count;
+    if (!node_is(node, "Reshape"))
+        return false;
+    if (node_int(node, "allowzero", 0))
+        return true;
+    if (!target->elements || !fact_static_count(&count, target))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (expr_is(target->elements[i], 0) != ANSWER_NO)
+            return false;
+    return true;
+}
+
+/* `inner` and `outer` add or drop axes of size 1; the ranks are those with the axes present. */
+static bool merge_axes(Node *node, const Node *inner, size_t inner_rank, const Node *outer,
+                       size_t rank)
+{
+    uint64_t inner_axes, outer_axes;
+    if (!node_axes_mask(&inner_axes, inner, inner_rank) || !node_axes_mask(&outer_axes, outer, rank))
+        return false;
+    int64_t axes[MAX_RANK];
+    size_t count = 0, inner_axis = 0;
+    for (size_t axis = 0; axis < rank; axis++)
+        if ((outer_axes >> axis & 1) || (inner_axes >> inner_axis++ & 1))
+            axes[count++] = (int64_t)axis;
+    if (node_input(node, 1))
+        node_set_constant_ints(node, 1, "axes", axes, count);
+    else
+        node_set_ints(node, "axes", axes, count);
+    return true;
+}
+
+/* Makes the node give its present output from the input of `first`. */
+static bool skip_over(const Facts *facts, Node *node, const Node *first)
+{
+    const Fact *from = fact_of(facts, first->inputs[0]), *to = fact_of(facts, node->outputs[0]);
+    const Fact *between = fact_of(facts, node->inputs[0]);
+    if (fact_same_shape(from, to) == ANSWER_YES) {
+        node_become(node, "Identity", VALUES(node->inputs[0]));
+        return true;
+    }
+    if (target_stands_alone(facts, node))
+        return true;
+    if (from->has_rank && between->has_rank && to->has_rank) {
+        if (node_is(first, "Unsqueeze") && node_is(node, "Unsqueeze"))
+            return merge_axes(node, first, between->rank, node, to->rank);
+        if (node_is(first, "Squeeze") && node_is(node, "Squeeze") &&
+            merge_axes(node, node, between->rank, first, from->rank))
+            return true;
+    }
+    int64_t target[MAX_RANK];
+    if ((!node_is(node, "Reshape") && !node_private_feeder(node, 0)) ||
+        !reshape_target_find(target, from, to, reshape_open_axis(facts, node)))
+        return false;
+    node_become(node, "Reshape", VALUES(node->inputs[0]));
+    node_set_constant_ints(node, 1, "shape", target, to->rank);
+    return true;
+}
+
+static bool rewrite(PassContext *context, const Facts *facts, Node *node)
+{
+    Node *first = node_feeder(node, 0);
+    if (!first || !reshapes(node) || !reshapes(first) || !skip_over(facts, node, first))
+        return false;
+    pass_report(context, "merged %s into %s", pass_node_name(context, first),
+                pass_node_name(context, node));
+    node_repoint(node, 0, first->inputs[0]);
+    return true;
+}
+
+const Pass reshape_chains_pass = {
+    .name = "reshape-chains",
+    .summary = "merge successive Reshape, Flatten, Squeeze and Unsqueeze nodes",
+    .rewrite = rewrite,
+};

@@ -1,0 +1,51 @@
+#include "passes/simplify/reshape_target.h"
+
+#include "ir/query.h"
+
+static const Expr *count_of(ExprPool *pool, const Fact *fact)
+{
+    const Expr *count = expr_int(pool, 1);
+    for (size_t i = 0; i < fact->rank; i++)
+        count = expr_multiply(count, fact->dims[i]);
+    return count;
+}
+
+static bool can_leave_open(const Fact *from, const Fact *to, size_t axis, size_t open_axis)
+{
+    for (size_t i = 0; i < to->rank; i++)
+        if (i != axis && expr_least(to->dims[i]) < 1)
+            return false;
+    ExprPool *pool = expr_pool(to->dims[axis]);
+    return axis == open_axis ||
+           (from->has_rank && expr_equal(count_of(pool, from), count_of(pool, to)) == ANSWER_YES);
+}
+
+bool reshape_target_find(int64_t *target, const Fact *from, const Fact *to, size_t open_axis)
+{
+    if (!to->has_rank)
+        return false;
+    size_t open_count = 0;
+    for (size_t i = 0; i < to->rank; i++) {
+        if (expr_number(&target[i], to->dims[i]) && target[i] > 0)
+            continue;
+        if (from->has_rank && i < from->rank && expr_equal(from->dims[i], to->dims[i]) == ANSWER_YES)
+            target[i] = 0;
+        else if (open_count++ == 0 && can_leave_open(from, to, i, open_axis))
+            target[i] = -1;
+        else
+            return false;
+    }
+    return true;
+}
+
+size_t reshape_open_axis(const Facts *facts, const Node *node)
+{
+    const Fact *target = fact_of(facts, node_input(node, 1));
+    size_t count;
+    if (!node_is(node, "Reshape") || !target->elements || !fact_static_count(&count, target))
+        return MAX_RANK;
+    for (size_t i = 0; i < count; i++)
+        if (expr_is(target->elements[i], -1) == ANSWER_YES)
+            return i;
+    return MAX_RANK;
+}
