@@ -1,0 +1,77 @@
+#include "tools/prune/summary.h"
+
+#include "io/io.h"
+#include "ir/query.h"
+#include "passes/prune.h"
+
+enum { NAME_WIDTH = 22 };
+
+Status census_take(Census *census, const Model *model, Error *error)
+{
+    *census = (Census){0};
+    for (size_t i = 0; i < model->nodes.count; i++)
+        census->nodes += !model->nodes.items[i]->is_removed;
+    for (size_t i = 0; i < model->values.count; i++)
+        census->initializers += model->values.items[i]->initializer != NULL;
+    return model_stored_size(&census->bytes, model, error);
+}
+
+static void append_pass(Text *text, const ChangeLog *log, size_t first)
+{
+    const Change *changes = log->changes.items;
+    size_t others = 0;
+    for (size_t i = first + 1; i < log->changes.count; i++)
+        others += changes[i].pass == changes[first].pass;
+    text_printf(text, "%-*s %s", NAME_WIDTH, changes[first].pass->name, changes[first].text);
+    if (others > 0) {
+        text_append(text, " (and ");
+        text_append_count(text, others);
+        text_append(text, " more)");
+    }
+    text_append(text, "\n");
+}
+
+void text_append_changes(Text *text, const ChangeLog *log, bool lists_all)
+{
+    Arena arena = {0};
+    Table shown = {0};
+    for (size_t i = 0; i < log->changes.count && !arena.failed; i++) {
+        const Change *change = &log->changes.items[i];
+        if (lists_all) {
+            text_printf(text, "%-*s %s\n", NAME_WIDTH, change->pass->name, change->text);
+        } else if (!table_get(&shown, change->pass->name)) {
+            table_put(&shown, &arena, change->pass->name, change);
+            append_pass(text, log, i);
+        }
+    }
+    text->failed |= arena.failed;
+    arena_free(&arena);
+}
+
+static void append_counts(Text *text, size_t before, size_t after, const char *noun)
+{
+    if (before != after) {
+        text_append_count(text, before);
+        text_append(text, " -> ");
+    }
+    text_append_count(text, after);
+    text_printf(text, " %s%s, ", noun, plural(after));
+}
+
+void text_append_censuses(Text *text, const Census *before, const Census *after)
+{
+    append_counts(text, before->nodes, after->nodes, "node");
+    append_counts(text, before->initializers, after->initializers, "initializer");
+    if (before->bytes != after->bytes) {
+        text_append_size(text, before->bytes);
+        text_append(text, " -> ");
+    }
+    text_append_size(text, after->bytes);
+}
+
+void text_append_passes(Text *text)
+{
+    for (size_t i = 0; prune_pass_at(i); i++)
+        text_printf(text, "%-*s %s\n", NAME_WIDTH, prune_pass_at(i)->name,
+                    prune_pass_at(i)->summary);
+}
