@@ -113,22 +113,6 @@ Node *node_private_feeder(const Node *node, size_t index)
     return is_private ? feeder : NULL;
 }
 
-bool node_int_operand(IntOperand *operand, const Node *node, size_t index, const char *attribute)
-{
-    const Value *input = node_input(node, index);
-    const Tensor *tensor = value_constant(input);
-    if (input && (!tensor || !element_is_integer(tensor->type)))
-        return false;
-    Ints listed = node_ints(node, attribute);
-    operand->is_given = input || node_attribute(node, attribute);
-    operand->count = tensor ? tensor->count : listed.count;
-    if (operand->count > COUNT_OF(operand->items))
-        return false;
-    for (size_t i = 0; i < operand->count; i++)
-        operand->items[i] = tensor ? tensor_int(tensor, i) : listed.items[i];
-    return true;
-}
-
 bool axis_normalize(int64_t *axis, size_t rank)
 {
     if (*axis < 0)
@@ -136,10 +120,10 @@ bool axis_normalize(int64_t *axis, size_t rank)
     return *axis >= 0 && *axis < (int64_t)rank;
 }
 
-bool node_axes_mask(uint64_t *mask, const Node *node, size_t rank)
+bool node_axes_mask(uint64_t *mask, const Facts *facts, const Node *node, size_t rank)
 {
-    IntOperand axes;
-    if (!node_int_operand(&axes, node, 1, "axes") || axes.count == 0)
+    IntOperand axes = int_operand(facts, node, 1, "axes");
+    if (!axes.is_known || axes.count == 0)
         return false;
     *mask = 0;
     for (size_t i = 0; i < axes.count; i++) {

@@ -2,7 +2,7 @@
 #ifndef PASSES_REWRITE_H
 #define PASSES_REWRITE_H
 
-#include "infer/facts.h"
+#include "analysis/operands.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
@@ -40,20 +40,10 @@ Node *node_feeder(const Node *node, size_t index);
 /* The same, if it lies in the same graph and nothing else reads that input. */
 Node *node_private_feeder(const Node *node, size_t index);
 
-/* Integers that newer opsets take as a constant input, and older ones as an attribute. */
-typedef struct {
-    bool is_given;
-    size_t count;
-    int64_t items[2 * MAX_RANK];
-} IntOperand;
-
-/* False when they are given but not known. */
-bool node_int_operand(IntOperand *operand, const Node *node, size_t index, const char *attribute);
-
 /* Makes `*axis` count from the front. False when it is out of range. */
 bool axis_normalize(int64_t *axis, size_t rank);
 /* A bit for each of the node's `axes`. False unless they are given, known, distinct and valid. */
-bool node_axes_mask(uint64_t *mask, const Node *node, size_t rank);
+bool node_axes_mask(uint64_t *mask, const Facts *facts, const Node *node, size_t rank);
 
 /* Whether a readable tensor holds only that number. */
 bool tensor_is_all(const Tensor *tensor, double number);

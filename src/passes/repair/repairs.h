@@ -22,4 +22,7 @@ extern const Pass split_biases_pass;
 extern const Pass unique_names_pass;
 extern const Pass unused_initializers_pass;
 
+/* Changes the stamp and reports that. */
+void ir_version_set(PassContext *context, int64_t version);
+
 #endif

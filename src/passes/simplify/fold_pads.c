@@ -14,16 +14,15 @@ static bool pads_with_zeros(const Node *pad)
 }
 
 /* Adds the Pad's amounts to the Conv's: all the beginnings, then all the ends. */
-static bool add_border(int64_t *border, const Node *pad, size_t rank)
+static bool add_border(int64_t *border, const Facts *facts, const Node *pad, size_t rank)
 {
-    IntOperand pads, axes;
-    if (!node_int_operand(&pads, pad, PADS, "pads") || !node_int_operand(&axes, pad, AXES, "axes"))
-        return false;
-    size_t count = axes.is_given ? axes.count : rank;
-    if (pads.count != 2 * count)
+    IntOperand pads = int_operand(facts, pad, PADS, "pads");
+    IntOperand axes = int_operand(facts, pad, AXES, NULL);
+    size_t count = axes.count ? axes.count : rank;
+    if (!pads.is_known || !axes.is_known || pads.count != 2 * count)
         return false;
     for (size_t i = 0; i < pads.count; i++) {
-        int64_t axis = axes.is_given ? axes.items[i % count] : (int64_t)(i % count);
+        int64_t axis = axes.count ? axes.items[i % count] : (int64_t)(i % count);
         if (pads.items[i] == 0)
             continue;
         if (pads.items[i] < 0 || !axis_normalize(&axis, rank) || axis < FIRST_SPATIAL_AXIS)
@@ -54,7 +53,7 @@ static bool rewrite(PassContext *context, const Facts *facts, Node *node)
         return false;
     for (size_t i = 0; i < own.count; i++)
         border[i] = own.items[i];
-    if (!add_border(border, pad, rank))
+    if (!add_border(border, facts, pad, rank))
         return false;
     pass_report(context, "folded %s into %s", pass_node_name(context, pad),
                 pass_node_name(context, node));

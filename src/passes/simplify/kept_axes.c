@@ -2,11 +2,11 @@
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
 
-static bool keep_reduced_axes(Node *reduction, size_t rank, uint64_t restored)
+static bool keep_reduced_axes(const Facts *facts, Node *reduction, size_t rank, uint64_t restored)
 {
     uint64_t reduced;
     if (!node_has_trait(reduction, OP_REDUCES) || node_int(reduction, "keepdims", 1) != 0 ||
-        !node_axes_mask(&reduced, reduction, rank) || reduced != restored)
+        !node_axes_mask(&reduced, facts, reduction, rank) || reduced != restored)
         return false;
     node_set_int(reduction, "keepdims", 1);
     return true;
@@ -28,8 +28,8 @@ static bool rewrite(PassContext *context, const Facts *facts, Node *node)
     Node *first = node_is(node, "Unsqueeze") ? node_private_feeder(node, 0) : NULL;
     const Fact *data = fact_of(facts, first ? first->inputs[0] : NULL);
     uint64_t restored;
-    if (!first || !data->has_rank || !node_axes_mask(&restored, node, data->rank) ||
-        !(keep_reduced_axes(first, data->rank, restored) ||
+    if (!first || !data->has_rank || !node_axes_mask(&restored, facts, node, data->rank) ||
+        !(keep_reduced_axes(facts, first, data->rank, restored) ||
           keep_gathered_axis(first, data->rank, restored)))
         return false;
     pass_report(context, "merged %s into %s", pass_node_name(context, node),

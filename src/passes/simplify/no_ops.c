@@ -2,6 +2,8 @@
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
 
+enum { SLICE_STEPS = 4 };
+
 static bool keeps_shape_of(const Facts *facts, const Node *node, size_t index)
 {
     const Fact *input = fact_of(facts, node_input(node, index));
@@ -51,8 +53,8 @@ static Value *if_in_order(const Facts *facts, const Node *node)
 
 static Value *if_whole(const Facts *facts, const Node *node)
 {
-    IntOperand steps;
-    if (!node_int_operand(&steps, node, 4, "steps"))
+    IntOperand steps = int_operand(facts, node, SLICE_STEPS, NULL);
+    if (!steps.is_known)
         return NULL;
     for (size_t i = 0; i < steps.count; i++)
         if (steps.items[i] <= 0)
@@ -62,9 +64,8 @@ static Value *if_whole(const Facts *facts, const Node *node)
 
 static Value *if_unpadded(const Facts *facts, const Node *node)
 {
-    (void)facts;
-    IntOperand pads;
-    if (!node_int_operand(&pads, node, 1, "pads") || !pads.is_given)
+    IntOperand pads = int_operand(facts, node, 1, "pads");
+    if (!pads.is_known)
         return NULL;
     for (size_t i = 0; i < pads.count; i++)
         if (pads.items[i] != 0)

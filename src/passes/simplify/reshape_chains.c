@@ -27,11 +27,11 @@ static bool target_stands_alone(const Facts *facts, const Node *node)
 }
 
 /* `inner` and `outer` add or drop axes of size 1; the ranks are those with the axes present. */
-static bool merge_axes(Node *node, const Node *inner, size_t inner_rank, const Node *outer,
+static bool merge_axes(const Facts *facts, Node *node, const Node *inner, size_t inner_rank, const Node *outer,
                        size_t rank)
 {
     uint64_t inner_axes, outer_axes;
-    if (!node_axes_mask(&inner_axes, inner, inner_rank) || !node_axes_mask(&outer_axes, outer, rank))
+    if (!node_axes_mask(&inner_axes, facts, inner, inner_rank) || !node_axes_mask(&outer_axes, facts, outer, rank))
         return false;
     int64_t axes[MAX_RANK];
     size_t count = 0, inner_axis = 0;
@@ -58,9 +58,9 @@ static bool skip_over(const Facts *facts, Node *node, const Node *first)
         return true;
     if (from->has_rank && between->has_rank && to->has_rank) {
         if (node_is(first, "Unsqueeze") && node_is(node, "Unsqueeze"))
-            return merge_axes(node, first, between->rank, node, to->rank);
+            return merge_axes(facts, node, first, between->rank, node, to->rank);
         if (node_is(first, "Squeeze") && node_is(node, "Squeeze") &&
-            merge_axes(node, node, between->rank, first, from->rank))
+            merge_axes(facts, node, node, between->rank, first, from->rank))
             return true;
     }
     int64_t target[MAX_RANK];

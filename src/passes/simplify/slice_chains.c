@@ -9,21 +9,20 @@ typedef struct {
     int64_t start, end, step;
 } Span;
 
-static bool read_spans(Span *spans, const Node *node, size_t rank)
+static bool read_spans(Span *spans, const Facts *facts, const Node *node, size_t rank)
 {
-    IntOperand starts, ends, axes, steps;
-    if (!node_input(node, STARTS) || !node_int_operand(&starts, node, STARTS, "starts") ||
-        !node_int_operand(&ends, node, ENDS, "ends") ||
-        !node_int_operand(&axes, node, AXES, "axes") ||
-        !node_int_operand(&steps, node, STEPS, "steps"))
-        return false;
+    IntOperand starts = int_operand(facts, node, STARTS, NULL);
+    IntOperand ends = int_operand(facts, node, ENDS, NULL);
+    IntOperand axes = int_operand(facts, node, AXES, NULL);
+    IntOperand steps = int_operand(facts, node, STEPS, NULL);
     size_t count = starts.count;
-    if (count == 0 || ends.count != count || (axes.is_given && axes.count != count) ||
-        (steps.is_given && steps.count != count))
+    if (!starts.is_known || !ends.is_known || !axes.is_known || !steps.is_known || count == 0 ||
+        ends.count != count || (axes.count && axes.count != count) ||
+        (steps.count && steps.count != count))
         return false;
     for (size_t i = 0; i < count; i++) {
-        int64_t axis = axes.is_given ? axes.items[i] : (int64_t)i;
-        Span span = {starts.items[i], ends.items[i], steps.is_given ? steps.items[i] : 1};
+        int64_t axis = axes.count ? axes.items[i] : (int64_t)i;
+        Span span = {starts.items[i], ends.items[i], steps.count ? steps.items[i] : 1};
         if (!axis_normalize(&axis, rank) || spans[axis].step != 0 || span.step == 0)
             return false;
         spans[axis] = span;
@@ -84,8 +83,8 @@ static bool rewrite(PassContext *context, const Facts *facts, Node *node)
         return false;
     const Fact *data = fact_of(facts, first->inputs[0]);
     Span earlier[MAX_RANK] = {0}, spans[MAX_RANK] = {0};
-    if (!data->has_rank || !read_spans(earlier, first, data->rank) ||
-        !read_spans(spans, node, data->rank))
+    if (!data->has_rank || !read_spans(earlier, facts, first, data->rank) ||
+        !read_spans(spans, facts, node, data->rank))
         return false;
     for (size_t axis = 0; axis < data->rank; axis++)
         if (!compose(&spans[axis], earlier[axis]))

@@ -1,0 +1,28 @@
+/* A runtime refuses a model by its stamp, even when it uses nothing that the runtime lacks. */
+#include <inttypes.h>
+
+#include "analysis/versions.h"
+#include "passes/repair/repairs.h"
+
+void ir_version_set(PassContext *context, int64_t version)
+{
+    Model *model = context->model;
+    pass_report(context, "stamped the model with IR version %" PRId64 ", not %" PRId64, version,
+                model->ir_version);
+    model->ir_version = version;
+    model->edits++;
+}
+
+static Status run(PassContext *context, Error *error)
+{
+    int64_t wanted = model_ir_version_wanted(context->model);
+    if (wanted != context->model->ir_version)
+        ir_version_set(context, wanted);
+    return pass_status(context, error);
+}
+
+const Pass ir_version_pass = {
+    .name = "ir-version",
+    .summary = "replace an IR version that is needlessly new, or too old, by the lowest that suffices",
+    .run = run,
+};
