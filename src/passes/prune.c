@@ -1,3 +1,4 @@
+#include "analysis/ir_version.h"
 #include "passes/prune.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 /* A weight that is also an input may be overridden, so nothing can be folded from it. */
+#include "analysis/ir_version.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 

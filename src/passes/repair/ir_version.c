@@ -1,7 +1,7 @@
 /* A runtime refuses a model by its stamp, even when it uses nothing that the runtime lacks. */
 #include <inttypes.h>
 
-#include "analysis/versions.h"
+#include "analysis/ir_version.h"
 #include "passes/repair/repairs.h"
 
 void ir_version_set(PassContext *context, int64_t version)
@@ -15,7 +15,7 @@ void ir_version_set(PassContext *context, int64_t version)
 
 static Status run(PassContext *context, Error *error)
 {
-    int64_t wanted = model_ir_version_wanted(context->model);
+    int64_t wanted = model_fitting_ir_version(context->model);
     if (wanted != context->model->ir_version)
         ir_version_set(context, wanted);
     return pass_status(context, error);

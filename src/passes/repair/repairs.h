@@ -4,9 +4,6 @@
 
 #include "passes/pass.h"
 
-/* Before this version of the IR, every initializer had to be listed as an input. */
-enum { IR_WITH_TRUE_INITIALIZERS = 4 };
-
 extern const Pass constant_nodes_pass;
 extern const Pass dead_nodes_pass;
 extern const Pass declare_types_pass;
