@@ -1,0 +1,46 @@
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+run 0 onnx-prune "$FIXTURES/detector/model.onnx" -o out.onnx --verify \
+    --data "$FIXTURES/detector/images" --limit 2
+has out "verified 1 output on 2 samples"
+
+# As it stands this one does not load, and it runs only on even sizes.
+sketch broken.onnx <<'END'
+ir 13
+input x float32[1,4,size,size]
+const w float32[4,4,1,1] ~0.3
+const scales float32[4] 1 1 2 2
+twin: y = Concat(large, x) axis=1
+twin: small = Conv(x, w) strides=[2,2]
+large = Resize(small, _, scales)
+declare small float32[7]
+output y
+END
+run 0 onnx-prune broken.onnx -o out.onnx --verify
+has out "random sample"
+
+sketch nothing.onnx <<'END'
+input x float32[8]
+const floor float32[] 1000
+high = Greater(x, floor)
+y = Compress(x, high)
+output y
+END
+run 0 onnx-prune nothing.onnx --dry-run --verify
+has err "'y' was empty on every sample"
+
+# Folding the Mul changes how the sum is rounded, and the Sin of a huge number shows it.
+sketch touchy.onnx <<'END'
+input x float32[8,8]
+const w float32[8,8] ~1000000
+const gain float32[] 1.1
+a = MatMul(x, w)
+b = Mul(a, gain)
+y = Sin(b)
+output y
+END
+run 1 onnx-prune touchy.onnx -o bad.onnx --verify
+has out "verification failed"
+absent bad.onnx
+run 0 onnx-prune touchy.onnx -o out.onnx --verify --ignore fold-arithmetic
