@@ -1,20 +1,12 @@
 #include "analysis/ir_version.h"
 
+#include "infer/op.h"
 #include "io/field_versions.h"
 
 enum { IR_WITH_MAPS = 6, IR_WITH_OPTIONALS = 8, IR_WITH_FUNCTIONS = 8 };
 
-/* The IR version of the ONNX release that brought each opset. */
-static const struct {
-    const char *domain;
-    int64_t opset, ir_version;
-} releases[] = {
-    {"", 10, 5},          {"", 11, 6},           {"", 12, 7},
-    {"", 15, 8},          {"", 19, 9},           {"", 21, 10},
-    {"", 23, 11},         {"", 24, 12},          {"", 25, 13},
-    {"", 27, INT64_MAX},  {"ai.onnx.ml", 2, 6},  {"ai.onnx.ml", 3, 8},
-    {"ai.onnx.ml", 4, 9}, {"ai.onnx.ml", 5, 10}, {"ai.onnx.ml", 6, INT64_MAX},
-};
+/* The IR version that came with each version of ai.onnx.ml. */
+static const int64_t classical_releases[] = {[2] = 6, [3] = 8, [4] = 9, [5] = 10};
 
 static void raise_to(int64_t *version, int64_t least)
 {
@@ -57,13 +49,20 @@ static void note_node(int64_t *version, const Node *node)
         note_ports(version, node->subgraphs.items[i]);
 }
 
+static void note_opsets(int64_t *version, const Model *model)
+{
+    int64_t opset = model_opset(model, "");
+    raise_to(version, opset > domain_newest_opset("") ? INT64_MAX : opset_ir_version(opset));
+    uint64_t classical = (uint64_t)model_opset(model, "ai.onnx.ml");
+    raise_to(version,
+             classical < COUNT_OF(classical_releases) ? classical_releases[classical] : INT64_MAX);
+}
+
 int64_t model_least_ir_version(const Model *model)
 {
     int64_t version = model->functions.count ? IR_WITH_FUNCTIONS : IR_WITH_TRUE_INITIALIZERS;
     raise_to(&version, model_fields_ir_version(model));
-    for (size_t i = 0; i < COUNT_OF(releases); i++)
-        if (model_opset(model, releases[i].domain) >= releases[i].opset)
-            raise_to(&version, releases[i].ir_version);
+    note_opsets(&version, model);
     note_ports(&version, model->graph);
     for (size_t i = 0; i < model->nodes.count; i++)
         if (!model->nodes.items[i]->is_removed)
