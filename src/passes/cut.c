@@ -15,11 +15,8 @@ static const Type *type_of(const Facts *facts, const Value *value)
     if (port && port->type)
         return port->type;
     const Fact *fact = fact_of(facts, value);
-    if (value->declared && !fact->has_rank)
-        return value->declared;
-    bool is_known =
-        fact->kind != TYPE_UNKNOWN && (fact->kind != TYPE_TENSOR || fact->element != ELEMENT_UNDEFINED);
-    return is_known ? fact_to_type(&graph->model->arena, fact) : NULL;
+    return value->declared && !fact->has_rank ? value->declared
+                                              : fact_to_type(&graph->model->arena, fact);
 }
 
 static void set_outputs(PassContext *context, const Facts *facts, const ValueList *to)

@@ -25,8 +25,9 @@ static Status require_order(Arena *arena, const Graph *graph, Error *error)
     if (order.cycle.count == 0)
         return STATUS_OK;
     const Node *node = order.cycle.items[0];
-    return fail(error, STATUS_INVALID, "%s '%s' depends on its own output, in a cycle of %zu node%s",
-                node->op_type, node_label(node), order.cycle.count, plural(order.cycle.count));
+    return fail(error, STATUS_INVALID,
+                "%s '%s' depends on its own output, in a cycle of %zu node%s", node->op_type,
+                node_label(node), order.cycle.count, plural(order.cycle.count));
 }
 
 static Status require_sound(Graph *top, Error *error)
@@ -49,4 +50,13 @@ Status model_require_rewritable(const Model *model, Error *error)
     for (size_t i = 0; i < model->functions.count; i++)
         TRY(require_sound(model->functions.items[i]->body, error));
     return require_sound(model->graph, error);
+}
+
+const Conflict *facts_fatal_conflict(const Facts *facts)
+{
+    const Notes *notes = facts_notes(facts);
+    for (size_t i = 0; i < notes->conflicts.count; i++)
+        if (!notes->conflicts.items[i].in_branch)
+            return &notes->conflicts.items[i];
+    return NULL;
 }

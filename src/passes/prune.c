@@ -1,10 +1,9 @@
-#include "analysis/ir_version.h"
 #include "passes/prune.h"
+#include "analysis/ir_version.h"
 
 #include <inttypes.h>
 
 #include "base/suggest.h"
-#include "infer/notes.h"
 #include "ir/query.h"
 #include "passes/convert_opset.h"
 #include "passes/inline_functions.h"
@@ -16,6 +15,8 @@
 
 /* A round undoes chains of any length, so real models settle in two to four. */
 enum { MOST_ROUNDS = 64 };
+/* The first in which Q and DQ take a scale for each channel. */
+enum { PER_CHANNEL_OPSET = 13 };
 
 typedef enum {
     STAGE_REQUIRED, /* the others count on these */
@@ -201,15 +202,10 @@ static Status warn_of_conflicts(PassContext *context, Error *error)
 {
     const Facts *facts;
     TRY(pass_facts(&facts, context, error));
-    const Notes *notes = facts_notes(facts);
-    for (size_t i = 0; i < notes->conflicts.count; i++) {
-        const Conflict *conflict = &notes->conflicts.items[i];
-        if (!conflict->in_branch) {
-            pass_warn(context, "the model cannot run: %s %s",
-                      pass_node_name(context, conflict->node), conflict->message);
-            break;
-        }
-    }
+    const Conflict *conflict = facts_fatal_conflict(facts);
+    if (conflict)
+        pass_warn(context, "the model cannot run: %s %s", pass_node_name(context, conflict->node),
+                  conflict->message);
     return STATUS_OK;
 }
 

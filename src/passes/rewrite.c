@@ -109,7 +109,8 @@ Node *node_feeder(const Node *node, size_t index)
 Node *node_private_feeder(const Node *node, size_t index)
 {
     Node *feeder = node_feeder(node, index);
-    bool is_private = feeder && feeder->graph == node->graph && value_only_user(node->inputs[index]);
+    bool is_private =
+        feeder && feeder->graph == node->graph && value_only_user(node->inputs[index]);
     return is_private ? feeder : NULL;
 }
 

@@ -56,7 +56,9 @@ run 0 onnx-shapes part.onnx
 has out "[2,4,8,8]"
 lacks out batch
 run 0 onnx-prune m.onnx -o fixed.onnx --input x=3,4,8,8
-has out "'y' as float32[3,8,8,8]"
+run 0 onnx-shapes fixed.onnx
+has out "[3,8,8,8]"
+lacks out batch
 run 2 onnx-prune part.onnx -o bad.onnx --opset 13
 run 2 onnx-prune m.onnx -o bad.onnx --to score
 has err "scores"

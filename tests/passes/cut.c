@@ -42,7 +42,8 @@ START_TEST(a_part_gets_inferred_types_and_only_what_it_needs)
 {
     ck_assert_str_eq(part_between(NULL, "a"), "x:float32[n,4] > MatMul > a:float32[n,6] ");
     ck_assert_str_eq(part_between("a", "r"), "a:float32[n,6] > Split > r:float32[n,3] ");
-    assert_contains(part_between("l", NULL), "x:float32[n,4] l:float32[n,3] > MatMul Split Add > y:");
+    assert_contains(part_between("l", NULL),
+                    "x:float32[n,4] l:float32[n,3] > MatMul Split Add > y:");
 }
 
 START_TEST(a_node_stands_for_its_ends)
@@ -54,7 +55,8 @@ START_TEST(a_node_stands_for_its_ends)
 
 START_TEST(a_wrong_cut_is_refused)
 {
-    assert_fails(cut_at(sketch(SOURCE), NULL, "halv", &test_error), "no tensor or node named 'halv'");
+    assert_fails(cut_at(sketch(SOURCE), NULL, "halv", &test_error),
+                 "no tensor or node named 'halv'");
     assert_contains(test_error.hint, "halve");
     assert_fails(cut_at(sketch(SOURCE), "l", "a", &test_error), "depends on 'l'");
     Model *nested = sketch("input c bool[]; y = If(c) then_branch={ t = Not(c); output t }"

@@ -10,15 +10,17 @@ START_TEST(hidden_weights_become_initializers)
 {
     assert_examples(
         "input x float32[n,2]",
-        EXAMPLES({"w = Constant() value=float32[2,2] 1 2 3 4; y = MatMul(x, w)", "MatMul"},
-                 {"k = Constant() value_float=0.5; y = Mul(x, k)", "Mul"},
-                 {"k = Constant() value_ints=[1,0]; y = Gather(x, k) axis=1", "Gather"},
-                 {"y = Constant() value=float32[2] 1 2", ""},
-                 {"const h float16[2,40000] ~1; w = Cast(h) to=float32; y = MatMul(x, w)", "MatMul"},
-                 {"const t float32[40000,2] ~1; w = Transpose(t); y = MatMul(x, w)", "MatMul"},
-                 {"input c bool[]; y = If(c) then_branch={ k = Constant() value=float32[1,2] 3; output k }"
-                  " else_branch={ j = Constant() value_float=2.0; e = Mul(x, j); output e }",
-                  "If{}{Mul}"}));
+        EXAMPLES(
+            {"w = Constant() value=float32[2,2] 1 2 3 4; y = MatMul(x, w)", "MatMul"},
+            {"k = Constant() value_float=0.5; y = Mul(x, k)", "Mul"},
+            {"k = Constant() value_ints=[1,0]; y = Gather(x, k) axis=1", "Gather"},
+            {"y = Constant() value=float32[2] 1 2", ""},
+            {"const h float16[2,40000] ~1; w = Cast(h) to=float32; y = MatMul(x, w)", "MatMul"},
+            {"const t float32[40000,2] ~1; w = Transpose(t); y = MatMul(x, w)", "MatMul"},
+            {"input c bool[]; y = If(c) then_branch={ k = Constant() value=float32[1,2] 3; output "
+             "k }"
+             " else_branch={ j = Constant() value_float=2.0; e = Mul(x, j); output e }",
+             "If{}{Mul}"}));
 }
 
 START_TEST(computed_scales_become_constant)
@@ -62,17 +64,19 @@ START_TEST(shape_arithmetic_folds_and_sizes_stay_dynamic)
 {
     assert_examples(
         SIZES,
-        EXAMPLES({"y = Mul(c, c)", ""}, {"y = Mul(n, c)", "Shape Gather Mul"},
-                 {"f = Cast(c0) to=float32; r = Sqrt(f); y = Div(x, r)", "Div"},
-                 {"t = Concat(n, c, rest) axis=0; y = Reshape(x, t)", "Reshape"},
-                 {"t = Concat(c, n, rest) axis=0; y = Reshape(x, t)", "Shape Gather Concat Reshape"},
-                 {"input z float32[n,1]; t = Concat(n, c) axis=0; y = Expand(z, t)", "Expand"},
-                 {"r = Relu(x); u = Shape(r); y = Add(s, u)", "Shape Add"}));
+        EXAMPLES(
+            {"y = Mul(c, c)", ""}, {"y = Mul(n, c)", "Shape Gather Mul"},
+            {"f = Cast(c0) to=float32; r = Sqrt(f); y = Div(x, r)", "Div"},
+            {"t = Concat(n, c, rest) axis=0; y = Reshape(x, t)", "Reshape"},
+            {"t = Concat(c, n, rest) axis=0; y = Reshape(x, t)", "Shape Gather Concat Reshape"},
+            {"input z float32[n,1]; t = Concat(n, c) axis=0; y = Expand(z, t)", "Expand"},
+            {"r = Relu(x); u = Shape(r); y = Add(s, u)", "Shape Add"}));
 }
 
 START_TEST(a_constant_target_uses_0_and_minus_1)
 {
-    Model *model = sketch(SIZES "; t = Concat(n, c, rest) axis=0; y = Reshape(x, t) allowzero=1; output y");
+    Model *model =
+        sketch(SIZES "; t = Concat(n, c, rest) axis=0; y = Reshape(x, t) allowzero=1; output y");
     prune_checked(model, NULL);
     ck_assert_str_eq(constant_input(model, "y", 1), "[0,4,-1]");
     ck_assert_ptr_null(node_attribute(node_making(model, "y"), "allowzero"));
@@ -80,18 +84,20 @@ START_TEST(a_constant_target_uses_0_and_minus_1)
 
 START_TEST(a_target_that_checks_a_size_stays)
 {
-    Model *model = sketch(SIZES "; input z float32[m,4]; t = Concat(n, c) axis=0; y = Reshape(z, t); output y");
+    Model *model = sketch(
+        SIZES "; input z float32[m,4]; t = Concat(n, c) axis=0; y = Reshape(z, t); output y");
     prune_checked(model, NULL);
     ck_assert_str_eq(operators_of(model), "Shape Gather Concat Reshape");
 }
 
 START_TEST(an_open_size_is_not_used_beside_one_that_may_be_0)
 {
-    Model *model = sketch("input x float32[n,8]; const zero int64[1] 0; const one int64[1] 1;"
-                          "const two int64[1] 2; input keep bool[n]; k = Compress(x, keep) axis=0;"
-                          "input z float32[1,m]; r = ReduceSum(k, one); a = Mul(r, z); s = Shape(a);"
-                          "rows = Gather(s, zero); columns = Gather(s, one);"
-                          "t = Concat(rows, one, columns) axis=0; y = Reshape(a, t) allowzero=1; output y");
+    Model *model =
+        sketch("input x float32[n,8]; const zero int64[1] 0; const one int64[1] 1;"
+               "const two int64[1] 2; input keep bool[n]; k = Compress(x, keep) axis=0;"
+               "input z float32[1,m]; r = ReduceSum(k, one); a = Mul(r, z); s = Shape(a);"
+               "rows = Gather(s, zero); columns = Gather(s, one);"
+               "t = Concat(rows, one, columns) axis=0; y = Reshape(a, t) allowzero=1; output y");
     prune_checked(model, NULL);
     ck_assert_ptr_nonnull(node_making(model, "y")->inputs[1]->producer);
 }
@@ -106,32 +112,33 @@ START_TEST(declared_shapes_are_not_folded_from)
 
 START_TEST(a_known_branch_is_inlined)
 {
-    assert_examples(
-        SIZES "; const four int64[] 4; input free bool[]",
-        EXAMPLES({"k = Equal(c0, four); y = If(k) then_branch={ const j float32[] 2; t = Mul(x, j); output t }"
-                  " else_branch={ e = Neg(x); output e }",
-                  "Mul"},
-                 {"k = Equal(n0, i1); y = If(k) then_branch={ t = Abs(x); output t }"
-                  " else_branch={ e = Neg(x); output e }",
-                  "Shape Gather Equal If{Abs}{Neg}"},
-                 {"const no bool[] 0; a = If(no) then_branch={ t = Abs(x); output t }"
-                  " else_branch={ t = Neg(x); u = Exp(t); output u };"
-                  "y = If(free) then_branch={ t = Relu(a); output t } else_branch={ u = Sin(a); output u }",
-                  "Neg Exp If{Relu}{Sin}"}));
+    assert_examples(SIZES "; const four int64[] 4; input free bool[]",
+                    EXAMPLES({"k = Equal(c0, four); y = If(k) then_branch={ const j float32[] 2; t "
+                              "= Mul(x, j); output t }"
+                              " else_branch={ e = Neg(x); output e }",
+                              "Mul"},
+                             {"k = Equal(n0, i1); y = If(k) then_branch={ t = Abs(x); output t }"
+                              " else_branch={ e = Neg(x); output e }",
+                              "Shape Gather Equal If{Abs}{Neg}"},
+                             {"const no bool[] 0; a = If(no) then_branch={ t = Abs(x); output t }"
+                              " else_branch={ t = Neg(x); u = Exp(t); output u };"
+                              "y = If(free) then_branch={ t = Relu(a); output t } else_branch={ u "
+                              "= Sin(a); output u }",
+                              "Neg Exp If{Relu}{Sin}"}));
 }
 
 START_TEST(repeated_work_is_done_once)
 {
-    assert_examples(
-        "input x float32[n,4]; const j float32[4] 1 2 3 4; const k float32[4] 1 2 3 4",
-        EXAMPLES({"a = Mul(x, j); b = Mul(k, x); c = Exp(a); d = Exp(b); y = Add(c, d)", "Mul Exp Add"},
-                 {"a = Sub(x, j); b = Sub(j, x); y = Mul(a, b)", NULL},
-                 {"a = Elu(x) alpha=0.5; b = Elu(x) alpha=0.25; y = Mul(a, b)", NULL},
-                 {"a, b = Split(x) axis=1; c, y = Split(x) axis=1; output a", "Split"},
-                 {"a = Exp(x); y = Exp(x); output a", NULL},
-                 {"input c bool[]; y = If(c) then_branch={ t = Exp(x); output t }"
-                  " else_branch={ e = Exp(x); output e }",
-                  NULL}));
+    assert_examples("input x float32[n,4]; const j float32[4] 1 2 3 4; const k float32[4] 1 2 3 4",
+                    EXAMPLES({"a = Mul(x, j); b = Mul(k, x); c = Exp(a); d = Exp(b); y = Add(c, d)",
+                              "Mul Exp Add"},
+                             {"a = Sub(x, j); b = Sub(j, x); y = Mul(a, b)", NULL},
+                             {"a = Elu(x) alpha=0.5; b = Elu(x) alpha=0.25; y = Mul(a, b)", NULL},
+                             {"a, b = Split(x) axis=1; c, y = Split(x) axis=1; output a", "Split"},
+                             {"a = Exp(x); y = Exp(x); output a", NULL},
+                             {"input c bool[]; y = If(c) then_branch={ t = Exp(x); output t }"
+                              " else_branch={ e = Exp(x); output e }",
+                              NULL}));
 }
 
 START_TEST(weights_that_differ_only_in_the_middle_stay_apart)
@@ -144,7 +151,8 @@ START_TEST(weights_that_differ_only_in_the_middle_stay_apart)
         tensor_set_real(tensor, 50, 2);
         value->initializer = tensor;
     }
-    ck_assert_str_eq(prune_checked(model, NULL), "equal-initializers: replaced 'c' by 'b', which is equal\n");
+    ck_assert_str_eq(prune_checked(model, NULL),
+                     "equal-initializers: replaced 'c' by 'b', which is equal\n");
 }
 
 TEST_CASE(folding)

@@ -11,40 +11,44 @@ START_TEST(batch_norm_folds)
 {
     assert_examples(
         IMAGE,
-        EXAMPLES({"a = Conv(x, w)" NORMALIZED, "Conv"}, {"a = Conv(x, w, b)" NORMALIZED, "Conv"},
-                 {"a = ConvTranspose(x, w, b)" NORMALIZED, "ConvTranspose"},
-                 {"const u float32[4,2,2,2] ~1; a = ConvTranspose(x, u) group=2" NORMALIZED,
-                  "ConvTranspose"},
-                 {"input r float32[n,3]; const u float32[4,3] ~1; a = Gemm(r, u) transB=1" NORMALIZED,
-                  "Gemm"},
-                 {"a = Conv(x, w); output a" NORMALIZED, NULL}, {"a = Relu(x)" NORMALIZED, NULL},
-                 {"input u float32[4,4,1,1]; a = Conv(x, u)" NORMALIZED, NULL},
-                 {"const u float32[6,4] ~1; a = MatMul(x, u)" NORMALIZED, NULL},
-                 {"a = Conv(x, w); y, p, q = BatchNormalization(a, g, b, m, v) training_mode=1", NULL}));
+        EXAMPLES(
+            {"a = Conv(x, w)" NORMALIZED, "Conv"}, {"a = Conv(x, w, b)" NORMALIZED, "Conv"},
+            {"a = ConvTranspose(x, w, b)" NORMALIZED, "ConvTranspose"},
+            {"const u float32[4,2,2,2] ~1; a = ConvTranspose(x, u) group=2" NORMALIZED,
+             "ConvTranspose"},
+            {"input r float32[n,3]; const u float32[4,3] ~1; a = Gemm(r, u) transB=1" NORMALIZED,
+             "Gemm"},
+            {"a = Conv(x, w); output a" NORMALIZED, NULL}, {"a = Relu(x)" NORMALIZED, NULL},
+            {"input u float32[4,4,1,1]; a = Conv(x, u)" NORMALIZED, NULL},
+            {"const u float32[6,4] ~1; a = MatMul(x, u)" NORMALIZED, NULL},
+            {"a = Conv(x, w); y, p, q = BatchNormalization(a, g, b, m, v) training_mode=1", NULL}));
 }
 
 START_TEST(arithmetic_folds_into_a_convolution)
 {
-    assert_examples(
-        IMAGE "; const c float32[4,1,1] 1 2 3 -4; const k float32[] 3; a = Conv(x, w)",
-        EXAMPLES({"s = Mul(c, a); t = Add(s, c); u = Div(t, k); y = Sub(u, c)", "Conv"},
-                 {"y = Sub(c, a)", NULL}, {"y = Div(c, a)", NULL}, {"y = Mul(a, g)", NULL},
-                 {"const e float32[1,1,4,1,1] 2; y = Mul(a, e)", NULL},
-                 {"const mask float32[4,1,1] 0 0 -10000 0; y = Add(a, mask)", NULL},
-                 {"s = Mul(a, k); y = Add(s, a)", NULL}));
+    assert_examples(IMAGE "; const c float32[4,1,1] 1 2 3 -4; const k float32[] 3; a = Conv(x, w)",
+                    EXAMPLES({"s = Mul(c, a); t = Add(s, c); u = Div(t, k); y = Sub(u, c)", "Conv"},
+                             {"y = Sub(c, a)", NULL}, {"y = Div(c, a)", NULL},
+                             {"y = Mul(a, g)", NULL},
+                             {"const e float32[1,1,4,1,1] 2; y = Mul(a, e)", NULL},
+                             {"const mask float32[4,1,1] 0 0 -10000 0; y = Add(a, mask)", NULL},
+                             {"s = Mul(a, k); y = Add(s, a)", NULL}));
 }
 
 START_TEST(products_take_their_bias)
 {
     assert_examples(
         ROWS,
-        EXAMPLES({"a = MatMul(x, w); y = Add(b, a)", "Gemm"},
-                 {"a = Gemm(x, w, b); c = Mul(a, b); y = Add(c, b)", "Gemm"},
-                 {"input z float32[n,2,3]; a = MatMul(z, w); c = Mul(a, b); y = Add(c, b)", "MatMul Add"},
-                 {"input z float32[2,3]; const c float32[2,1] 1 2; a = Gemm(z, w, c); y = Mul(a, b)", NULL},
-                 {"input z int32[n,3]; const u int32[3,1] 2; const c int32[1] 5; a = MatMul(z, u);"
-                  "y = Add(a, c)",
-                  NULL}));
+        EXAMPLES(
+            {"a = MatMul(x, w); y = Add(b, a)", "Gemm"},
+            {"a = Gemm(x, w, b); c = Mul(a, b); y = Add(c, b)", "Gemm"},
+            {"input z float32[n,2,3]; a = MatMul(z, w); c = Mul(a, b); y = Add(c, b)",
+             "MatMul Add"},
+            {"input z float32[2,3]; const c float32[2,1] 1 2; a = Gemm(z, w, c); y = Mul(a, b)",
+             NULL},
+            {"input z int32[n,3]; const u int32[3,1] 2; const c int32[1] 5; a = MatMul(z, u);"
+             "y = Add(a, c)",
+             NULL}));
 }
 
 START_TEST(a_large_shared_weight_is_not_copied)
@@ -95,7 +99,8 @@ START_TEST(gemm_loses_its_factors)
 
 START_TEST(each_layer_gets_its_own_bias)
 {
-    Model *model = sketch(IMAGE "; y_node_bias = Conv(x, w, b); y = Conv(y_node_bias, w, b); output y");
+    Model *model =
+        sketch(IMAGE "; y_node_bias = Conv(x, w, b); y = Conv(y_node_bias, w, b); output y");
     assert_contains(prune_checked(model, NULL), "its own copy of the bias 'b'");
     const Node *first = node_making(model, "y_node_bias"), *second = node_making(model, "y");
     ck_assert_ptr_eq(first->inputs[1], second->inputs[1]);

@@ -12,7 +12,8 @@ static void assert_nothing_left_to_repair(const Model *model, const char *label)
     assert_ok(lint_model(&result, model, facts, NULL, &test_error));
     for (size_t i = 0; i < result.findings.count; i++) {
         const Finding *finding = result.findings.items[i];
-        ck_assert_msg(finding->severity != SEVERITY_ERROR && !(finding->fix && finding->fix->is_safe),
+        ck_assert_msg(finding->severity != SEVERITY_ERROR &&
+                          !(finding->fix && finding->fix->is_safe),
                       "%s: %s: %s", label, finding->rule->name, finding->message);
     }
     lint_result_free(&result);

@@ -27,7 +27,8 @@ static int pick(Author *author, int low, int high)
 }
 
 #define CHOOSE(author, ...)                                                                        \
-    ((const char *[]){__VA_ARGS__})[pick((author), 0, COUNT_OF(((const char *[]){__VA_ARGS__})) - 1)]
+    ((const char *[]){                                                                             \
+        __VA_ARGS__})[pick((author), 0, COUNT_OF(((const char *[]){__VA_ARGS__})) - 1)]
 #define FORMAT(...) arena_printf(&test_arena, __VA_ARGS__)
 
 static const char *node(Author *author, const char *call)
@@ -87,7 +88,8 @@ static void apply_arithmetic(Author *author, Activation *x)
         dims[i] = pick(author, 0, 1) ? x->dims[x->rank - rank + i] : 1;
     const char *op_type = CHOOSE(author, "Add", "Sub", "Mul", "Div");
     bool divides = same_string(op_type, "Div");
-    const char *contents = divides ? CHOOSE(author, "1", "2") : CHOOSE(author, "0", "1", "~1", "~1");
+    const char *contents =
+        divides ? CHOOSE(author, "1", "2") : CHOOSE(author, "0", "1", "~1", "~1");
     const char *k = constant(author, FORMAT("float32[%s] %s", joined(dims, rank, ","), contents));
     bool swaps = !divides && pick(author, 0, 2) == 0;
     x->name = node(author, FORMAT("%s(%s, %s)", op_type, swaps ? k : x->name, swaps ? x->name : k));
@@ -103,7 +105,8 @@ static void apply_reshape(Author *author, Activation *x)
         x->dims[i] = i == x->rank - 1 ? left : left % size == 0 ? size : 1;
         left /= x->dims[i];
     }
-    const char *rest = constant(author, FORMAT("int64[%d] %s", x->rank, joined(x->dims, x->rank, " ")));
+    const char *rest =
+        constant(author, FORMAT("int64[%d] %s", x->rank, joined(x->dims, x->rank, " ")));
     const char *batch = pick(author, 0, 1) ? integer(author, pick(author, -1, 0))
                                            : node(author, FORMAT("Shape(%s) end=1", data));
     const char *target = node(author, FORMAT("Concat(%s, %s) axis=0", batch, rest));
@@ -144,7 +147,8 @@ static void apply_transpose(Author *author, Activation *x)
     order[b] = a + 1;
     x->dims[a] = x->dims[b];
     x->dims[b] = size;
-    x->name = node(author, FORMAT("Transpose(%s) perm=[0,%s]", x->name, joined(order, x->rank, ",")));
+    x->name =
+        node(author, FORMAT("Transpose(%s) perm=[0,%s]", x->name, joined(order, x->rank, ",")));
 }
 
 static void apply_slice(Author *author, Activation *x)
@@ -167,14 +171,16 @@ static void apply_concat(Author *author, Activation *x)
     apply_unary(author, &other);
     int index = pick(author, 0, x->rank - 1);
     x->dims[index] *= 2;
-    x->name = node(author, FORMAT("Concat(%s, %s) axis=%d", x->name, other.name, axis_for(author, x, index)));
+    x->name = node(
+        author, FORMAT("Concat(%s, %s) axis=%d", x->name, other.name, axis_for(author, x, index)));
 }
 
 static void apply_pad(Author *author, Activation *x)
 {
     if (count_of(x) > MOST_ELEMENTS)
         return;
-    int pads[2 * (MOST_AXES + 1)] = {0}, count = 2 * (x->rank + 1), index = pick(author, 0, x->rank - 1);
+    int pads[2 * (MOST_AXES + 1)] = {0}, count = 2 * (x->rank + 1),
+                              index = pick(author, 0, x->rank - 1);
     pads[index + 1] = pick(author, 0, 1);
     pads[x->rank + index + 2] = pick(author, 0, 2);
     x->dims[index] += pads[index + 1] + pads[x->rank + index + 2];
@@ -195,7 +201,8 @@ static void apply_layer(Author *author, Activation *x)
     const int ones[] = {1, 1, 1};
     const char *weight = constant(author, FORMAT("float32[%d,%d,%s] ~0.4", channels, x->dims[0],
                                                  joined(ones, x->rank - 1, ",")));
-    const char *bias = pick(author, 0, 1) ? constant(author, FORMAT("float32[%d] 0.5", channels)) : "_";
+    const char *bias =
+        pick(author, 0, 1) ? constant(author, FORMAT("float32[%d] 0.5", channels)) : "_";
     x->dims[0] = channels;
     x->name = node(author, FORMAT("Conv(%s, %s, %s)", x->name, weight, bias));
 }

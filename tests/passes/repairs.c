@@ -19,9 +19,10 @@ static Status prune_plainly(Model *model, const PruneOptions *options)
 
 START_TEST(a_healthy_model_is_left_alone)
 {
-    Model *model = sketch("input x float32[n,4,8,8]; const w float32[4,4,1,1] ~1; const none float32[0];"
-                          "const sizes int64[4] 1 4 16 16; a = Conv(x, w); r = Relu(a);"
-                          "y = Resize(r, none, none, sizes); output y float32[1,4,16,16]");
+    Model *model =
+        sketch("input x float32[n,4,8,8]; const w float32[4,4,1,1] ~1; const none float32[0];"
+               "const sizes int64[4] 1 4 16 16; a = Conv(x, w); r = Relu(a);"
+               "y = Resize(r, none, none, sizes); output y float32[1,4,16,16]");
     ck_assert_str_eq(prune_checked(model, NULL), "");
 }
 
@@ -47,11 +48,12 @@ START_TEST(repeated_and_hidden_names_change)
 
 START_TEST(dead_parts_go_but_inputs_stay)
 {
-    Model *model = sketch("input x float32[2]; input spare float32[1]; input c bool[];"
-                          "const w float32[2] ~1; const inner float32[2] ~1; const stray float32[] 3;"
-                          "d = Mul(x, w); e = Exp(d);"
-                          "y = If(c) then_branch={ j = Sin(e); t = Add(x, inner); output t }"
-                          " else_branch={ const k float32[] 2; f = Abs(x); output f }; output y");
+    Model *model =
+        sketch("input x float32[2]; input spare float32[1]; input c bool[];"
+               "const w float32[2] ~1; const inner float32[2] ~1; const stray float32[] 3;"
+               "d = Mul(x, w); e = Exp(d);"
+               "y = If(c) then_branch={ j = Sin(e); t = Add(x, inner); output t }"
+               " else_branch={ const k float32[] 2; f = Abs(x); output f }; output y");
     assert_contains(prune_checked(model, NULL), "removed 'stray'");
     ck_assert_str_eq(operators_of(model), "If{Add}{Abs}");
     ck_assert_uint_eq(model->graph->inputs.count, 3);
@@ -61,10 +63,11 @@ START_TEST(dead_parts_go_but_inputs_stay)
 
 START_TEST(empty_concat_inputs_go)
 {
-    assert_examples("input x float32[n,4]; const zero int64[1] 0; const one int64[1] 1; a = Tanh(x)",
-                    EXAMPLES({"e = Slice(a, zero, zero, one); y = Concat(e, a, e) axis=1", "Tanh"},
-                             {"const e float32[0,4]; y = Concat(a, e, x) axis=0", "Tanh Concat"},
-                             {"e = Slice(a, zero, zero, zero); y = Concat(e, e) axis=1", NULL}));
+    assert_examples(
+        "input x float32[n,4]; const zero int64[1] 0; const one int64[1] 1; a = Tanh(x)",
+        EXAMPLES({"e = Slice(a, zero, zero, one); y = Concat(e, a, e) axis=1", "Tanh"},
+                 {"const e float32[0,4]; y = Concat(a, e, x) axis=0", "Tanh Concat"},
+                 {"e = Slice(a, zero, zero, zero); y = Concat(e, e) axis=1", NULL}));
 }
 
 START_TEST(a_reduction_that_can_meet_nothing_is_guarded)
@@ -107,8 +110,11 @@ START_TEST(stamps_are_the_lowest_that_suffice)
         const char *preamble;
         int64_t ir_version;
     } stamps[] = {
-        {"ir 11; opset 17", 8},  {"ir 11; opset 21", 10}, {"ir 9; opset 13", 9},
-        {"ir 11; opset 23", 11}, {"ir 13; opset 17; input packed int4[2]", 10},
+        {"ir 11; opset 17", 8},
+        {"ir 11; opset 21", 10},
+        {"ir 9; opset 13", 9},
+        {"ir 11; opset 23", 11},
+        {"ir 13; opset 17; input packed int4[2]", 10},
     };
     for (size_t i = 0; i < COUNT_OF(stamps); i++) {
         Model *model = sketch("%s; input x float32[2]; y = Neg(x); output y", stamps[i].preamble);
@@ -146,7 +152,8 @@ START_TEST(only_an_old_opset_is_raised)
                     EXAMPLES({"y = Unsqueeze(x) axes=[1]", "Unsqueeze"}));
     const int64_t opsets[][3] = {{12, 0, 13}, {14, 0, 14}, {12, 18, 18}};
     for (size_t i = 0; i < COUNT_OF(opsets); i++) {
-        Model *model = sketch("opset %d; input x float32[2]; y = Neg(x); output y", (int)opsets[i][0]);
+        Model *model =
+            sketch("opset %d; input x float32[2]; y = Neg(x); output y", (int)opsets[i][0]);
         prune_checked(model, &(PruneOptions){.opset = opsets[i][1]});
         ck_assert_int_eq(model_opset(model, ""), opsets[i][2]);
     }
@@ -154,8 +161,10 @@ START_TEST(only_an_old_opset_is_raised)
 
 START_TEST(what_nobody_can_repair_is_refused)
 {
-    assert_fails(prune_plainly(sketch("a = Neg(y); y = Exp(a); output y"), NULL), "cycle of 2 nodes");
-    assert_fails(prune_plainly(sketch("y = Neg(lost); output y"), NULL), "'lost', which nothing defines");
+    assert_fails(prune_plainly(sketch("a = Neg(y); y = Exp(a); output y"), NULL),
+                 "cycle of 2 nodes");
+    assert_fails(prune_plainly(sketch("y = Neg(lost); output y"), NULL),
+                 "'lost', which nothing defines");
     assert_fails(prune_plainly(sketch("input x float32[1]; output y"), NULL), "the output 'y'");
 }
 
@@ -185,8 +194,9 @@ START_TEST(passes_are_chosen_by_name)
 
 START_TEST(a_shield_survives_pruning)
 {
-    Model *model = sketch("input x float32[1,4,8,8]; const w float32[4,4,1,1] ~1; const side float32[] 640;"
-                          "a = Conv(x, w); s = Sigmoid(a); b = Mul(s, side); y = Concat(b, s) axis=1; output y");
+    Model *model = sketch(
+        "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~1; const side float32[] 640;"
+        "a = Conv(x, w); s = Sigmoid(a); b = Mul(s, side); y = Concat(b, s) axis=1; output y");
     prune_checked(model, &(PruneOptions){.shield = true});
     assert_contains(operators_of(model), "If{");
     ck_assert_str_eq(prune_checked(model, NULL), "");

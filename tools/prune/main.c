@@ -1,8 +1,11 @@
 /* onnx-prune: repairs and simplifies a model. */
 #include "base/printable.h"
+#include "infer/declare.h"
 #include "io/io.h"
+#include "ir/query.h"
 #include "passes/cut.h"
 #include "passes/exclusions.h"
+#include "passes/preconditions.h"
 #include "tools/cli/console.h"
 #include "tools/prune/summary.h"
 #include "tools/prune/verify.h"
@@ -26,8 +29,7 @@ static const Option change_options[] = {
      "end the model at this tensor or node; repeatable"},
     {"select", 0, "PASS,...", option_names, offsetof(Settings, prune.only),
      "run only these passes"},
-    {"ignore", 0, "PASS,...", option_names, offsetof(Settings, prune.skip),
-     "skip these passes"},
+    {"ignore", 0, "PASS,...", option_names, offsetof(Settings, prune.skip), "skip these passes"},
     {"list-passes", 0, NULL, option_flag, offsetof(Settings, list_passes),
      "name and describe the passes"},
     {0},
@@ -56,7 +58,8 @@ static void check_usage(Command *command, const Settings *settings)
 {
     command_expect_operands(command, 1, 1, "a model");
     if (!settings->output && !settings->dry_run)
-        command_refuse(command, "give -o FILE to write the model, or --dry-run to list the changes");
+        command_refuse(command,
+                       "give -o FILE to write the model, or --dry-run to list the changes");
     if (settings->verify && settings->prune.rescue)
         command_refuse(command, "--rescue changes the outputs, so --verify cannot pass; "
                                 "measure the result with onnx-diff");
@@ -71,17 +74,38 @@ static Status probe_outputs(const Settings *settings, const Model *model, Error 
     if (settings->dry_run)
         return STATUS_OK;
     const char *exclusions = settings->exclusions;
-    if (exclusions && (model_uses_file(model, exclusions) || same_string(exclusions, settings->output)))
+    if (exclusions &&
+        (model_uses_file(model, exclusions) || same_string(exclusions, settings->output)))
         return fail(error, STATUS_INVALID, "%s: --exclusions would overwrite a model", exclusions);
     if (exclusions)
         TRY(output_probe(exclusions, error));
     return output_probe(settings->output, error);
 }
 
+static Status declare_sizes(Model *model, const Facts *facts, Error *error)
+{
+    const Conflict *conflict = facts_fatal_conflict(facts);
+    if (conflict)
+        return fail(error, STATUS_INVALID, "cannot run at these sizes: %s '%s' %s",
+                    conflict->node->op_type, node_label(conflict->node), conflict->message);
+    return model_declare_types(model, facts, error);
+}
+
+static Status fix_sizes(Model *model, const SizeOptions *sizes, Error *error)
+{
+    Facts *facts;
+    TRY(sizes_apply(model, sizes, error));
+    TRY(facts_infer(&facts, model, error));
+    Status status = declare_sizes(model, facts, error);
+    facts_free(facts);
+    return status;
+}
+
 static Status rewrite(Work *work, Error *error)
 {
     const Settings *settings = work->settings;
-    TRY(sizes_apply(work->model, &settings->sizes, error));
+    if (sizes_are_given(&settings->sizes))
+        TRY(fix_sizes(work->model, &settings->sizes, error));
     TRY(model_cut_by_names(work->model, &settings->from, &settings->to, &work->log, error));
     if (settings->verify)
         TRY(model_clone(&work->original, work->model, error));
@@ -90,7 +114,8 @@ static Status rewrite(Work *work, Error *error)
     TRY(model_prune(work->model, &options, &work->log, error));
     if (!settings->exclusions || settings->dry_run)
         return STATUS_OK;
-    return model_list_exclusions(&work->exclusions, work->model, settings->output, &work->log, error);
+    return model_list_exclusions(&work->exclusions, work->model, settings->output, &work->log,
+                                 error);
 }
 
 static Status save(Work *work, Error *error)
@@ -118,6 +143,8 @@ static Status prune_file(Work *work, const char *path, Error *error)
     for (size_t i = 0; i < work->log.warnings.count; i++)
         console_warn(work->command, "%s", work->log.warnings.items[i]);
     text_append_changes(&work->report, &work->log, settings->dry_run || settings->verbose);
+    if (work->log.changes.count == 0 && !sizes_are_given(&settings->sizes))
+        text_append(&work->report, "found nothing to change\n");
     if (settings->verify)
         TRY(verify_pruning(&work->agrees, &work->report, work->command, settings, work->original,
                            work->model, error));

@@ -14,7 +14,8 @@ static void describe(Text *text, const Command *command, const Verification *res
     if (result->mismatch)
         text_printf(text, "verification failed: %s\n", result->mismatch);
     else
-        text_printf(text, "verified %zu output%s on %zu %ssample%s; the largest difference is %.2g\n",
+        text_printf(text,
+                    "verified %zu output%s on %zu %ssample%s; the largest difference is %.2g\n",
                     result->outputs, plural(result->outputs), result->samples,
                     is_random ? "random " : "", plural(result->samples), result->largest);
 }

@@ -2,7 +2,8 @@
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 
-static const Tensor *tensor_of_strings(Arena *arena, const Bytes *strings, size_t count, size_t rank)
+static const Tensor *tensor_of_strings(Arena *arena, const Bytes *strings, size_t count,
+                                       size_t rank)
 {
     Tensor *tensor = tensor_new(arena, ELEMENT_STRING, rank, &(int64_t){(int64_t)count});
     if (tensor)

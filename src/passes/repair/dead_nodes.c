@@ -13,7 +13,8 @@ static Status run(PassContext *context, Error *error)
             if (!node_is_dead(&liveness, node) ||
                 (node->graph->owner && node_is_dead(&liveness, node->graph->owner)))
                 continue;
-            pass_report(context, "removed %s, which no output needs", pass_node_name(context, node));
+            pass_report(context, "removed %s, which no output needs",
+                        pass_node_name(context, node));
             node_remove(node);
         }
     return STATUS_OK;

@@ -23,6 +23,7 @@ static Status run(PassContext *context, Error *error)
 
 const Pass ir_version_pass = {
     .name = "ir-version",
-    .summary = "replace an IR version that is needlessly new, or too old, by the lowest that suffices",
+    .summary =
+        "replace an IR version that is needlessly new, or too old, by the lowest that suffices",
     .run = run,
 };

@@ -58,7 +58,8 @@ static void rename_nodes(PassContext *context, const Graph *graph)
         if (node->name[0] && table_get(&taken, node->name)) {
             const char *former = pass_node_name(context, node);
             node_rename(node, fresh_node_name(context->model, "%s", node->name));
-            pass_report(context, "renamed a second %s to %s", former, pass_node_name(context, node));
+            pass_report(context, "renamed a second %s to %s", former,
+                        pass_node_name(context, node));
         }
         table_put(&taken, &context->scratch, node->name, node);
     }

@@ -9,7 +9,8 @@ static Status run(PassContext *context, Error *error)
         FOR_EACH_INITIALIZER(value, graphs.items[i]) {
             if (value_is_read(value) || value->is_input)
                 continue;
-            pass_report(context, "removed %s, which nothing reads", pass_value_name(context, value));
+            pass_report(context, "removed %s, which nothing reads",
+                        pass_value_name(context, value));
             value_remove(value);
         }
     return model_status(context->model, error);

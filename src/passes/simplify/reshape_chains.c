@@ -27,11 +27,12 @@ static bool target_stands_alone(const Facts *facts, const Node *node)
 }
 
 /* `inner` and `outer` add or drop axes of size 1; the ranks are those with the axes present. */
-static bool merge_axes(const Facts *facts, Node *node, const Node *inner, size_t inner_rank, const Node *outer,
-                       size_t rank)
+static bool merge_axes(const Facts *facts, Node *node, const Node *inner, size_t inner_rank,
+                       const Node *outer, size_t rank)
 {
     uint64_t inner_axes, outer_axes;
-    if (!node_axes_mask(&inner_axes, facts, inner, inner_rank) || !node_axes_mask(&outer_axes, facts, outer, rank))
+    if (!node_axes_mask(&inner_axes, facts, inner, inner_rank) ||
+        !node_axes_mask(&outer_axes, facts, outer, rank))
         return false;
     int64_t axes[MAX_RANK];
     size_t count = 0, inner_axis = 0;

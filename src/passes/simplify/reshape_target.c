@@ -28,7 +28,8 @@ bool reshape_target_find(int64_t *target, const Fact *from, const Fact *to, size
     for (size_t i = 0; i < to->rank; i++) {
         if (expr_number(&target[i], to->dims[i]) && target[i] > 0)
             continue;
-        if (from->has_rank && i < from->rank && expr_equal(from->dims[i], to->dims[i]) == ANSWER_YES)
+        if (from->has_rank && i < from->rank &&
+            expr_equal(from->dims[i], to->dims[i]) == ANSWER_YES)
             target[i] = 0;
         else if (open_count++ == 0 && can_leave_open(from, to, i, open_axis))
             target[i] = -1;

@@ -5,8 +5,8 @@
 #include "infer/facts.h"
 
 /*
- * A target that turns the shape of `from` into that of `to`, with 0 for a size that stays and -1 for
- * one that follows from the others. `target` has room for MAX_RANK.
+ * A target that turns the shape of `from` into that of `to`, with 0 for a size that stays and -1
+ * for one that follows from the others. `target` has room for MAX_RANK.
  *
  * A -1 accepts any size, where the node may have demanded one. It is therefore used only if the
  * counts of elements are provably equal, or at `open_axis`, where the node had one already.
