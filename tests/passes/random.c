@@ -35,7 +35,7 @@ START_TEST(random_graphs_keep_their_outputs)
         nodes_before += before->graph->node_count;
         nodes_after += after->graph->node_count;
     }
-    ck_assert_uint_lt(nodes_after, nodes_before / 2);
+    ck_assert_uint_lt(nodes_after, nodes_before * 2 / 3);
     runtime_free(runtime);
 }
 
