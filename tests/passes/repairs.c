@@ -1,4 +1,5 @@
 /* The faults of structure that stop runtimes and quantizers. */
+#include "ir/edit.h"
 #include "tests/passes/expect.h"
 #include "tests/support/faults.h"
 
@@ -29,8 +30,10 @@ START_TEST(a_healthy_model_is_left_alone)
 START_TEST(nodes_are_sorted_by_what_subgraphs_read)
 {
     Model *model = sketch("input x float32[2]; input c bool[];"
-                          "y = If(c) then_branch={ u = Exp(t); t = Neg(a); output u }"
+                          "y = If(c) then_branch={ t = Neg(a); u = Exp(t); output u }"
                           " else_branch={ e = Abs(x); output e }; a = Tanh(x); output y");
+    Node *early = node_making(model, "t");
+    node_move(early, early->graph, NULL);
     prune_checked(model, NULL);
     ck_assert_str_eq(operators_of(model), "Tanh If{Neg Exp}{Abs}");
 }
