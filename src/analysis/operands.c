@@ -3,13 +3,19 @@
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-static bool read_input(IntOperand *operand, const Fact *fact)
+/* A constant that a rewrite has just made is newer than the facts. */
+static bool read_input(IntOperand *operand, const Value *input, const Fact *fact)
 {
-    if (!fact_static_count(&operand->count, fact) || operand->count > MAX_RANK)
+    const Tensor *constant = value_constant(input) ? input->initializer : fact->constant;
+    if (tensor_is_readable(constant))
+        operand->count = constant->count;
+    else if (!fact_static_count(&operand->count, fact))
+        return false;
+    if (operand->count > MAX_RANK)
         return false;
     for (size_t i = 0; i < operand->count; i++) {
-        if (tensor_is_readable(fact->constant) && i < fact->constant->count)
-            operand->items[i] = tensor_int(fact->constant, i);
+        if (tensor_is_readable(constant))
+            operand->items[i] = tensor_int(constant, i);
         else if (!fact->elements || !expr_number(&operand->items[i], fact->elements[i]))
             return false;
     }
@@ -19,10 +25,9 @@ static bool read_input(IntOperand *operand, const Fact *fact)
 IntOperand int_operand(const Facts *facts, const Node *node, size_t index, const char *attribute)
 {
     IntOperand operand = {.is_known = true};
-    if (node_input(node, index)) {
-        operand.is_known = read_input(&operand, fact_of(facts, node->inputs[index]));
-        return operand.is_known ? operand : (IntOperand){0};
-    }
+    const Value *input = node_input(node, index);
+    if (input)
+        return read_input(&operand, input, fact_of(facts, input)) ? operand : (IntOperand){0};
     Ints ints = attribute ? node_ints(node, attribute) : (Ints){0};
     if (ints.count > MAX_RANK)
         return (IntOperand){0};

@@ -4,7 +4,7 @@
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-enum { WEIGHT_INPUT = 1, BIAS_INPUT = 2, LONGEST_HIDING_CHAIN = 16 };
+enum { WEIGHT_INPUT = 1, BIAS_INPUT = 2, LONGEST_HIDING_CHAIN = 16, LARGEST_CHEAP_COPY = 1024 };
 
 const Tensor *value_stored_tensor(const Value *value)
 {
@@ -46,6 +46,18 @@ const Value *hidden_weight_source(const Value *value)
         value = node_input(node, 0);
     }
     return NULL;
+}
+
+bool hidden_weight_is_tied(const Value *value)
+{
+    const Value *source = hidden_weight_source(value);
+    const Tensor *stored = value_stored_tensor(source);
+    if (!stored || stored->payload.size <= LARGEST_CHEAP_COPY)
+        return false;
+    for (; value != source; value = value->producer->inputs[0])
+        if (!node_is(value->producer, "Identity") && !value_only_user(value->producer->inputs[0]))
+            return true;
+    return false;
 }
 
 bool bias_is_shared(const Node *node)

@@ -10,9 +10,11 @@ const Tensor *value_stored_tensor(const Value *value);
 /*
  * If the value is a float weight that a quantizer will not recognize, the value that stores it: a
  * Constant's output, or a constant behind Cast, Identity, Transpose or a reshaping by constants.
- * Otherwise NULL. Constant folding removes every such chain, whatever the weight's size.
+ * Otherwise NULL. Constant folding removes every such chain, unless the weight is tied.
  */
 const Value *hidden_weight_source(const Value *value);
+/* Whether others read that source too, so that folding would store a large weight twice. */
+bool hidden_weight_is_tied(const Value *value);
 
 /* Whether its constant float bias is also the bias of another node, which is to keep it. */
 bool bias_is_shared(const Node *node);

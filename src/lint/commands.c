@@ -88,5 +88,7 @@ const Fix *lint_folding_fix(const Lint *lint, const Value *value)
     const Tensor *stored = value_stored_tensor(value);
     if (node_is(value->producer, "Constant"))
         return !stored || stored->state == TENSOR_SOUND ? &convert : NULL;
+    if (hidden_weight_is_tied(value))
+        return NULL;
     return fact_of(lint->facts, value)->constant || hidden_weight_source(value) ? &fold : NULL;
 }

@@ -1,4 +1,5 @@
 /* Making findings, and the words in which they name things. */
+#include "analysis/emptiness.h"
 #include "analysis/quantized.h"
 #include "base/printable.h"
 #include "lint/rule.h"
@@ -62,7 +63,7 @@ void lint_detail(Lint *lint, Finding *finding, const char *format, ...)
 
 void lint_label(Lint *lint, Finding *finding, const Value *value, const char *text)
 {
-    VECTOR_PUSH(lint->arena, &finding->labels, (Label){value, text});
+    VECTOR_PUSH(lint->arena, &finding->labels, (Remark){value, text});
 }
 
 void lint_blame(Lint *lint, Finding *finding, const Node *node)
@@ -96,6 +97,25 @@ void lint_blame_ancestors(Lint *lint, Finding *finding, const Value *value)
         blame_producers(lint, finding, finding->path.items[i], most);
 }
 
+static const Value *first_emptiable_input(const Lint *lint, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++)
+        if (fact_can_run_empty(fact_of(lint->facts, node->inputs[i])))
+            return node->inputs[i];
+    return NULL;
+}
+
+void lint_blame_emptiness(Lint *lint, Finding *finding, const Value *value)
+{
+    for (size_t steps = 0; value && value->producer && steps < LONGEST_PATH; steps++) {
+        lint_blame(lint, finding, value->producer);
+        const Value *cause = first_emptiable_input(lint, value->producer);
+        if (steps == 0 || !cause)
+            lint_label(lint, finding, value, cause ? "can be empty" : "may keep nothing");
+        value = cause;
+    }
+}
+
 const char *lint_node(Lint *lint, const Node *node)
 {
     return arena_printf(lint->arena, "%s '%s'", printable(lint->arena, node->op_type),
@@ -112,6 +132,11 @@ const char *lint_shape(Lint *lint, const Value *value)
     Text text = {0};
     text_append_shape(&text, fact_of(lint->facts, value));
     return text_finish(&text, lint->arena);
+}
+
+const char *lint_domain(Lint *lint, const char *domain)
+{
+    return domain[0] ? printable(lint->arena, domain) : "ai.onnx";
 }
 
 static const char *attribute_holding(const Graph *graph)

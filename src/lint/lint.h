@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     const Value *value;
     const char *text;
-} Label;
+} Remark;
 
 /* The strings are printable. The model and the facts must outlive it. */
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     StringList commands;     /* to run, quoted for a shell */
     const Fix *fix;          /* may be NULL */
     NodeList path;           /* other nodes that help to cause it */
-    VECTOR(Label) labels;
+    VECTOR(Remark) labels;
 } Finding;
 
 typedef struct {

@@ -61,6 +61,9 @@ void lint_blame(Lint *lint, Finding *finding, const Node *node);
 /* Adds the nearest nodes that lead to the value, back to the weighted ones; a few dozen at most. */
 void lint_blame_ancestors(Lint *lint, Finding *finding, const Value *value);
 
+/* Adds the way back to the node, such as an NMS, that can leave the value empty. */
+void lint_blame_emptiness(Lint *lint, Finding *finding, const Value *value);
+
 /* Hides from ONNX Runtime's quantizer what must stay float. */
 extern const Fix shield_fix;
 /* The safe fix that makes an initializer of a value known before the model runs, or NULL. */
@@ -70,5 +73,7 @@ const Fix *lint_folding_fix(const Lint *lint, const Value *value);
 const char *lint_node(Lint *lint, const Node *node);
 const char *lint_name(Lint *lint, const Value *value);
 const char *lint_shape(Lint *lint, const Value *value);
+/* "ai.onnx" for the empty name. */
+const char *lint_domain(Lint *lint, const char *domain);
 
 #endif

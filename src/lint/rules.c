@@ -16,6 +16,8 @@ static const Rule *const rules[] = {
     &shape_conflict_rule,
     &declared_shape_rule,
     &duplicate_opset_rule,
+    &old_opset_rule,
+    &ir_version_rule,
 
     /* Quantizing a float model */
     &mixed_range_rule,

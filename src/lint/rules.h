@@ -16,6 +16,8 @@ extern const Rule external_data_rule;
 extern const Rule shape_conflict_rule;
 extern const Rule declared_shape_rule;
 extern const Rule duplicate_opset_rule;
+extern const Rule old_opset_rule;
+extern const Rule ir_version_rule;
 
 /* Quantizing a float model */
 extern const Rule mixed_range_rule;

@@ -3,7 +3,7 @@
 #include "report/formats.h"
 #include "report/prose.h"
 
-enum { LINE_WIDTH = 96, MOST_REPEATS_SHOWN = 2 };
+enum { LINE_WIDTH = 100 };
 
 static const char indent[] = "   ";
 static const char bold[] = "\033[1m", command_colour[] = "\033[32m", plain[] = "\033[0m";
@@ -40,19 +40,26 @@ static void print_heading(Printer *printer, const Finding *finding)
     text_append_columns(printer->text, finding->details.items, finding->details.count, indent);
 }
 
+static void print_command(Printer *printer, const char *command)
+{
+    text_printf(printer->text, "%s%s%s\n", style(printer, command_colour), command,
+                style(printer, plain));
+}
+
 static void print_advice(Printer *printer, const Finding *finding)
 {
     if (finding->consequence)
         text_append_wrapped(printer->text, finding->consequence, indent, LINE_WIDTH);
-    const char *help = finding->help;
-    if (!help && finding->fix)
-        help = arena_printf(&printer->arena, "%s:", finding->fix->description);
-    if (help)
-        text_append_wrapped(printer->text, arena_printf(&printer->arena, "help: %s", help), indent,
-                            LINE_WIDTH);
-    for (size_t i = 0; i < finding->commands.count; i++)
-        text_printf(printer->text, "%s%s%s%s%s\n", indent, indent, style(printer, command_colour),
-                    finding->commands.items[i], style(printer, plain));
+    if (finding->help)
+        text_append_wrapped(printer->text, arena_printf(&printer->arena, "help: %s", finding->help),
+                            indent, LINE_WIDTH);
+    for (size_t i = 0; i < finding->commands.count; i++) {
+        if (i == 0 && !finding->help && finding->fix)
+            text_printf(printer->text, "%shelp: to %s, run ", indent, finding->fix->description);
+        else
+            text_printf(printer->text, "%s%s", indent, indent);
+        print_command(printer, finding->commands.items[i]);
+    }
 }
 
 static bool same_rule(const Finding *a, const Finding *b)
@@ -67,25 +74,31 @@ static bool same_advice(const Finding *a, const Finding *b)
     return a->fix->is_safe == b->fix->is_safe;
 }
 
-/* Prints the first finding and folds its repeats into it, clearing all of them from the list. */
+static void print_repeats(Printer *printer, const Finding *example, size_t count)
+{
+    if (count == 1)
+        text_printf(printer->text, "%salso: ", indent);
+    else
+        text_printf(printer->text, "%sand %zu more, such as: ", indent, count);
+    print_message(printer, example);
+    text_append(printer->text, "\n");
+}
+
+/* Prints the first finding and folds its repeats into it, clearing them from the list. */
 static void print_entry(Printer *printer, const Finding **findings, size_t count)
 {
-    const Finding *first = findings[0];
+    const Finding *first = findings[0], *example = NULL;
     size_t repeats = 0;
-    print_heading(printer, first);
     for (size_t i = 1; i < count && (!findings[i] || same_rule(first, findings[i])); i++) {
         if (!findings[i] || !same_advice(first, findings[i]))
             continue;
-        if (++repeats <= MOST_REPEATS_SHOWN) {
-            text_printf(printer->text, "%salso: ", indent);
-            print_message(printer, findings[i]);
-            text_append(printer->text, "\n");
-        }
+        if (repeats++ == 0)
+            example = findings[i];
         findings[i] = NULL;
     }
-    if (repeats > MOST_REPEATS_SHOWN)
-        text_printf(printer->text, "%sand %zu more, %zu in all (--format json lists them)\n",
-                    indent, repeats - MOST_REPEATS_SHOWN, repeats + 1);
+    print_heading(printer, first);
+    if (example)
+        print_repeats(printer, example, repeats);
     print_advice(printer, first);
     text_append(printer->text, "\n");
 }

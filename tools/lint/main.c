@@ -1,6 +1,8 @@
 #include <stddef.h>
+#include <sys/stat.h>
 
 #include "analysis/targets.h"
+#include "html/lint_report.h"
 #include "io/io.h"
 #include "report/manual.h"
 #include "report/report.h"
@@ -8,6 +10,7 @@
 
 typedef struct {
     ReportFormat format;
+    const char *page;
     LintOptions lint;
     const char *target;
     Severity fail_on;
@@ -19,6 +22,8 @@ typedef struct {
 static const Option options[] = {
     {"format", 0, "text|json|sarif", option_choice, offsetof(Settings, format),
      "how to print the findings (default: text)"},
+    {"report", 0, "FILE", option_string, offsetof(Settings, page),
+     "also write an HTML page, with a diagram of each finding"},
     {"select", 0, "RULES", option_names, offsetof(Settings, lint.select),
      "use only these rules; separate them with commas, or repeat the option"},
     {"ignore", 0, "RULES", option_names, offsetof(Settings, lint.ignore), "leave out these rules"},
@@ -39,6 +44,8 @@ typedef struct {
     const Command *command;
     const Settings *settings;
     Report report;
+    LintReport page;
+    bool page_is_input; /* a side file of one of the models */
     ExitCode code;
 } Run;
 
@@ -55,12 +62,17 @@ static Status print_manual(const Settings *settings, Error *error)
     return console_print(&text, error);
 }
 
-static void take_findings(Run *run, const char *path, const LintResult *result)
+static Status take_findings(Run *run, const LintResult *result, const Facts *facts, Error *error)
 {
-    report_add(&run->report, path, result);
+    if (run->settings->page) {
+        run->page_is_input |= model_uses_file(result->model, run->settings->page);
+        TRY(lint_report_add(&run->page, result, facts, error));
+    }
+    report_add(&run->report, result->model->path, result);
     for (Severity severity = run->settings->fail_on; severity < SEVERITY_COUNT; severity++)
         if (result->counts[severity] > 0 && !run->settings->exit_zero)
             run->code = MAX(run->code, EXIT_FINDINGS);
+    return STATUS_OK;
 }
 
 static Status lint_file(Run *run, const char *path, Error *error)
@@ -73,8 +85,8 @@ static Status lint_file(Run *run, const char *path, Error *error)
     if (status == STATUS_OK)
         status = lint_model(&result, model, facts, &run->settings->lint, error);
     if (status == STATUS_OK)
-        take_findings(run, path, &result);
-    else
+        status = take_findings(run, &result, facts, error);
+    if (status != STATUS_OK)
         error_prefix(error, "%s", path);
     lint_result_free(&result);
     facts_free(facts);
@@ -91,17 +103,43 @@ static Status lint_files(Run *run, Error *error)
         if (lint_file(run, paths->items[i], &failure) != STATUS_OK) {
             console_complain(run->command, &failure);
             report_add_failure(&run->report, paths->items[i], &failure);
+            if (run->settings->page)
+                lint_report_add_unreadable(&run->page, paths->items[i], &failure);
             run->code = EXIT_TROUBLE;
         }
         if (run->report.format == REPORT_TEXT)
             TRY(console_print(&run->report.text, error));
     }
-    report_finish(&run->report, error);
+    TRY(report_finish(&run->report, error));
     return console_print(&run->report.text, error);
 }
 
-static Status prepare(Settings *settings, Error *error)
+static bool names_same_file(const char *a, const char *b)
 {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static Status refuse_page(const char *page, Error *error)
+{
+    return fail(error, STATUS_INVALID, "%s: the report would overwrite an input", page);
+}
+
+static Status write_page(Run *run, Error *error)
+{
+    const char *page = run->settings->page;
+    return run->page_is_input ? refuse_page(page, error)
+                              : lint_report_write(&run->page, page, error);
+}
+
+static Status prepare(Settings *settings, const StringList *paths, Error *error)
+{
+    for (size_t i = 0; settings->page && i < paths->count; i++)
+        if (names_same_file(settings->page, paths->items[i]))
+            return refuse_page(settings->page, error);
+    if (settings->page)
+        TRY(output_probe(settings->page, error));
     if (settings->target)
         TRY(target_find(&settings->lint.target, settings->target, error));
     return lint_options_check(&settings->lint, error);
@@ -131,12 +169,17 @@ int main(int argc, char **argv)
     }
     command_expect_operands(&command, 1, SIZE_MAX, "a model");
 
-    Run run = {&command,
-               &settings,
-               {settings.format, .has_colour = console_has_colour(stdout)},
-               EXIT_FINE};
-    Status status = prepare(&settings, &error);
+    Run run = {
+        .command = &command,
+        .settings = &settings,
+        .report = {.format = settings.format, .has_colour = console_has_colour(stdout)},
+    };
+    Status status = prepare(&settings, &command.operands, &error);
     if (status == STATUS_OK)
         status = lint_files(&run, &error);
+    if (status == STATUS_OK && settings.page)
+        status = write_page(&run, &error);
+    text_free(&run.report.text);
+    lint_report_free(&run.page);
     return command_finish(&command, status, &error, run.code);
 }

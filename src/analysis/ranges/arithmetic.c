@@ -54,9 +54,9 @@ static const struct {
     const char *op_type;
     IntervalOperation *apply;
 } binary[] = {
-    {"Add", interval_add},      {"Sum", interval_add},    {"Sub", interval_subtract},
-    {"Mul", interval_multiply}, {"Div", interval_divide}, {"Mod", interval_modulo},
-    {"Pow", interval_power},    {"Min", interval_min},    {"Max", interval_max},
+    {"Add", interval_sum},     {"Sum", interval_sum},      {"Sub", interval_difference},
+    {"Mul", interval_product}, {"Div", interval_quotient}, {"Mod", interval_modulo},
+    {"Pow", interval_power},   {"Min", interval_min},      {"Max", interval_max},
     {"Mean", interval_hull},
 };
 
@@ -90,8 +90,8 @@ static bool makes_integers(const Ranges *ranges, const Node *node)
 
 static const Range *flow_variadic(Ranges *ranges, const Node *node, IntervalOperation *operation)
 {
-    if (operation == interval_divide && makes_integers(ranges, node))
-        operation = interval_divide_integers;
+    if (operation == interval_quotient && makes_integers(ranges, node))
+        operation = interval_whole_quotient;
     const Range *range = flow_operand(ranges, node, 0);
     for (size_t i = 1; node_operand(node, i); i++)
         range = range_combined(ranges, range, flow_operand(ranges, node, i), operation);

@@ -47,7 +47,7 @@ Interval interval_hull(Interval a, Interval b)
 }
 
 /* Worst cases of guesses do not add up, or a deep residual network would seem to explode. */
-Interval interval_add(Interval a, Interval b)
+Interval interval_sum(Interval a, Interval b)
 {
     if (both_guessed(a, b))
         return interval_hull(a, b);
@@ -59,12 +59,12 @@ Interval interval_negate(Interval a)
     return between(-a.high, -a.low, a.certainty);
 }
 
-Interval interval_subtract(Interval a, Interval b)
+Interval interval_difference(Interval a, Interval b)
 {
-    return interval_add(a, interval_negate(b));
+    return interval_sum(a, interval_negate(b));
 }
 
-Interval interval_multiply(Interval a, Interval b)
+Interval interval_product(Interval a, Interval b)
 {
     if (both_guessed(a, b))
         return interval_hull(a, b);
@@ -72,12 +72,12 @@ Interval interval_multiply(Interval a, Interval b)
                          between(a.high * b.low, a.high * b.high, weaker(a, b)));
 }
 
-Interval interval_divide(Interval a, Interval b)
+Interval interval_quotient(Interval a, Interval b)
 {
     /* A divisor that varies widely mostly normalizes, and its least value is only a guard. */
     if (holds_zero(b) || b.certainty == CERTAINTY_GUESSED)
         return (Interval)TYPICAL_INTERVAL;
-    return interval_multiply(a, between(1 / b.low, 1 / b.high, b.certainty));
+    return interval_product(a, between(1 / b.low, 1 / b.high, b.certainty));
 }
 
 Interval interval_round(Interval a)
@@ -85,9 +85,9 @@ Interval interval_round(Interval a)
     return between(floor(a.low), ceil(a.high), a.certainty);
 }
 
-Interval interval_divide_integers(Interval a, Interval b)
+Interval interval_whole_quotient(Interval a, Interval b)
 {
-    return interval_round(interval_divide(a, b));
+    return interval_round(interval_quotient(a, b));
 }
 
 Interval interval_absolute(Interval a)

@@ -13,11 +13,11 @@
 typedef Interval IntervalOperation(Interval a, Interval b);
 
 IntervalOperation interval_hull;
-IntervalOperation interval_add;
-IntervalOperation interval_subtract;
-IntervalOperation interval_multiply;
-IntervalOperation interval_divide;
-IntervalOperation interval_divide_integers;
+IntervalOperation interval_sum;
+IntervalOperation interval_difference;
+IntervalOperation interval_product;
+IntervalOperation interval_quotient;
+IntervalOperation interval_whole_quotient;
 IntervalOperation interval_modulo;
 IntervalOperation interval_power;
 IntervalOperation interval_min;

@@ -17,7 +17,7 @@ Interval interval_of_size(const Expr *size)
     int64_t number;
     if (expr_number(&number, size))
         return (Interval){(double)number, (double)number, CERTAINTY_PROVEN};
-    double estimate = (double)MIN(expr_greatest(size), TYPICAL_IMAGE_SIZE);
+    double estimate = expr_estimate(size, TYPICAL_IMAGE_SIZE);
     if (!expr_is_determined(size) || !isfinite(estimate))
         return (Interval)TYPICAL_INTERVAL;
     return (Interval){estimate, estimate, CERTAINTY_ESTIMATED};
@@ -72,8 +72,8 @@ static Interval element_interval(const Fact *fact, size_t index)
     if (fact->elements)
         return interval_of_size(fact->elements[index]);
     double denominator = (double)fact->ratios[index].denominator;
-    return interval_divide(interval_of_size(fact->ratios[index].numerator),
-                           (Interval){denominator, denominator, CERTAINTY_PROVEN});
+    return interval_quotient(interval_of_size(fact->ratios[index].numerator),
+                             (Interval){denominator, denominator, CERTAINTY_PROVEN});
 }
 
 const Range *range_of_elements(Ranges *ranges, const Fact *fact)
@@ -129,8 +129,8 @@ const Range *flow_operand(Ranges *ranges, const Node *node, size_t index)
         return range;
     if (encoding.zero_point) {
         const Range *zero = range_collapsed(ranges, flow_value(ranges, encoding.zero_point));
-        range = range_combined(ranges, range, zero, interval_subtract);
+        range = range_combined(ranges, range, zero, interval_difference);
     }
     const Range *scale = range_collapsed(ranges, flow_value(ranges, encoding.scale));
-    return range_combined(ranges, range, scale, interval_multiply);
+    return range_combined(ranges, range, scale, interval_product);
 }

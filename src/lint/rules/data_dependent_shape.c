@@ -59,8 +59,7 @@ static void report(Lint *lint, const Origin *origin)
     finding->help = "onnx-quant does not calibrate them. For another quantizer, shield them first:";
     lint_suggest_quant(lint, finding, NULL);
     lint_fix(lint, finding, &shield_fix);
-    lint_label(lint, finding, origin->first, "can be empty");
-    lint_blame_ancestors(lint, finding, origin->first);
+    lint_blame_emptiness(lint, finding, origin->first);
 }
 
 static void check(Lint *lint)

@@ -1,13 +1,12 @@
 #include <inttypes.h>
 
-#include "base/printable.h"
 #include "lint/rule.h"
 
 static const Fix merge = {"merge-opsets", true, "keep one import", NULL};
 
 static void report(Lint *lint, const Graph *graph, const Opset *first, const Opset *second)
 {
-    const char *domain = printable(lint->arena, first->domain[0] ? first->domain : "ai.onnx");
+    const char *domain = lint_domain(lint, first->domain);
     Finding *finding =
         lint_at_graph(lint, graph, "%s is imported twice, as version %" PRId64 " and %" PRId64,
                       domain, first->version, second->version);

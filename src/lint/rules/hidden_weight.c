@@ -16,6 +16,8 @@ static void examine(Lint *lint, const Node *node, size_t index)
     const Fix *fix = lint_folding_fix(lint, weight);
     if (fix)
         lint_fix(lint, finding, fix);
+    else
+        finding->help = "Other nodes read its source too. Export a copy of it for this node.";
 }
 
 static void check(Lint *lint)
@@ -37,6 +39,7 @@ const Rule hidden_weight_rule = {
     .harm = "ONNX Runtime's quantizer knows a weight only as an initializer that the node "
             "reads directly. Any other is calibrated like an activation, with one scale for "
             "all channels, and stays float in the file. Nothing says so.",
-    .remedy = "onnx-prune stores each such weight as an initializer.",
+    .remedy = "onnx-prune stores each such weight as an initializer, unless other nodes read "
+              "its source too, as with a tied embedding, and the file would grow.",
     .check = check,
 };

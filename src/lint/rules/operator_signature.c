@@ -4,8 +4,9 @@
 static void examine(Lint *lint, const Node *node)
 {
     Text why = {0};
-    if (node_opset(node) == 0 && !node->domain[0])
-        text_append(&why, "is of ONNX's own domain, which the model does not import");
+    if (node_opset(node) == 0)
+        text_printf(&why, "is of the domain %s, which the model does not import",
+                    lint_domain(lint, node->domain));
     else if (!node_breaks_signature(&why, node, lint->facts))
         return;
     Finding *finding =

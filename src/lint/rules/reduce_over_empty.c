@@ -10,8 +10,7 @@ static void report(Lint *lint, const Node *node, uint64_t axes)
                                     lint_node(lint, node), __builtin_ctzll(axes),
                                     lint_name(lint, input), lint_shape(lint, input));
     finding->tensor = input;
-    lint_label(lint, finding, input, "can be empty");
-    lint_blame_ancestors(lint, finding, input);
+    lint_blame_emptiness(lint, finding, input);
     if (reduction_can_be_guarded(lint->facts, node)) {
         finding->consequence =
             "On an input that leaves it empty, ONNX Runtime 1.17 and 1.18 can stop with "

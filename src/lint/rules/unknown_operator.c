@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "base/printable.h"
 #include "infer/signature.h"
 #include "lint/rule.h"
 
@@ -12,9 +11,8 @@ static bool is_unknown(const Node *node)
 
 static void report(Lint *lint, const Node *node)
 {
-    const char *domain = printable(lint->arena, node->domain[0] ? node->domain : "ai.onnx");
-    Finding *finding =
-        lint_at_node(lint, node, "%s is not a known operator of %s", lint_node(lint, node), domain);
+    Finding *finding = lint_at_node(lint, node, "%s is not a known operator of %s",
+                                    lint_node(lint, node), lint_domain(lint, node->domain));
     if (node_opset_is_newer(node)) {
         lint_detail(lint, finding,
                     "the model imports version %" PRId64 ", and operators are known up to %" PRId64,
