@@ -53,7 +53,8 @@ static void describe_parts(Lint *lint, Finding *finding, const Range *range,
                            const RangePart *narrow, const char *fate)
 {
     for (const RangePart *part = range->parts; part < range->parts + range->part_count; part++) {
-        if (!part->source)
+        bool repeats = part > range->parts && part != narrow && part[-1].source == part->source;
+        if (!part->source || repeats)
             continue;
         Text text = {0};
         if (part->interval.certainty == CERTAINTY_PROVEN)

@@ -94,12 +94,12 @@ static void bypass_pair(const Bypass *bypass, Node *dequantize, Value *original)
     Value *rounded = dequantize->outputs[0];
     VECTOR(Use) wanted = {0};
     FOR_EACH_USE(use, rounded)
-        if (!float_plan_allows(bypass->plan, use->node))
+        if (!float_plan_allows(bypass->plan, use->node) || use_wants_exact(bypass->plan, use))
             VECTOR_PUSH(&context->scratch, &wanted, *use);
     bool is_output = frees_output(bypass->plan, rounded, original);
     bool is_harmful = is_output;
     for (size_t i = 0; i < wanted.count; i++)
-        is_harmful |= float_plan_protects(bypass->plan, wanted.items[i].node);
+        is_harmful |= use_wants_exact(bypass->plan, &wanted.items[i]);
     if (!is_harmful)
         return;
 

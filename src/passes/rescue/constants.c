@@ -64,7 +64,7 @@ static void restore(PassContext *context, Node *dequantize, const Lattice *latti
 static bool serves_only_float_nodes(const FloatPlan *plan, const Value *value)
 {
     FOR_EACH_USE(use, value)
-        if (!float_plan_protects(plan, use->node) || float_plan_is_learned(plan, use->node))
+        if (!use_wants_exact(plan, use) || float_plan_is_learned(plan, use->node))
             return false;
     return value->uses && !value_is_output(value);
 }

@@ -5,6 +5,12 @@
 #include "analysis/float_plan.h"
 #include "passes/pass.h"
 
+/* Whether that reader should get the value as it was before any rounding. */
+static inline bool use_wants_exact(const FloatPlan *plan, const Use *use)
+{
+    return float_plan_protects(plan, use->node) || node_input_decides_shape(use->node, use->index);
+}
+
 /* Spells each integer node that the plan protects as DQ, the float operator and Q. */
 void raise_kernels(PassContext *context, const FloatPlan *plan);
 
