@@ -53,6 +53,7 @@ static const struct {
     {&fold_pads_pass, STAGE_SWEEP},
     {&fold_batch_norm_pass, STAGE_SWEEP},
     {&fold_arithmetic_pass, STAGE_SWEEP},
+    {&flat_products_pass, STAGE_SWEEP},
     {&fold_constants_pass, STAGE_ROUND},
     {&constant_branches_pass, STAGE_ROUND},
     {&dead_nodes_pass, STAGE_ROUND},

@@ -51,6 +51,17 @@ START_TEST(products_take_their_bias)
              NULL}));
 }
 
+START_TEST(a_product_between_reshapings_becomes_a_gemm)
+{
+    assert_examples(
+        "input x float32[n,2,2,3]; const w float32[3,4] ~1; const b float32[4] ~1;"
+        "const s int64[3] 0 4 3; r = Reshape(x, s); m = MatMul(r, w); a = Add(b, m)",
+        EXAMPLES({"const t int64[2] -1 8; y = Reshape(a, t)", "Reshape Gemm Reshape"},
+                 {"const t int64[4] -1 0 2 2; y = Reshape(a, t)", "Reshape Gemm Reshape"},
+                 {"const t int64[4] 0 4 2 2; y = Reshape(a, t)", "Reshape Gemm Reshape"},
+                 {"y = Relu(a)", NULL}, {"y = Flatten(a); output r", NULL}));
+}
+
 START_TEST(a_large_shared_weight_is_not_copied)
 {
     assert_examples("input x float32[n,32]; const w float32[32,32] ~0.2; const k float32[] 3",
@@ -113,6 +124,7 @@ TEST_CASE(layers)
     tcase_add_test(tcase, batch_norm_folds);
     tcase_add_test(tcase, arithmetic_folds_into_a_convolution);
     tcase_add_test(tcase, products_take_their_bias);
+    tcase_add_test(tcase, a_product_between_reshapings_becomes_a_gemm);
     tcase_add_test(tcase, a_large_shared_weight_is_not_copied);
     tcase_add_test(tcase, a_weight_keeps_its_name_and_stays_finite);
     tcase_add_test(tcase, zero_padding_folds);

@@ -75,7 +75,7 @@ static Status probe_outputs(const Settings *settings, const Model *model, Error 
         return STATUS_OK;
     const char *exclusions = settings->exclusions;
     if (exclusions &&
-        (model_uses_file(model, exclusions) || same_string(exclusions, settings->output)))
+        (model_uses_file(model, exclusions) || same_destination(exclusions, settings->output)))
         return fail(error, STATUS_INVALID, "%s: --exclusions would overwrite a model", exclusions);
     if (exclusions)
         TRY(output_probe(exclusions, error));

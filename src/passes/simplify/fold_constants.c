@@ -7,7 +7,7 @@
 #include "passes/simplify/simplifications.h"
 
 /* Folds that make constants larger may add this much to the file, or a share of its weights. */
-enum { LEAST_ALLOWANCE = 64 * 1024, WEIGHTS_PER_ALLOWED_BYTE = 8 };
+enum { LEAST_ALLOWANCE = 64 * 1024, WEIGHTS_PER_ALLOWED_BYTE = 4 };
 
 typedef struct {
     PassContext *context;

@@ -3,29 +3,6 @@
 #include "passes/simplify/reshape_target.h"
 #include "passes/simplify/simplifications.h"
 
-static bool reshapes(const Node *node)
-{
-    return node_has_trait(node, OP_RESHAPES) && node->output_count == 1 &&
-           !node_is(node, "Identity") && !node_has_trait(node, OP_RANDOM);
-}
-
-/* Whether its target says every size itself, rather than copy one from the input. */
-static bool target_stands_alone(const Facts *facts, const Node *node)
-{
-    const Fact *target = fact_of(facts, node_input(node, 1));
-    size_t count;
-    if (!node_is(node, "Reshape"))
-        return false;
-    if (node_int(node, "allowzero", 0))
-        return true;
-    if (!target->elements || !fact_static_count(&count, target))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (expr_is(target->elements[i], 0) != ANSWER_NO)
-            return false;
-    return true;
-}
-
 /* `inner` and `outer` add or drop axes of size 1; the ranks are those with the axes present. */
 static bool merge_axes(const Facts *facts, Node *node, const Node *inner, size_t inner_rank,
                        const Node *outer, size_t rank)
@@ -55,7 +32,7 @@ static bool skip_over(const Facts *facts, Node *node, const Node *first)
         node_become(node, "Identity", VALUES(node->inputs[0]));
         return true;
     }
-    if (target_stands_alone(facts, node))
+    if (reshape_stands_alone(facts, node))
         return true;
     if (from->has_rank && between->has_rank && to->has_rank) {
         if (node_is(first, "Unsqueeze") && node_is(node, "Unsqueeze"))
@@ -76,10 +53,12 @@ static bool skip_over(const Facts *facts, Node *node, const Node *first)
 static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 {
     Node *first = node_feeder(node, 0);
-    if (!first || !reshapes(node) || !reshapes(first) || !skip_over(facts, node, first))
+    if (!node_only_reshapes(node) || !node_only_reshapes(first))
         return false;
-    pass_report(context, "merged %s into %s", pass_node_name(context, first),
-                pass_node_name(context, node));
+    const char *name = pass_node_name(context, node);
+    if (!skip_over(facts, node, first))
+        return false;
+    pass_report(context, "merged %s into %s", pass_node_name(context, first), name);
     node_repoint(node, 0, first->inputs[0]);
     return true;
 }

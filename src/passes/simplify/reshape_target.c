@@ -1,6 +1,29 @@
 #include "passes/simplify/reshape_target.h"
 
+#include "ir/attribute.h"
 #include "ir/query.h"
+
+bool node_only_reshapes(const Node *node)
+{
+    return node_has_trait(node, OP_RESHAPES) && node->output_count == 1 &&
+           !node_is(node, "Identity") && !node_has_trait(node, OP_RANDOM);
+}
+
+bool reshape_stands_alone(const Facts *facts, const Node *node)
+{
+    const Fact *target = fact_of(facts, node_input(node, 1));
+    size_t count;
+    if (!node_is(node, "Reshape"))
+        return false;
+    if (node_int(node, "allowzero", 0))
+        return true;
+    if (!target->elements || !fact_static_count(&count, target))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (expr_is(target->elements[i], 0) != ANSWER_NO)
+            return false;
+    return true;
+}
 
 static const Expr *count_of(ExprPool *pool, const Fact *fact)
 {

@@ -4,6 +4,11 @@
 
 #include "infer/facts.h"
 
+/* Reshape, Flatten, Squeeze or Unsqueeze. Accepts NULL. */
+bool node_only_reshapes(const Node *node);
+/* Whether it is a Reshape whose target says every size itself, and copies none from its input. */
+bool reshape_stands_alone(const Facts *facts, const Node *node);
+
 /*
  * A target that turns the shape of `from` into that of `to`, with 0 for a size that stays and -1
  * for one that follows from the others. `target` has room for MAX_RANK.

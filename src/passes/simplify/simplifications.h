@@ -10,6 +10,7 @@ extern const Pass concat_chains_pass;
 extern const Pass constant_branches_pass;
 extern const Pass constant_targets_pass;
 extern const Pass equal_initializers_pass;
+extern const Pass flat_products_pass;
 extern const Pass fold_arithmetic_pass;
 extern const Pass fold_batch_norm_pass;
 extern const Pass fold_constants_pass;
