@@ -1,5 +1,6 @@
 /* onnx-prune: repairs and simplifies a model. */
 #include "base/printable.h"
+#include "base/same_file.h"
 #include "infer/declare.h"
 #include "io/io.h"
 #include "ir/query.h"
@@ -74,8 +75,8 @@ static Status probe_outputs(const Settings *settings, const Model *model, Error 
     if (settings->dry_run)
         return STATUS_OK;
     const char *exclusions = settings->exclusions;
-    if (exclusions &&
-        (model_uses_file(model, exclusions) || same_destination(exclusions, settings->output)))
+    if (exclusions && (model_uses_file(model, exclusions) ||
+                       paths_lead_to_same_file(exclusions, settings->output)))
         return fail(error, STATUS_INVALID, "%s: --exclusions would overwrite a model", exclusions);
     if (exclusions)
         TRY(output_probe(exclusions, error));

@@ -1,0 +1,9 @@
+#ifndef BASE_SAME_FILE_H
+#define BASE_SAME_FILE_H
+
+#include "base/macros.h"
+
+/* Whether both paths lead to one file, by any spelling or link, even before it exists. */
+bool paths_lead_to_same_file(const char *a, const char *b);
+
+#endif
