@@ -38,7 +38,9 @@ done
 
 # The reader of this pipe is gone before the tool starts.
 mkfifo pipe
-exec {reader}<>pipe {writer}>pipe {reader}<&-
+exec {reader}<>pipe
+exec {writer}>pipe
+exec {reader}<&-
 if onnx-prune folder/model.onnx -o /dev/stdout 1>&"$writer" 2>err; then
     fail 'writing to a closed pipe succeeded'
 fi
