@@ -1,7 +1,7 @@
 /* What ONNX Runtime's quantizers and optimizers emit. */
 #include "tests/ops/trial.h"
 
-static void add_fused(Trial *trial, const char *name, size_t outputs)
+static void add_vendor_node(Trial *trial, const char *name, size_t outputs)
 {
     add_node(trial, arena_printf(&test_arena, "com.microsoft.%s", name), outputs);
 }
@@ -27,7 +27,7 @@ static void write_qlinear_elementwise(Trial *trial)
     add_quantized(trial, pick_narrower(trial, shape));
     add_quantized(trial, pick_narrower(trial, shape));
     add_scale_and_zero(trial);
-    add_fused(trial, name, 1);
+    add_vendor_node(trial, name, 1);
 }
 
 static void write_qlinear_concat(Trial *trial)
@@ -40,7 +40,7 @@ static void write_qlinear_concat(Trial *trial)
         add_quantized(trial, shape);
     }
     add_attribute(trial, "axis=%" PRId64, spell_axis(trial, axis, shape.count));
-    add_fused(trial, "QLinearConcat", 1);
+    add_vendor_node(trial, "QLinearConcat", 1);
 }
 
 static void write_integer_products(Trial *trial)
@@ -67,7 +67,7 @@ static void write_weight_products(Trial *trial)
     add_constant(trial, "float32", LIST(columns), LIST(1));
     if (is_packed)
         add_attribute(trial, "K=%d N=%" PRId64 " bits=4 block_size=%d", DEPTH, columns, DEPTH);
-    add_fused(trial, is_packed ? "MatMulNBits" : "DynamicQuantizeMatMul", 1);
+    add_vendor_node(trial, is_packed ? "MatMulNBits" : "DynamicQuantizeMatMul", 1);
 }
 
 static void write_fused_matmul(Trial *trial)
@@ -80,7 +80,7 @@ static void write_fused_matmul(Trial *trial)
         add_data(trial, "float32", list_join(outer, columns));
         add_attribute(trial, "trans%c=%d transBatch%c=%d", "AB"[side], swaps, "AB"[side], leads);
     }
-    add_fused(trial, "FusedMatMul", 1);
+    add_vendor_node(trial, "FusedMatMul", 1);
 }
 
 static void write_embedding(Trial *trial)
@@ -96,7 +96,7 @@ static void write_embedding(Trial *trial)
     add_name(trial, add_node(trial, "com.microsoft.EmbedLayerNormalization", 3));
     add_data(trial, "float32", list_join(tokens, hidden));
     add_weight(trial, hidden);
-    add_fused(trial, choose(trial, "SkipLayerNormalization SkipSimplifiedLayerNormalization"), 1);
+    add_vendor_node(trial, choose(trial, "SkipLayerNormalization SkipSimplifiedLayerNormalization"), 1);
 }
 
 typedef struct {
@@ -131,7 +131,7 @@ static void write_attention(Trial *trial)
     } else {
         add_list_attribute(trial, "qkv_hidden_sizes", LIST(hidden, hidden, values));
     }
-    add_fused(trial, "Attention", h.past > 0 ? 2 : 1);
+    add_vendor_node(trial, "Attention", h.past > 0 ? 2 : 1);
 }
 
 static void write_multi_head_attention(Trial *trial)
@@ -144,7 +144,7 @@ static void write_multi_head_attention(Trial *trial)
     add_omitted(trial, 3);
     for (int i = 0; h.past > 0 && i < 2; i++)
         add_data(trial, "float32", LIST(h.batch, h.heads, h.past, h.size));
-    add_fused(trial, "MultiHeadAttention", h.past > 0 ? 3 : 1);
+    add_vendor_node(trial, "MultiHeadAttention", h.past > 0 ? 3 : 1);
 }
 
 static void write_group_query_attention(Trial *trial)
@@ -162,7 +162,7 @@ static void write_group_query_attention(Trial *trial)
     add_constant(trial, "int32", LIST(1), LIST(total - 1));
     add_scalar(trial, "int32", (double)total);
     add_attribute(trial, "kv_num_heads=%" PRId64, shared);
-    add_fused(trial, "GroupQueryAttention", 3);
+    add_vendor_node(trial, "GroupQueryAttention", 3);
 }
 
 static const Family families[] = {
