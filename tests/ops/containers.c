@@ -144,12 +144,8 @@ static void write_features(Trial *trial)
 }
 
 static const Family families[] = {
-    {write_edits, 11},
-    {write_pieces, 11},
-    {write_map, 17},
-    {write_optional, 15},
-    {write_linear_models, 13},
-    {write_support_vectors, 13},
+    {write_edits, 11},    {write_pieces, 11},        {write_map, 17},
+    {write_optional, 15}, {write_linear_models, 13}, {write_support_vectors, 13},
     {write_features, 13},
 };
 

@@ -28,7 +28,8 @@ static void add_broadcast(Trial *trial, const char *type, int64_t count)
 static void write_arithmetic(Trial *trial)
 {
     add_broadcast(trial, choose(trial, "float32 float64 float16 int32 int64"), 2);
-    add_node(trial, choose(trial, "Add Sub Mul Div Less Greater Equal LessOrEqual GreaterOrEqual"), 1);
+    add_node(trial, choose(trial, "Add Sub Mul Div Less Greater Equal LessOrEqual GreaterOrEqual"),
+             1);
 }
 
 static void write_variadic(Trial *trial)
@@ -131,18 +132,9 @@ static void write_quantize(Trial *trial)
 }
 
 static const Family families[] = {
-    {write_unary, 13},
-    {write_activation, 18},
-    {write_arithmetic, 13},
-    {write_variadic, 8},
-    {write_logic, 18},
-    {write_modulo, 10},
-    {write_power, 12},
-    {write_shift, 11},
-    {write_where, 9},
-    {write_cast, 7},
-    {write_clip, 7},
-    {write_dropout, 7},
+    {write_unary, 13},    {write_activation, 18}, {write_arithmetic, 13}, {write_variadic, 8},
+    {write_logic, 18},    {write_modulo, 10},     {write_power, 12},      {write_shift, 11},
+    {write_where, 9},     {write_cast, 7},        {write_clip, 7},        {write_dropout, 7},
     {write_quantize, 13},
 };
 

@@ -24,8 +24,8 @@ static const struct {
     {"const a float32[3] 0.5 1.5 2.5; y = Round(a)", "0 2 2"},
     {"const a float32[] 1; const b float32[] 0; y = Div(a, b)", "inf"},
     {"const a int64[3] 1 2 3; const s int64[1] " GREATEST "; const e int64[1] " LEAST "\n"
-     "y = Slice(a, s, e, _, e)",
-     "3"},
+     "const back int64[1] -2; y = Slice(a, s, e, _, back)",
+     "3 1"},
     {"const a int64[] 1; const b int64[] 0; y = Div(a, b)", "cannot"},
     {"const a int64[] 1; const b int64[] 0; y = Mod(a, b)", "cannot"},
     {"const a int64[] " LEAST "; const b int64[] -1; y = Div(a, b)", "cannot"},

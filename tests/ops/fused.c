@@ -88,7 +88,7 @@ static void write_embedding(Trial *trial)
     List tokens = pick_shape(trial, 2, 2), hidden = pick_shape(trial, 1, 1);
     add_constant(trial, "int32", tokens, LIST(1));
     add_name(trial, "_");
-    add_data(trial, "float32", list_join(LIST(7), hidden));
+    add_weight(trial, list_join(LIST(7), hidden));
     add_weight(trial, list_join(LIST(9), hidden));
     add_name(trial, "_");
     add_weight(trial, hidden);
@@ -96,7 +96,8 @@ static void write_embedding(Trial *trial)
     add_name(trial, add_node(trial, "com.microsoft.EmbedLayerNormalization", 3));
     add_data(trial, "float32", list_join(tokens, hidden));
     add_weight(trial, hidden);
-    add_vendor_node(trial, choose(trial, "SkipLayerNormalization SkipSimplifiedLayerNormalization"), 1);
+    add_vendor_node(trial, choose(trial, "SkipLayerNormalization SkipSimplifiedLayerNormalization"),
+                    1);
 }
 
 typedef struct {

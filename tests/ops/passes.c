@@ -119,8 +119,9 @@ END_TEST
 
 START_TEST(an_omitted_input_stays_omitted)
 {
-    Model *model = inlined("function local.Limit { input v; input low; u = Clip(v, low); output u }\n"
-                           "y = local.Limit(x); output y");
+    Model *model =
+        inlined("function local.Limit { input v; input low; u = Clip(v, low); output u }\n"
+                "y = local.Limit(x); output y");
     ck_assert_ptr_null(node_input(node_making(model, "y"), 1));
 }
 END_TEST
@@ -141,9 +142,10 @@ START_TEST(leaves_recursion_and_explosions_alone)
     enum { DOUBLINGS = 30 };
     Text source = {0};
     for (int i = 0; i < DOUBLINGS; i++)
-        text_printf(&source,
-                    "function local.F%d { input v; a = local.F%d(v); u = local.F%d(a); output u }\n",
-                    i, i + 1, i + 1);
+        text_printf(
+            &source,
+            "function local.F%d { input v; a = local.F%d(v); u = local.F%d(a); output u }\n", i,
+            i + 1, i + 1);
     assert_left_alone(text_finish(&source, &test_arena), "too large");
 }
 END_TEST

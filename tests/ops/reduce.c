@@ -123,8 +123,9 @@ static void write_gemm(Trial *trial)
 static void write_einsum(Trial *trial)
 {
     const char *equation = choose(trial, "ij,jk->ik ij,jk ji ii->i ij-> ...ij,...jk->...ik "
-                                         "...ki,...ij i,j->ji bij,bj,k->bik i...j->j...");
-    List sizes = pick_list(trial, 'z' - 'a' + 1, 1, 4), batch = pick_shape(trial, 1, 2), shape = {0};
+                                         "...ki,...ij i,j->ji bij,bj,k->bik i...j->j...i");
+    List sizes = pick_list(trial, 'z' - 'a' + 1, 1, 4), batch = pick_shape(trial, 1, 2),
+         shape = {0};
     for (const char *letter = equation;; letter++) {
         if (*letter == '.') {
             shape = list_join(shape, batch);
@@ -194,7 +195,8 @@ static void write_stft(Trial *trial)
 {
     double frame = (double)pick(trial, 2, 9);
     add_scalar(trial, "int64", frame);
-    const char *window = add_node(trial, choose(trial, "HannWindow HammingWindow BlackmanWindow"), 1);
+    const char *window =
+        add_node(trial, choose(trial, "HannWindow HammingWindow BlackmanWindow"), 1);
     add_data(trial, "float32", LIST(pick(trial, 1, 2), pick(trial, 9, 30), 1));
     add_scalar(trial, "int64", (double)pick(trial, 1, 5));
     add_name(trial, flip(trial) ? window : "_");

@@ -38,6 +38,8 @@ typedef struct {
     int since; /* the first opset to try */
 } Family;
 
+/* How many to make of each kind: the variable TRIALS, if it is set. */
+uint64_t trial_count(void);
 void run_trials(const Family *family);
 
 int64_t pick(Trial *trial, int64_t low, int64_t high);

@@ -1,4 +1,4 @@
-/* Running a trial, and holding everything against the run. TRIALS sets how many there are. */
+/* Running a trial, and holding everything against the run. */
 #include <stdlib.h>
 
 #include "infer/evaluate.h"
@@ -110,6 +110,9 @@ static bool size_agrees(const Expr *size, int64_t real, const Bindings *bindings
 static bool fact_agrees(const Fact *fact, const Tensor *real, const Bindings *bindings,
                         bool is_open)
 {
+    /* A runtime gives out what an optional holds. */
+    if (fact->kind == TYPE_OPTIONAL)
+        fact = fact->item;
     if (fact->element != real->type || (fact->constant && !is_close(fact->constant, real)))
         return false;
     if (!fact->has_rank || fact->rank != real->rank)
@@ -260,13 +263,17 @@ static void run_trial(Runtime *runtime, const Family *family, uint64_t seed)
     model_free(run.model);
 }
 
-void run_trials(const Family *family)
+uint64_t trial_count(void)
 {
     const char *wanted = getenv("TRIALS");
-    uint64_t trials = wanted ? strtoull(wanted, NULL, 10) : DEFAULT_TRIALS;
+    return wanted ? strtoull(wanted, NULL, 10) : DEFAULT_TRIALS;
+}
+
+void run_trials(const Family *family)
+{
     Runtime *runtime;
     assert_ok(runtime_open(&runtime, NULL, &test_error));
-        for (uint64_t seed = 0; seed < trials; seed++)
-            run_trial(runtime, family, seed);
+    for (uint64_t seed = 0; seed < trial_count(); seed++)
+        run_trial(runtime, family, seed);
     runtime_free(runtime);
 }
