@@ -12,6 +12,13 @@ Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error
     return bench_open_session(&runner->session, bench, model, error);
 }
 
+Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
+{
+    *runner = (Runner){.model = model};
+    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX), bench->provider};
+    return session_open(&runner->session, bench->runtime, model, &options, error);
+}
+
 void runner_close(Runner *runner)
 {
     session_free(runner->session);

@@ -22,6 +22,8 @@ typedef struct {
 } Runner;
 
 Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error);
+/* For one run at a time, which gets all the bench's threads. */
+Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error);
 void runner_close(Runner *runner);
 /* As session_run. */
 Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error);

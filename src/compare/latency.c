@@ -69,14 +69,10 @@ Status latency_measure(double *seconds, const Bench *bench, const Model *const *
     Lane *lanes = ARENA_ARRAY(&arena, Lane, count);
     if (!lanes)
         return fail_memory(error);
-    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX),
-                              bench->provider};
     Sample sample;
     Status status = load_first(&sample, &arena, &bench->samples, error);
-    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
-        lanes[i].runner.model = models[i];
-        status = session_open(&lanes[i].runner.session, bench->runtime, models[i], &options, error);
-    }
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        status = runner_open_threaded(&lanes[i].runner, bench, models[i], error);
     if (status == STATUS_OK)
         status = race(seconds, lanes, count, &sample, budget, error);
     for (size_t i = 0; i < count; i++)

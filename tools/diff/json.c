@@ -1,0 +1,112 @@
+#include "base/json.h"
+
+#include "tools/diff/print.h"
+
+static const char *unless_empty(const char *string)
+{
+    return string[0] ? string : NULL;
+}
+
+static void add_strings(Json *json, json_t *parent, const char *key, StringList strings)
+{
+    json_t *array = json_add_array(json, parent, key);
+    for (size_t i = 0; i < strings.count; i++)
+        json_add_string(json, array, NULL, strings.items[i]);
+}
+
+static void add_side(Json *json, json_t *object, const Diff *diff, const DiffSide *side)
+{
+    json_add_string(json, object, "path", side->path);
+    json_add_int(json, object, "bytes", (int64_t)side->bytes);
+    json_add_real(json, object, "latency_ms", side->seconds * 1e3);
+    if (diff->fidelity.pictures.count > 0)
+        json_add_int(json, object, "detections", (int64_t)side->detections);
+    else
+        json_add_null(json, object, "detections");
+    if (diff->labels > 0) {
+        json_add_real(json, object, "map50", side->precision.map50);
+        json_add_real(json, object, "map50_95", side->precision.map50_95);
+    } else {
+        json_add_null(json, object, "map50");
+        json_add_null(json, object, "map50_95");
+    }
+}
+
+static void add_fidelity(Json *json, json_t *object, const Fidelity *fidelity, double bar)
+{
+    json_add_real(json, object, "value", fidelity->value);
+    json_add_string(json, object, "kind", fidelity_kind_name(fidelity->kind));
+    json_add_string(json, object, "layout", unless_empty(fidelity->layout));
+    json_add_int(json, object, "samples", (int64_t)fidelity->samples);
+    json_add_bool(json, object, "detects_nothing", fidelity->detects_nothing);
+    json_add_real(json, object, "minimum", bar);
+    json_add_bool(json, object, "passed", fidelity->value >= bar);
+}
+
+static void add_deviation(Json *json, json_t *object, const char *part, const Deviation *deviation)
+{
+    json_add_string(json, object, "part", unless_empty(part));
+    json_add_real(json, object, "relative_error", deviation_relative(deviation));
+    json_add_real(json, object, "sqnr_db", deviation_decibels(deviation));
+    json_add_real(json, object, "largest_difference", deviation->largest);
+    json_add_real(json, object, "cosine", deviation_cosine(deviation));
+    json_add_int(json, object, "elements", (int64_t)deviation->count);
+    json_add_int(json, object, "non_finite_mismatches", (int64_t)deviation->unmatched);
+    json_add_int(json, object, "shape_mismatches", (int64_t)deviation->misshapen);
+}
+
+static void add_layer(Json *json, json_t *object, const LayerError *layer)
+{
+    json_add_string(json, object, "tensor", layer->tensor);
+    json_add_string(json, object, "node", layer->node);
+    json_add_string(json, object, "operator", layer->op_type);
+    json_add_string(json, object, "twin", layer->twin);
+    add_deviation(json, object, layer->part, &layer->deviation);
+    json_add_real(json, object, "lost_db", MAX(layer->drop, 0));
+}
+
+static void add_layers(Json *json, json_t *object, const LayerComparison *comparison)
+{
+    json_add_int(json, object, "samples", (int64_t)comparison->samples);
+    json_add_int(json, object, "unmatched", (int64_t)comparison->unmatched);
+    if (comparison->jump)
+        add_layer(json, json_add_object(json, object, "jump"), comparison->jump);
+    else
+        json_add_null(json, object, "jump");
+    json_t *tensors = json_add_array(json, object, "tensors");
+    for (size_t i = 0; i < comparison->layers.count; i++)
+        add_layer(json, json_add_object(json, tensors, NULL), &comparison->layers.items[i]);
+}
+
+static void add_data(Json *json, json_t *object, const Diff *diff, const Dataset *dataset)
+{
+    Arena arena = {0};
+    json_add_string(json, object, "preprocessing", dataset_preprocessing(dataset));
+    json_add_int(json, object, "labels", (int64_t)diff->labels);
+    add_strings(json, object, "skipped", dataset_skipped(&arena, dataset));
+    json->failed |= arena.failed;
+    arena_free(&arena);
+}
+
+Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, double bar, Error *error)
+{
+    Json json = {0};
+    json_t *root = json_versioned_root(&json);
+    add_side(&json, json_add_object(&json, root, "a"), diff, &diff->reference);
+    add_side(&json, json_add_object(&json, root, "b"), diff, &diff->candidate);
+    add_data(&json, json_add_object(&json, root, "data"), diff, dataset);
+    add_fidelity(&json, json_add_object(&json, root, "fidelity"), &diff->fidelity, bar);
+    json_t *outputs = json_add_array(&json, root, "outputs");
+    for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
+        const PartError *part = &diff->fidelity.parts.items[i];
+        json_t *object = json_add_object(&json, outputs, NULL);
+        json_add_string(&json, object, "output", part->output);
+        add_deviation(&json, object, part->part, &part->deviation);
+    }
+    add_strings(&json, root, "unpaired_outputs", diff->unpaired);
+    if (diff->has_layers)
+        add_layers(&json, json_add_object(&json, root, "layers"), &diff->layers);
+    else
+        json_add_null(&json, root, "layers");
+    return json_finish(text, &json, error);
+}

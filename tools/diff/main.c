@@ -1,0 +1,141 @@
+#include "html/reports.h"
+#include "io/io.h"
+#include "passes/prune.h"
+#include "tools/cli/console.h"
+#include "tools/cli/data_options.h"
+#include "tools/cli/runtime_options.h"
+#include "tools/diff/print.h"
+
+enum { MODELS = 2 };
+
+typedef struct {
+    enum { FORMAT_TEXT, FORMAT_JSON } format;
+    bool layers;
+    double min_fidelity;
+    ReportOptions report;
+    DataOptions data;
+    RuntimeOptions runtime;
+} Settings;
+
+static const Option options[] = {
+    {"layers", 0, NULL, option_flag, offsetof(Settings, layers),
+     "list the error tensor by tensor, and name the first place where it jumps"},
+    {"min-fidelity", 0, "F", option_real, offsetof(Settings, min_fidelity),
+     "exit with 1 if the fidelity is below F, from 0 to 1 (default: 0)"},
+    {"format", 0, "text|json", option_choice, offsetof(Settings, format), "how to print the result (default: text)"},
+    {"report", 0, "FILE", option_string, offsetof(Settings, report.path),
+     "also write an HTML page with the errors and some detections"},
+    {"no-images", 0, NULL, option_flag, offsetof(Settings, report.omits_images),
+     "leave the sample images out of that page"},
+    {0},
+};
+
+typedef struct {
+    Command *command;
+    Settings *settings;
+    Model *models[MODELS];
+    Dataset *dataset;
+    Runtime *runtime;
+    Diff diff;
+} Run;
+
+/* Only in memory, and only of what would stop the runtime from loading it. */
+static Status read_model(Model **model, const char *path, Error *error)
+{
+    TRY(model_read(model, path, error));
+    TRY(model_require_data(*model, error));
+    ChangeLog log = {0};
+    Status status = model_make_loadable(*model, &log, error);
+    change_log_free(&log);
+    return status == STATUS_OK ? status : error_prefix(error, "%s", path);
+}
+
+static Status check_report_path(const Run *run, const char *path, Error *error)
+{
+    if (model_uses_file(run->models[0], path) || model_uses_file(run->models[1], path) || dataset_uses_file(run->dataset, path))
+        return fail(error, STATUS_INVALID, "%s: is an input, which the report must not replace", path);
+    return output_probe(path, error);
+}
+
+/* A quantized model remembers how it was fed, which its float original does not. */
+static Status open_inputs(Run *run, Error *error)
+{
+    for (size_t i = 0; i < MODELS; i++)
+        TRY(read_model(&run->models[i], run->command->operands.items[i], error));
+    const char *record = model_metadata(run->models[1], PREPROCESSING_KEY);
+    if (record && !model_metadata(run->models[0], PREPROCESSING_KEY))
+        model_set_metadata(run->models[0], PREPROCESSING_KEY, record);
+    TRY(data_open(&run->dataset, run->command, run->models[0], &run->settings->data, error));
+    if (run->settings->report.path)
+        TRY(check_report_path(run, run->settings->report.path, error));
+    return runtime_open(&run->runtime, run->settings->runtime.library, error);
+}
+
+static Status print(const Run *run, Error *error)
+{
+    const Settings *settings = run->settings;
+    Diff shown = run->diff;
+    shown.has_layers = settings->layers;
+    Text text = {0};
+    if (settings->format == FORMAT_TEXT) {
+        text_append_diff(&text, &shown, settings->min_fidelity);
+    } else if (text_append_diff_json(&text, &shown, run->dataset, settings->min_fidelity, error) != STATUS_OK) {
+        text_free(&text);
+        return error->status;
+    }
+    return console_print(&text, error);
+}
+
+static Status compare(Run *run, Error *error)
+{
+    Settings *settings = run->settings;
+    TRY(open_inputs(run, error));
+    Progress progress = console_progress();
+    Bench bench = {run->runtime, all_samples(run->dataset), {settings->runtime.threads, &progress, "comparing"},
+                   OPTIMIZE_ALL, settings->runtime.provider};
+    TRY(models_diff(&run->diff, &run->command->arena, &bench, run->models[0], run->models[1],
+                    settings->layers || settings->report.path, error));
+    if (run->diff.fidelity.detects_nothing)
+        console_warn(run->command, "%s detects nothing in these samples, which usually means wrong "
+                     "preprocessing; only its raw outputs were compared", run->diff.reference.path);
+    ReportOptions report = settings->report;
+    report.bench = &bench;
+    if (report.path)
+        TRY(html_diff_report(&report, run->models[1], &run->diff, settings->min_fidelity, error));
+    return print(run, error);
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings = {0};
+    Command command = {
+        .name = "onnx-diff",
+        .usage = "[OPTION]... A.onnx B.onnx --data PATH",
+        .summary = "Run two models on the same samples, and say how far B is from A: the error of each "
+                   "output, the agreement of their detections, their mAP on YOLO labels, and their speed.",
+        .examples = "onnx-diff yolo11n.onnx yolo11n.int8.onnx --data images/\n"
+                    "onnx-diff yolo11n.onnx broken.onnx --data images/ --limit 8 --layers\n"
+                    "onnx-diff a.onnx b.onnx --data data.yaml --min-fidelity 0.9 --format json",
+        .groups = (const OptionGroup[]){{"Options", options, &settings},
+                                        {"Data", data_options, &settings.data},
+                                        {"Images", image_options, &settings.data},
+                                        {"Running", runtime_options, &settings.runtime},
+                                        {0}},
+    };
+    command_parse(&command, argc, argv);
+    command_expect_operands(&command, MODELS, MODELS, "two models: the original, and the one to judge");
+    if (settings.min_fidelity < 0 || settings.min_fidelity > 1)
+        command_refuse(&command, "--min-fidelity must be from 0 to 1");
+    if (settings.report.omits_images && !settings.report.path)
+        command_refuse(&command, "--no-images goes only with --report");
+
+    Run run = {.command = &command, .settings = &settings};
+    Error error = {0};
+    Status status = compare(&run, &error);
+    data_warn_skipped(&command, run.dataset);
+    dataset_free(run.dataset);
+    runtime_free(run.runtime);
+    for (size_t i = 0; i < MODELS; i++)
+        model_free(run.models[i]);
+    return command_finish(&command, status, &error, run.diff.fidelity.value < settings.min_fidelity ? EXIT_FINDINGS : EXIT_FINE);
+}

@@ -1,0 +1,130 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/printable.h"
+#include "tools/diff/print.h"
+
+enum { MOST_NAME = 120, MOST_OPERATOR = 18 };
+
+static void append_size(Text *text, uint64_t bytes)
+{
+    Text size = {0};
+    text_append_size(&size, bytes);
+    text_printf(text, "%12s", text_string(&size));
+    text->failed |= size.failed;
+    text_free(&size);
+}
+
+static void append_verdict(Text *text, const Diff *diff, double bar)
+{
+    const Fidelity *fidelity = &diff->fidelity;
+    text_append(text, "A  ");
+    text_append_printable(text, diff->reference.path);
+    if (fidelity->layout[0])
+        text_printf(text, " (%s)", fidelity->layout);
+    text_append(text, "\nB  ");
+    text_append_printable(text, diff->candidate.path);
+    text_printf(text, "\n\nFidelity %.3f on %zu sample%s: %s\n", fidelity->value, fidelity->samples,
+                plural(fidelity->samples), fidelity_kind_meaning(fidelity->kind));
+    if (fidelity->value < bar)
+        text_printf(text, "That is below the %g asked for.\n", bar);
+}
+
+static void append_sides(Text *text, const Diff *diff)
+{
+    const DiffSide *a = &diff->reference, *b = &diff->candidate;
+    text_printf(text, "\n%-10s%12s%12s%10s\n%-10s", "", "A", "B", "B/A", "size");
+    append_size(text, a->bytes);
+    append_size(text, b->bytes);
+    text_printf(text, "%10.2f\n", (double)b->bytes / (double)a->bytes);
+    text_printf(text, "%-10s%9.2f ms%9.2f ms%10.2f\n", "latency", a->seconds * 1e3, b->seconds * 1e3, b->seconds / a->seconds);
+    if (diff->fidelity.pictures.count > 0)
+        text_printf(text, "%-10s%12zu%12zu%10s  with a score of %g or more\n", "detections", a->detections, b->detections, "", CONFIDENT_SCORE);
+    if (diff->labels == 0)
+        return;
+    text_printf(text, "%-10s%12.4f%12.4f%10s  against %zu labelled object%s\n", "mAP50", a->precision.map50,
+                b->precision.map50, "", diff->labels, plural(diff->labels));
+    text_printf(text, "%-10s%12.4f%12.4f", "mAP50-95", a->precision.map50_95, b->precision.map50_95);
+    if (a->precision.map50_95 > 0)
+        text_printf(text, "%10.2f", b->precision.map50_95 / a->precision.map50_95);
+    text_append(text, "\n");
+}
+
+static void append_deviation(Text *text, const Deviation *deviation)
+{
+    double decibels = deviation_decibels(deviation);
+    text_printf(text, "%9.2f%%", 100 * deviation_relative(deviation));
+    if (isinf(decibels))
+        text_printf(text, "%10s", deviation->count > 0 ? "exact" : "empty");
+    else
+        text_printf(text, "%7.1f dB", decibels);
+}
+
+static void append_subject(Text *text, const char *name, const char *part, const Deviation *deviation)
+{
+    text_append_shortened(text, name, MOST_NAME);
+    if (part[0])
+        text_printf(text, " (%s)", part);
+    if (deviation->misshapen > 0)
+        text_printf(text, "; another shape on %" PRIu64 " sample%s", deviation->misshapen, plural(deviation->misshapen));
+    if (deviation->unmatched > 0)
+        text_printf(text, "; NaN or infinity differs in %" PRIu64 " place%s", deviation->unmatched, plural(deviation->unmatched));
+    text_append(text, "\n");
+}
+
+static void append_outputs(Text *text, const Diff *diff)
+{
+    text_printf(text, "\n%10s%10s%11s%9s  %s\n", "error", "SQNR", "largest", "cosine", "output");
+    for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
+        const PartError *part = &diff->fidelity.parts.items[i];
+        append_deviation(text, &part->deviation);
+        text_printf(text, "%11.3g%9.4f  ", part->deviation.largest, deviation_cosine(&part->deviation));
+        append_subject(text, part->output, part->part, &part->deviation);
+    }
+    for (size_t i = 0; i < diff->unpaired.count; i++) {
+        text_append(text, "Only one of the models has the output '");
+        text_append_shortened(text, diff->unpaired.items[i], MOST_NAME);
+        text_append(text, "'.\n");
+    }
+}
+
+static void append_jump(Text *text, const LayerError *jump)
+{
+    if (!jump) {
+        text_append(text, "The error jumps at no single tensor.\n");
+        return;
+    }
+    text_append(text, "The error first jumps at ");
+    text_append_shortened(text, jump->op_type, MOST_NAME);
+    text_append(text, " '");
+    text_append_shortened(text, jump->node, MOST_NAME);
+    double decibels = deviation_decibels(&jump->deviation);
+    text_printf(text, "', from %.1f to %.1f dB, in ", decibels + jump->drop, decibels);
+    append_subject(text, jump->tensor, jump->part, &jump->deviation);
+}
+
+static void append_layers(Text *text, const LayerComparison *comparison)
+{
+    text_printf(text, "\n%10s%10s%8s  %-*s  %s\n", "error", "SQNR", "lost", MOST_OPERATOR, "operator", "tensor");
+    for (size_t i = 0; i < comparison->layers.count; i++) {
+        const LayerError *layer = &comparison->layers.items[i];
+        append_deviation(text, &layer->deviation);
+        text_printf(text, "%8.1f%s", MAX(layer->drop, 0), layer == comparison->jump ? "* " : "  ");
+        size_t start = text->length;
+        text_append_shortened(text, layer->op_type, MOST_OPERATOR);
+        text_printf(text, "%*s  ", MOST_OPERATOR - (int)MIN(text->length - start, MOST_OPERATOR), "");
+        append_subject(text, layer->tensor, layer->part, &layer->deviation);
+    }
+    text_printf(text, "\n%zu tensor%s compared on %zu sample%s; %zu of A's not found in B.\n", comparison->layers.count,
+                plural(comparison->layers.count), comparison->samples, plural(comparison->samples), comparison->unmatched);
+    append_jump(text, comparison->jump);
+}
+
+void text_append_diff(Text *text, const Diff *diff, double bar)
+{
+    append_verdict(text, diff, bar);
+    append_sides(text, diff);
+    append_outputs(text, diff);
+    if (diff->has_layers)
+        append_layers(text, &diff->layers);
+}
