@@ -15,7 +15,8 @@ Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error
 Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
 {
     *runner = (Runner){.model = model};
-    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX), bench->provider};
+    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX),
+                              bench->provider};
     return session_open(&runner->session, bench->runtime, model, &options, error);
 }
 

@@ -40,11 +40,12 @@ static Status match_labels(const Contest *contest, Round *round, const Digest *d
     const Sample *sample = round->sample;
     for (size_t i = 0; i < MIN(digest->image_count, sample->pictures.count); i++) {
         DetectionList truth;
-        TRY(truth_read(&truth, &round->scratch, &sample->pictures.items[i], contest->sides[REFERENCE].layout.head.task, error));
+        TRY(truth_read(&truth, &round->scratch, &sample->pictures.items[i],
+                       contest->sides[REFERENCE].layout.head.task, error));
         for (size_t side = 0; side < SIDES; side++) {
             const Shelf *shelf = &contest->sides[side].matches;
-            matches_add((MatchList *)shelf->slots + sample->index, &shelf->arenas[round->worker], &truth,
-                        side == REFERENCE ? &digest->images[i].detections : &found[i]);
+            matches_add((MatchList *)shelf->slots + sample->index, &shelf->arenas[round->worker],
+                        &truth, side == REFERENCE ? &digest->images[i].detections : &found[i]);
             TRY(arena_status(&shelf->arenas[round->worker], error));
         }
     }
@@ -59,19 +60,22 @@ static Status judge_round(const Contest *contest, Round *round, Error *error)
     Arena *scratch = &round->scratch;
     Reading expected, actual;
     Digest digest;
-    TRY(reading_make(&expected, scratch, layout, &round->results[REFERENCE].outputs, NULL, sample, error));
+    TRY(reading_make(&expected, scratch, layout, &round->results[REFERENCE].outputs, NULL, sample,
+                     error));
     TRY(digest_make(&digest, scratch, &expected, sample, true, error));
     TRY(reading_make(&actual, scratch, layout, outputs, contest->places, sample, error));
     /* The candidate may present its detections in another way, as when it has gained an NMS. */
     Reading own = actual;
     if (!actual.fits && head_detects(&contest->sides[CANDIDATE].layout.head))
-        TRY(reading_make(&own, scratch, &contest->sides[CANDIDATE].layout, outputs, NULL, sample, error));
+        TRY(reading_make(&own, scratch, &contest->sides[CANDIDATE].layout, outputs, NULL, sample,
+                         error));
     const DetectionList *found = reading_all_detections(scratch, &own, digest.image_count);
     TRY(arena_status(scratch, error));
     if (contest->has_labels)
         TRY(match_labels(contest, round, &digest, found, error));
-    return verdict_make((Verdict *)contest->verdicts.slots + sample->index, &contest->verdicts.arenas[round->worker],
-                        &digest, &actual, found, sample->index, error);
+    return verdict_make((Verdict *)contest->verdicts.slots + sample->index,
+                        &contest->verdicts.arenas[round->worker], &digest, &actual, found,
+                        sample->index, error);
 }
 
 static Status blame(const Model *model, Error *error)
@@ -85,7 +89,8 @@ static Status play_round(void *user, const Sample *sample, size_t worker, Error 
     Round round = {.sample = sample, .worker = worker};
     Status status = STATUS_OK;
     for (size_t side = 0; status == STATUS_OK && side < SIDES; side++)
-        if (runner_run(&round.results[side], &contest->sides[side].runner, sample, error) != STATUS_OK)
+        if (runner_run(&round.results[side], &contest->sides[side].runner, sample, error) !=
+            STATUS_OK)
             status = blame(contest->sides[side].model, error);
     if (status == STATUS_OK)
         status = judge_round(contest, &round, error);
@@ -121,7 +126,8 @@ static void list_unpaired(Diff *diff, Arena *arena, const Layout *layout, const 
             VECTOR_PUSH(arena, &diff->unpaired, layout->outputs.items[i].name);
 }
 
-static Status prepare_side(Side *side, DiffSide *result, Arena *arena, const Bench *bench, Error *error)
+static Status prepare_side(Side *side, DiffSide *result, Arena *arena, const Bench *bench,
+                           Error *error)
 {
     result->path = arena_strdup(arena, side->model->path);
     for (size_t i = 0; i < side->model->files.count; i++)
@@ -130,7 +136,9 @@ static Status prepare_side(Side *side, DiffSide *result, Arena *arena, const Ben
         TRY(model_stored_size(&result->bytes, side->model, error));
     TRY(layout_find(&side->layout, arena, side->model, error));
     TRY(shelf_new(&side->matches, bench, sizeof(MatchList), error));
-    return runner_open(&side->runner, bench, side->model, error) == STATUS_OK ? STATUS_OK : blame(side->model, error);
+    return runner_open(&side->runner, bench, side->model, error) == STATUS_OK
+               ? STATUS_OK
+               : blame(side->model, error);
 }
 
 static Status compare_outputs(Diff *diff, Arena *arena, Contest *contest, Error *error)
@@ -147,7 +155,8 @@ static Status compare_outputs(Diff *diff, Arena *arena, Contest *contest, Error 
         TRY(dataset_find_labels(&contest->has_labels, bench->samples.dataset, error));
     TRY(shelf_new(&contest->verdicts, bench, sizeof(Verdict), error));
     TRY(for_each_sample(&bench->workers, &bench->samples, play_round, contest, error));
-    TRY(verdicts_sum(&diff->fidelity, arena, &reference->layout, contest->verdicts.slots, contest->verdicts.count, error));
+    TRY(verdicts_sum(&diff->fidelity, arena, &reference->layout, contest->verdicts.slots,
+                     contest->verdicts.count, error));
     for (size_t i = 0; i < diff->fidelity.pictures.count; i++) {
         diff->reference.detections += diff->fidelity.pictures.items[i].reference.count;
         diff->candidate.detections += diff->fidelity.pictures.items[i].candidate.count;
@@ -161,9 +170,11 @@ static Status compare_layers(Diff *diff, Arena *arena, const Bench *bench, const
 {
     size_t indices[MOST_LAYER_SAMPLES];
     Bench few = *bench;
-    few.samples = (SampleSet){bench->samples.dataset, indices, MIN(bench->samples.count, MOST_LAYER_SAMPLES)};
+    few.samples =
+        (SampleSet){bench->samples.dataset, indices, MIN(bench->samples.count, MOST_LAYER_SAMPLES)};
     for (size_t i = 0; i < few.samples.count; i++)
-        indices[i] = sample_set_index(&bench->samples, i * bench->samples.count / few.samples.count);
+        indices[i] =
+            sample_set_index(&bench->samples, i * bench->samples.count / few.samples.count);
     diff->has_layers = true;
     return layers_compare(&diff->layers, arena, &few, reference, candidate, error);
 }
@@ -181,8 +192,10 @@ Status models_diff(Diff *diff, Arena *arena, const Bench *bench, const Model *re
     shelf_free(&contest.verdicts);
     TRY(status);
     double seconds[SIDES];
-    TRY(latency_measure(seconds, bench, (const Model *[]){reference, candidate}, SIDES, latency_budget, error));
+    TRY(latency_measure(seconds, bench, (const Model *[]){reference, candidate}, SIDES,
+                        latency_budget, error));
     diff->reference.seconds = seconds[REFERENCE];
     diff->candidate.seconds = seconds[CANDIDATE];
-    return with_layers ? compare_layers(diff, arena, bench, reference, candidate, error) : STATUS_OK;
+    return with_layers ? compare_layers(diff, arena, bench, reference, candidate, error)
+                       : STATUS_OK;
 }

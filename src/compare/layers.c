@@ -61,7 +61,8 @@ static void probe_node(Survey *survey, LayerComparison *result, const Node *node
     ValueList reads = reads_of(survey, node);
     bool varies = false;
     for (size_t i = 0; i < reads.count; i++)
-        varies |= survey->is_varying[reads.items[i]->id] || (reads.items[i]->is_input && !reads.items[i]->initializer);
+        varies |= survey->is_varying[reads.items[i]->id] ||
+                  (reads.items[i]->is_input && !reads.items[i]->initializer);
     for (size_t i = 0; varies && i < node->output_count; i++) {
         const Value *value = node->outputs[i];
         if (!value)
@@ -82,15 +83,18 @@ static void probe_node(Survey *survey, LayerComparison *result, const Node *node
 static LayerError summarize(Arena *arena, const Survey *survey, const Probe *probe)
 {
     const Value *value = probe->value;
-    LayerError layer = {arena_strdup(arena, value->name), arena_strdup(arena, node_label(value->producer)),
-                        arena_strdup(arena, value->producer->op_type), arena_strdup(arena, probe->twin->value->name), .part = ""};
+    LayerError layer = {arena_strdup(arena, value->name),
+                        arena_strdup(arena, node_label(value->producer)),
+                        arena_strdup(arena, value->producer->op_type),
+                        arena_strdup(arena, probe->twin->value->name), .part = ""};
     size_t worst = 0;
     for (size_t i = 0; i < probe->part_count; i++) {
         deviation_merge(&layer.deviation, &probe->parts[i]);
         if (deviation_relative(&probe->parts[i]) > deviation_relative(&probe->parts[worst]))
             worst = i;
     }
-    if (probe->ends && deviation_decibels(&probe->parts[worst]) < deviation_decibels(&layer.deviation) - far_worse) {
+    if (probe->ends && deviation_decibels(&probe->parts[worst]) <
+                           deviation_decibels(&layer.deviation) - far_worse) {
         layer.deviation = probe->parts[worst];
         layer.part = slice_name(arena, worst > 0 ? probe->ends[worst - 1] : 0, probe->ends[worst],
                                 fact_of(survey->tracer.facts, value)->rank, probe->axis);
@@ -117,7 +121,8 @@ static void list_layers(LayerComparison *result, Arena *arena, Survey *survey)
         for (size_t k = 0; k < node->output_count; k++)
             if (node->outputs[k])
                 survey->quality[node->outputs[k]->id] = before;
-        for (; next < survey->probes.count && survey->probes.items[next].value->producer == node; next++) {
+        for (; next < survey->probes.count && survey->probes.items[next].value->producer == node;
+             next++) {
             const Probe *probe = &survey->probes.items[next];
             LayerError layer = summarize(arena, survey, probe);
             if (layer.deviation.count == 0 && layer.deviation.misshapen == 0)
@@ -153,7 +158,8 @@ static Status compare(LayerComparison *result, Arena *arena, Survey *survey, con
     for (size_t i = 0; i < survey->nodes.count; i++)
         probe_node(survey, result, survey->nodes.items[i]);
     TRY(arena_status(scratch, error));
-    TRY(probes_measure(&result->samples, survey->probes.items, survey->probes.count, bench, reference, candidate, error));
+    TRY(probes_measure(&result->samples, survey->probes.items, survey->probes.count, bench,
+                       reference, candidate, error));
     list_layers(result, arena, survey);
     result->jump = find_jump(result);
     TRY(arena_status(scratch, error));

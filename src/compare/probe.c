@@ -18,7 +18,8 @@ typedef struct {
     Results results[SIDES];
 } Group;
 
-static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected, const Tensor *actual)
+static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected,
+                            const Tensor *actual)
 {
     const float *want = tensor_floats(arena, expected), *got = tensor_floats(arena, actual);
     if (!want || !got)
@@ -33,7 +34,8 @@ static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected, 
         return;
     }
     for (size_t i = 0; i < probe->part_count; i++)
-        deviation_add_slice(&probe->parts[i], want, got, fold, i > 0 ? probe->ends[i - 1] : 0, probe->ends[i]);
+        deviation_add_slice(&probe->parts[i], want, got, fold, i > 0 ? probe->ends[i - 1] : 0,
+                            probe->ends[i]);
 }
 
 static Status compare_probe(void *user, size_t index, size_t worker, Error *error)
@@ -42,7 +44,8 @@ static Status compare_probe(void *user, size_t index, size_t worker, Error *erro
     const Group *group = user;
     const Tensor *expected = group->results[REFERENCE].outputs.items[index].tensor;
     const Tensor *actual = group->results[CANDIDATE].outputs.items[index].tensor;
-    if (!expected || !actual || !element_is_float(expected->type) || !element_is_float(actual->type))
+    if (!expected || !actual || !element_is_float(expected->type) ||
+        !element_is_float(actual->type))
         return STATUS_OK;
     Arena arena = {0};
     compare_tensors(&group->probes[index], &arena, expected, actual);
@@ -88,7 +91,10 @@ static Status open_side(Group *group, size_t side, const Model *model, Error *er
         graph_remove_output(clone->graph, clone->graph->outputs.count - 1);
     for (size_t i = 0; i < group->count; i++) {
         const Probe *probe = &group->probes[i];
-        graph_add_output(clone->graph, side == REFERENCE ? clone->values.items[probe->value->id] : twin_expose(clone, probe->twin), NULL);
+        graph_add_output(clone->graph,
+                         side == REFERENCE ? clone->values.items[probe->value->id]
+                                           : twin_expose(clone, probe->twin),
+                         NULL);
     }
     TRY(model_status(clone, error));
     remove_unread_nodes(clone);
@@ -97,7 +103,8 @@ static Status open_side(Group *group, size_t side, const Model *model, Error *er
 }
 
 /* One sample at a time, with the threads inside it, keeps the memory low and the sums in order. */
-static Status measure_group(Group *group, const Model *reference, const Model *candidate, Error *error)
+static Status measure_group(Group *group, const Model *reference, const Model *candidate,
+                            Error *error)
 {
     Workers workers = {1, group->bench->workers.progress, "comparing layers"};
     Status status = open_side(group, REFERENCE, reference, error);

@@ -10,8 +10,8 @@
 typedef struct {
     const Value *value; /* of the reference */
     const Twin *twin;
-    double bytes;     /* estimated */
-    size_t *ends;     /* of its parts along `axis`; NULL for a tensor in one piece */
+    double bytes; /* estimated */
+    size_t *ends; /* of its parts along `axis`; NULL for a tensor in one piece */
     int axis;
     size_t part_count; /* at least 1 */
     Deviation *parts;

@@ -32,17 +32,20 @@ static Box turned_box(const Label *label, Rectangle place)
 static Box upright_box(const Label *label, Rectangle place)
 {
     Point centre = place_point((Point){label->box.x, label->box.y}, place);
-    return (Box){centre.x, centre.y, label->box.width * place.width, label->box.height * place.height, 0};
+    return (Box){centre.x, centre.y, label->box.width * place.width,
+                 label->box.height * place.height, 0};
 }
 
-Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task, Error *error)
+Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task,
+                  Error *error)
 {
     LabelList labels;
     TRY(picture_read_labels(&labels, arena, picture, task == TASK_POSE, error));
     *truth = (DetectionList){0};
     for (size_t i = 0; i < labels.count; i++) {
         const Label *label = &labels.items[i];
-        Box box = task == TASK_ORIENTED && label->has_corners ? turned_box(label, picture->place) : upright_box(label, picture->place);
+        Box box = task == TASK_ORIENTED && label->has_corners ? turned_box(label, picture->place)
+                                                              : upright_box(label, picture->place);
         VECTOR_PUSH(arena, truth, (Detection){box, .score = 1, .class_index = label->class_index});
     }
     return arena_status(arena, error);

@@ -7,6 +7,7 @@
 #include "data/dataset.h"
 
 /* In the pixels of the model's input. */
-Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task, Error *error);
+Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task,
+                  Error *error);
 
 #endif

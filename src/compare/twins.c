@@ -19,13 +19,15 @@ typedef struct {
 static void index_candidate(Matcher *matcher, const Graph *graph)
 {
     for (size_t i = 0; i < graph->inputs.count; i++)
-        table_put(&matcher->values, matcher->arena, graph->inputs.items[i].value->name, graph->inputs.items[i].value);
-    FOR_EACH_NODE (node, graph) {
+        table_put(&matcher->values, matcher->arena, graph->inputs.items[i].value->name,
+                  graph->inputs.items[i].value);
+    FOR_EACH_NODE(node, graph) {
         if (node->name[0])
             table_put(&matcher->nodes, matcher->arena, node->name, node);
         for (size_t i = 0; i < node->output_count; i++)
             if (node->outputs[i])
-                table_put(&matcher->values, matcher->arena, node->outputs[i]->name, node->outputs[i]);
+                table_put(&matcher->values, matcher->arena, node->outputs[i]->name,
+                          node->outputs[i]);
     }
 }
 
@@ -44,7 +46,8 @@ static void match_by_name(Matcher *matcher, const Value *value)
         return;
     Value *twin = table_get(&matcher->values, value->name);
     if (!twin)
-        twin = table_get(&matcher->values, arena_printf(matcher->arena, "%s_quantized", value->name));
+        twin =
+            table_get(&matcher->values, arena_printf(matcher->arena, "%s_quantized", value->name));
     take(matcher, value, twin);
 }
 
@@ -58,8 +61,9 @@ static bool same_weight_shape(const Node *a, const Node *b)
 static bool could_stand_for(const Matcher *matcher, const Node *other, const Node *node)
 {
     const Value *output = node_output(other, 0);
-    return output && !other->graph->owner && !matcher->is_taken[output->id] && node_float_op(node)[0] &&
-           same_string(node_float_op(other), node_float_op(node)) && same_weight_shape(node, other);
+    return output && !other->graph->owner && !matcher->is_taken[output->id] &&
+           node_float_op(node)[0] && same_string(node_float_op(other), node_float_op(node)) &&
+           same_weight_shape(node, other);
 }
 
 /* The only node that reads `source`, perhaps through Q and DQ, and could stand for `node`. */
@@ -68,13 +72,15 @@ static const Node *only_reader(const Matcher *matcher, const Value *source, cons
     const Value *forms[MOST_READERS] = {source};
     const Node *found = NULL;
     for (size_t next = 0, count = 1, seen = 0; next < count; next++) {
-        FOR_EACH_USE (use, forms[next]) {
+        FOR_EACH_USE(use, forms[next]) {
             const Node *reader = use->node;
             if (++seen == MOST_READERS)
                 return NULL;
-            if ((node_is_quantize(reader) || node_is_dequantize(reader)) && node_output(reader, 0)) {
+            if ((node_is_quantize(reader) || node_is_dequantize(reader)) &&
+                node_output(reader, 0)) {
                 forms[count++] = reader->outputs[0];
-            } else if (node_operand(reader, 0) == forms[next] && reader != found && could_stand_for(matcher, reader, node)) {
+            } else if (node_operand(reader, 0) == forms[next] && reader != found &&
+                       could_stand_for(matcher, reader, node)) {
                 if (found)
                     return NULL;
                 found = reader;
@@ -96,7 +102,8 @@ static void match_by_place(Matcher *matcher, const Node *node)
         other = only_reader(matcher, value_before_rounding(matcher->matches[input->id]), node);
     /* A layer that has absorbed the node after it stands for that node's output instead. */
     const Node *follower = value_only_user(node->outputs[0]);
-    if (other && follower && node_is_weighted(node) && !only_reader(matcher, other->outputs[0], follower))
+    if (other && follower && node_is_weighted(node) &&
+        !only_reader(matcher, other->outputs[0], follower))
         return;
     for (size_t i = 0; other && i < node->output_count; i++)
         take(matcher, node->outputs[i], node_output(other, i));
@@ -106,8 +113,9 @@ static void match_by_place(Matcher *matcher, const Node *node)
 static const Node *rounding_of(const Value *value)
 {
     const Node *rounding = NULL;
-    FOR_EACH_USE (use, value) {
-        if (node_is_quantize(use->node) && use->index == 0 && use->node->graph == value->graph && node_output(use->node, 0))
+    FOR_EACH_USE(use, value) {
+        if (node_is_quantize(use->node) && use->index == 0 && use->node->graph == value->graph &&
+            node_output(use->node, 0))
             rounding = use->node;
         else if (!node_has_trait(use->node, OP_READS_SHAPE))
             return NULL;
@@ -122,15 +130,16 @@ static const Node *quantizer_of(const Value *value)
         const Node *node = value->producer;
         if (output_encoding(node).scale)
             return node;
-        if (!node_has_trait(node, OP_MOVES_DATA) && !node_is(node, "MaxPool") && !node_is(node, "Resize") &&
-            !node_is(node, "Pad") && !node_is(node, "Relu"))
+        if (!node_has_trait(node, OP_MOVES_DATA) && !node_is(node, "MaxPool") &&
+            !node_is(node, "Resize") && !node_is(node, "Pad") && !node_is(node, "Relu"))
             return NULL;
         value = node_input(node, node_is(node, "Where") ? 1 : 0);
     }
     return NULL;
 }
 
-/* Looking between a layer and the activation that its kernel absorbs would stop them from fusing. */
+/* Looking between a layer and the activation that its kernel absorbs would stop them from fusing.
+ */
 static bool is_inside_kernel(const Value *value)
 {
     const Node *user = value_only_user(value);
@@ -187,7 +196,8 @@ Value *twin_expose(Model *clone, const Twin *twin)
         return value;
     Encoding encoding = output_encoding(twin->quantizer);
     Builder builder = {clone->graph, NULL, "exposed"};
-    Value *real = BUILD(&builder, "DequantizeLinear", value, in_clone(clone, encoding.scale), in_clone(clone, encoding.zero_point));
+    Value *real = BUILD(&builder, "DequantizeLinear", value, in_clone(clone, encoding.scale),
+                        in_clone(clone, encoding.zero_point));
     node_trim(producer_of(real));
     if (!node_is_quantize(twin->quantizer))
         return real;

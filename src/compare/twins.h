@@ -5,7 +5,7 @@
 #include "analysis/quantized.h"
 
 typedef struct {
-    Value *value;         /* of the candidate's main graph; NULL when there is no twin */
+    Value *value;          /* of the candidate's main graph; NULL when there is no twin */
     const Node *quantizer; /* the Q or the kernel whose encoding it has, if it holds integers */
 } Twin;
 

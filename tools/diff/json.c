@@ -88,7 +88,8 @@ static void add_data(Json *json, json_t *object, const Diff *diff, const Dataset
     arena_free(&arena);
 }
 
-Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, double bar, Error *error)
+Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, double bar,
+                             Error *error)
 {
     Json json = {0};
     json_t *root = json_versioned_root(&json);

@@ -22,7 +22,8 @@ static const Option options[] = {
      "list the error tensor by tensor, and name the first place where it jumps"},
     {"min-fidelity", 0, "F", option_real, offsetof(Settings, min_fidelity),
      "exit with 1 if the fidelity is below F, from 0 to 1 (default: 0)"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format), "how to print the result (default: text)"},
+    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
+     "how to print the result (default: text)"},
     {"report", 0, "FILE", option_string, offsetof(Settings, report.path),
      "also write an HTML page with the errors and some detections"},
     {"no-images", 0, NULL, option_flag, offsetof(Settings, report.omits_images),
@@ -52,8 +53,10 @@ static Status read_model(Model **model, const char *path, Error *error)
 
 static Status check_report_path(const Run *run, const char *path, Error *error)
 {
-    if (model_uses_file(run->models[0], path) || model_uses_file(run->models[1], path) || dataset_uses_file(run->dataset, path))
-        return fail(error, STATUS_INVALID, "%s: is an input, which the report must not replace", path);
+    if (model_uses_file(run->models[0], path) || model_uses_file(run->models[1], path) ||
+        dataset_uses_file(run->dataset, path))
+        return fail(error, STATUS_INVALID, "%s: is an input, which the report must not replace",
+                    path);
     return output_probe(path, error);
 }
 
@@ -79,7 +82,8 @@ static Status print(const Run *run, Error *error)
     Text text = {0};
     if (settings->format == FORMAT_TEXT) {
         text_append_diff(&text, &shown, settings->min_fidelity);
-    } else if (text_append_diff_json(&text, &shown, run->dataset, settings->min_fidelity, error) != STATUS_OK) {
+    } else if (text_append_diff_json(&text, &shown, run->dataset, settings->min_fidelity, error) !=
+               STATUS_OK) {
         text_free(&text);
         return error->status;
     }
@@ -91,13 +95,18 @@ static Status compare(Run *run, Error *error)
     Settings *settings = run->settings;
     TRY(open_inputs(run, error));
     Progress progress = console_progress();
-    Bench bench = {run->runtime, all_samples(run->dataset), {settings->runtime.threads, &progress, "comparing"},
-                   OPTIMIZE_ALL, settings->runtime.provider};
+    Bench bench = {run->runtime,
+                   all_samples(run->dataset),
+                   {settings->runtime.threads, &progress, "comparing"},
+                   OPTIMIZE_ALL,
+                   settings->runtime.provider};
     TRY(models_diff(&run->diff, &run->command->arena, &bench, run->models[0], run->models[1],
                     settings->layers || settings->report.path, error));
     if (run->diff.fidelity.detects_nothing)
-        console_warn(run->command, "%s detects nothing in these samples, which usually means wrong "
-                     "preprocessing; only its raw outputs were compared", run->diff.reference.path);
+        console_warn(run->command,
+                     "%s detects nothing in these samples, which usually means wrong "
+                     "preprocessing; only its raw outputs were compared",
+                     run->diff.reference.path);
     ReportOptions report = settings->report;
     report.bench = &bench;
     if (report.path)
@@ -111,8 +120,9 @@ int main(int argc, char **argv)
     Command command = {
         .name = "onnx-diff",
         .usage = "[OPTION]... A.onnx B.onnx --data PATH",
-        .summary = "Run two models on the same samples, and say how far B is from A: the error of each "
-                   "output, the agreement of their detections, their mAP on YOLO labels, and their speed.",
+        .summary =
+            "Run two models on the same samples, and say how far B is from A: the error of each "
+            "output, the agreement of their detections, their mAP on YOLO labels, and their speed.",
         .examples = "onnx-diff yolo11n.onnx yolo11n.int8.onnx --data images/\n"
                     "onnx-diff yolo11n.onnx broken.onnx --data images/ --limit 8 --layers\n"
                     "onnx-diff a.onnx b.onnx --data data.yaml --min-fidelity 0.9 --format json",
@@ -123,7 +133,8 @@ int main(int argc, char **argv)
                                         {0}},
     };
     command_parse(&command, argc, argv);
-    command_expect_operands(&command, MODELS, MODELS, "two models: the original, and the one to judge");
+    command_expect_operands(&command, MODELS, MODELS,
+                            "two models: the original, and the one to judge");
     if (settings.min_fidelity < 0 || settings.min_fidelity > 1)
         command_refuse(&command, "--min-fidelity must be from 0 to 1");
     if (settings.report.omits_images && !settings.report.path)
@@ -137,5 +148,7 @@ int main(int argc, char **argv)
     runtime_free(run.runtime);
     for (size_t i = 0; i < MODELS; i++)
         model_free(run.models[i]);
-    return command_finish(&command, status, &error, run.diff.fidelity.value < settings.min_fidelity ? EXIT_FINDINGS : EXIT_FINE);
+    return command_finish(&command, status, &error,
+                          run.diff.fidelity.value < settings.min_fidelity ? EXIT_FINDINGS
+                                                                          : EXIT_FINE);
 }

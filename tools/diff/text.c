@@ -37,14 +37,17 @@ static void append_sides(Text *text, const Diff *diff)
     append_size(text, a->bytes);
     append_size(text, b->bytes);
     text_printf(text, "%10.2f\n", (double)b->bytes / (double)a->bytes);
-    text_printf(text, "%-10s%9.2f ms%9.2f ms%10.2f\n", "latency", a->seconds * 1e3, b->seconds * 1e3, b->seconds / a->seconds);
+    text_printf(text, "%-10s%9.2f ms%9.2f ms%10.2f\n", "latency", a->seconds * 1e3,
+                b->seconds * 1e3, b->seconds / a->seconds);
     if (diff->fidelity.pictures.count > 0)
-        text_printf(text, "%-10s%12zu%12zu%10s  with a score of %g or more\n", "detections", a->detections, b->detections, "", CONFIDENT_SCORE);
+        text_printf(text, "%-10s%12zu%12zu%10s  with a score of %g or more\n", "detections",
+                    a->detections, b->detections, "", CONFIDENT_SCORE);
     if (diff->labels == 0)
         return;
-    text_printf(text, "%-10s%12.4f%12.4f%10s  against %zu labelled object%s\n", "mAP50", a->precision.map50,
-                b->precision.map50, "", diff->labels, plural(diff->labels));
-    text_printf(text, "%-10s%12.4f%12.4f", "mAP50-95", a->precision.map50_95, b->precision.map50_95);
+    text_printf(text, "%-10s%12.4f%12.4f%10s  against %zu labelled object%s\n", "mAP50",
+                a->precision.map50, b->precision.map50, "", diff->labels, plural(diff->labels));
+    text_printf(text, "%-10s%12.4f%12.4f", "mAP50-95", a->precision.map50_95,
+                b->precision.map50_95);
     if (a->precision.map50_95 > 0)
         text_printf(text, "%10.2f", b->precision.map50_95 / a->precision.map50_95);
     text_append(text, "\n");
@@ -60,15 +63,18 @@ static void append_deviation(Text *text, const Deviation *deviation)
         text_printf(text, "%7.1f dB", decibels);
 }
 
-static void append_subject(Text *text, const char *name, const char *part, const Deviation *deviation)
+static void append_subject(Text *text, const char *name, const char *part,
+                           const Deviation *deviation)
 {
     text_append_shortened(text, name, MOST_NAME);
     if (part[0])
         text_printf(text, " (%s)", part);
     if (deviation->misshapen > 0)
-        text_printf(text, "; another shape on %" PRIu64 " sample%s", deviation->misshapen, plural(deviation->misshapen));
+        text_printf(text, "; another shape on %" PRIu64 " sample%s", deviation->misshapen,
+                    plural(deviation->misshapen));
     if (deviation->unmatched > 0)
-        text_printf(text, "; NaN or infinity differs in %" PRIu64 " place%s", deviation->unmatched, plural(deviation->unmatched));
+        text_printf(text, "; NaN or infinity differs in %" PRIu64 " place%s", deviation->unmatched,
+                    plural(deviation->unmatched));
     text_append(text, "\n");
 }
 
@@ -78,7 +84,8 @@ static void append_outputs(Text *text, const Diff *diff)
     for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
         const PartError *part = &diff->fidelity.parts.items[i];
         append_deviation(text, &part->deviation);
-        text_printf(text, "%11.3g%9.4f  ", part->deviation.largest, deviation_cosine(&part->deviation));
+        text_printf(text, "%11.3g%9.4f  ", part->deviation.largest,
+                    deviation_cosine(&part->deviation));
         append_subject(text, part->output, part->part, &part->deviation);
     }
     for (size_t i = 0; i < diff->unpaired.count; i++) {
@@ -105,18 +112,21 @@ static void append_jump(Text *text, const LayerError *jump)
 
 static void append_layers(Text *text, const LayerComparison *comparison)
 {
-    text_printf(text, "\n%10s%10s%8s  %-*s  %s\n", "error", "SQNR", "lost", MOST_OPERATOR, "operator", "tensor");
+    text_printf(text, "\n%10s%10s%8s  %-*s  %s\n", "error", "SQNR", "lost", MOST_OPERATOR,
+                "operator", "tensor");
     for (size_t i = 0; i < comparison->layers.count; i++) {
         const LayerError *layer = &comparison->layers.items[i];
         append_deviation(text, &layer->deviation);
         text_printf(text, "%8.1f%s", MAX(layer->drop, 0), layer == comparison->jump ? "* " : "  ");
         size_t start = text->length;
         text_append_shortened(text, layer->op_type, MOST_OPERATOR);
-        text_printf(text, "%*s  ", MOST_OPERATOR - (int)MIN(text->length - start, MOST_OPERATOR), "");
+        text_printf(text, "%*s  ", MOST_OPERATOR - (int)MIN(text->length - start, MOST_OPERATOR),
+                    "");
         append_subject(text, layer->tensor, layer->part, &layer->deviation);
     }
-    text_printf(text, "\n%zu tensor%s compared on %zu sample%s; %zu of A's not found in B.\n", comparison->layers.count,
-                plural(comparison->layers.count), comparison->samples, plural(comparison->samples), comparison->unmatched);
+    text_printf(text, "\n%zu tensor%s compared on %zu sample%s; %zu of A's not found in B.\n",
+                comparison->layers.count, plural(comparison->layers.count), comparison->samples,
+                plural(comparison->samples), comparison->unmatched);
     append_jump(text, comparison->jump);
 }
 
