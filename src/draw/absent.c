@@ -1,9 +1,8 @@
 #include "draw/graphviz.h"
 
-Status graphviz_render(Text *picture, const Diagram *diagram, const size_t *levels,
-                       const char *format, Error *error)
+Status graphviz_render(Text *picture, const Diagram *diagram, const char *format, Error *error)
 {
-    (void)picture, (void)diagram, (void)levels, (void)format;
+    (void)picture, (void)diagram, (void)format;
     error_set(error, STATUS_UNSUPPORTED, "this build cannot draw: it was made without Graphviz");
     return error_hint(error, "install Graphviz (Debian: libgraphviz-dev) and configure again");
 }

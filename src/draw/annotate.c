@@ -4,7 +4,7 @@
 #include "base/printable.h"
 #include "ir/query.h"
 
-enum { CAPTION_COLUMNS = 96, MOST_DETAILS = 6 };
+enum { USUAL_COLUMNS = 110, WIDE_COLUMNS = 170, MOST_DETAILS = 6 };
 
 static Mark mark_of(Severity severity)
 {
@@ -25,7 +25,7 @@ void pin_finding(Folding *folding, const Finding *finding)
         folding_pin(folding, NULL, finding->tensor);
 }
 
-Card *mark_finding(Composition *whole, const Finding *finding)
+Card *mark_finding(Composition *whole, const Finding *finding, bool stands_out)
 {
     Card *card = composition_node_card(whole, finding->node);
     if (!card)
@@ -33,7 +33,8 @@ Card *mark_finding(Composition *whole, const Finding *finding)
     if (!card)
         return NULL;
     Mark mark = mark_of(finding->severity);
-    card->mark = MAX(card->mark, mark);
+    if (stands_out)
+        card->mark = MAX(card->mark, mark);
     lines_add(&card->lines, whole->diagram.arena, mark, "%s: %s", severity_name(finding->severity),
               finding->rule->name);
     return card;
@@ -94,11 +95,11 @@ void mark_causes(Composition *whole, const Finding *finding)
 }
 
 /* The bytes that fill a line, ending after a word if one ends there. */
-static size_t fitting_length(const char *text)
+static size_t fitting_length(const char *text, size_t columns)
 {
     size_t length = 0;
     size_t at_space = 0;
-    for (size_t column = 0; column < CAPTION_COLUMNS && text[length]; column++) {
+    for (size_t column = 0; column < columns && text[length]; column++) {
         uint32_t code;
         size_t size = utf8_decode(&code, text + length);
         length += MAX(size, 1);
@@ -115,7 +116,7 @@ void caption_add(Diagram *diagram, Mark mark, const char *format, ...)
     const char *text = arena_vprintf(diagram->arena, format, arguments);
     va_end(arguments);
     while (*text) {
-        size_t length = fitting_length(text);
+        size_t length = fitting_length(text, diagram->fills_screen ? WIDE_COLUMNS : USUAL_COLUMNS);
         Line line = {arena_strndup(diagram->arena, text, length), mark};
         VECTOR_PUSH(diagram->arena, &diagram->caption, line);
         text += length + strspn(text + length, " ");

@@ -8,9 +8,9 @@
 /* Gives its node and its tensor cards of their own, unless they are part of a Q/DQ pair. */
 void pin_finding(Folding *folding, const Finding *finding);
 
-/* Marks its node, or else its tensor, with the rule's name. Returns the marked card, or NULL. */
-Card *mark_finding(Composition *whole, const Finding *finding);
-/* Also marks the path that causes it, and labels the tensors that it speaks of. */
+/* Writes the rule's name on the card of its node, or else of its tensor. Returns that, or NULL. */
+Card *mark_finding(Composition *whole, const Finding *finding, bool stands_out);
+/* Marks the path that causes it, and labels the tensors that it speaks of. */
 void mark_causes(Composition *whole, const Finding *finding);
 
 /* Adds a paragraph to the caption, in lines of a readable length. */

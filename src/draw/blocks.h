@@ -12,7 +12,6 @@ typedef struct {
 typedef struct {
     VECTOR(Block *) blocks;
     Block **of_card; /* by index */
-    bool by_scope;
 } Partition;
 
 /*
@@ -23,7 +22,7 @@ typedef struct {
 Status partition_cards(Partition *partition, const Diagram *diagram, const Composition *whole,
                        const Model *model, Error *error);
 
-/* A card for each block, and one arrow for all between two blocks. */
+/* A card for each block, and one arrow for all between two blocks; wrapped to fit a screen. */
 Status diagram_collapse(Diagram *overview, const Diagram *whole, const Partition *partition,
                         Error *error);
 

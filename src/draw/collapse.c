@@ -1,5 +1,6 @@
 #include "analysis/quantized.h"
 #include "draw/blocks.h"
+#include "draw/wrap.h"
 
 enum { OPERATORS_NAMED = 2 };
 
@@ -43,13 +44,15 @@ static const char *describe_members(Arena *arena, const Block *block)
     TallyList tallies = tally_titles(arena, block);
     size_t left = block->members.count;
     Text text = {0};
-    for (size_t named = 0; named < OPERATORS_NAMED && tallies.count > 0; named++) {
+    for (size_t named = 0; tallies.count > 0 && (named < OPERATORS_NAMED || left == 1); named++) {
         size_t best = 0;
         for (size_t i = 1; i < tallies.count; i++)
             if (tells_more(tallies.items[i], tallies.items[best]))
                 best = i;
-        text_printf(&text, "%s%zu %s", named > 0 ? ", " : "", tallies.items[best]->count,
-                    tallies.items[best]->title);
+        text_append(&text, named > 0 ? ", " : "");
+        if (tallies.items[best]->count > 1)
+            text_printf(&text, "%zu ", tallies.items[best]->count);
+        text_append(&text, tallies.items[best]->title);
         left -= tallies.items[best]->count;
         VECTOR_REMOVE(&tallies, best);
     }
@@ -58,10 +61,10 @@ static const char *describe_members(Arena *arena, const Block *block)
     return text_finish(&text, arena);
 }
 
-static Card summarize(Arena *arena, const Block *block)
+static Card summarize(Arena *arena, const Block *block, size_t number)
 {
     const Card *first = block->members.items[0];
-    Card card = {.kind = first->kind, .title = block->scope ? block->scope : first->name};
+    Card card = {.kind = first->kind, .title = block->scope};
     const Card *last = first;
     size_t kinds[CARD_KIND_COUNT] = {0};
     for (size_t i = 0; i < block->members.count; i++) {
@@ -73,8 +76,8 @@ static Card summarize(Arena *arena, const Block *block)
             last = member;
     }
     if (!block->scope) {
-        card.title = first->name;
-        card.name = arena_printf(arena, "to %s", last->name);
+        card.title = arena_printf(arena, "block %zu", number);
+        card.name = arena_printf(arena, "%s to %s", first->name, last->name);
     }
     lines_add(&card.lines, arena, MARK_NONE, "%s", describe_members(arena, block));
 
@@ -118,7 +121,7 @@ static Card *add_block_card(Diagram *overview, const Block *block)
         card->cluster = NULL;
         return card;
     }
-    Card card = summarize(overview->arena, block);
+    Card card = summarize(overview->arena, block, overview->cards.count);
     inherit_marks(overview->arena, &card, block);
     return diagram_add_card(overview, &card);
 }
@@ -163,7 +166,7 @@ Status diagram_collapse(Diagram *overview, const Diagram *whole, const Partition
                         Error *error)
 {
     Arena *arena = whole->arena;
-    *overview = (Diagram){.arena = arena, .title = whole->title, .wraps = true};
+    *overview = (Diagram){.arena = arena, .title = whole->title, .fills_screen = true};
     Card **card_of = ARENA_ARRAY(arena, Card *, whole->cards.count);
     TRY(arena_status(arena, error));
     for (size_t i = 0; i < partition->blocks.count; i++) {
@@ -174,5 +177,5 @@ Status diagram_collapse(Diagram *overview, const Diagram *whole, const Partition
     }
     TRY(arena_status(arena, error));
     add_bundles(overview, whole, card_of);
-    return arena_status(arena, error);
+    return diagram_wrap(overview, error);
 }

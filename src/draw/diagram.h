@@ -38,6 +38,7 @@ typedef enum {
     CARD_PORT,
     CARD_CONSTANT,
     CARD_ELSEWHERE, /* stands for what was left out */
+    CARD_LINK,      /* names a card in another column */
     CARD_KIND_COUNT
 } CardKind;
 
@@ -77,15 +78,18 @@ typedef struct {
     const Value *rounded; /* as `to` reads it, after any Q/DQ pair */
 } Arrow;
 
+typedef VECTOR(Arrow) ArrowList;
+
 typedef struct {
     Arena *arena;
     const char *title;
     LineList caption;
     VECTOR(Card *) cards;
-    VECTOR(Arrow) arrows;
-    size_t cluster_count; /* above every cluster's index */
-    bool wraps;           /* a long chain may continue in further columns */
-    Card spare;           /* handed out when the arena has failed */
+    ArrowList arrows;
+    size_t cluster_count;       /* above every cluster's index */
+    bool fills_screen;          /* an overview: wide, and scaled down if need be */
+    VECTOR(Card *) column_tops; /* from left to right, if it was wrapped */
+    Card spare;                 /* handed out when the arena has failed */
 } Diagram;
 
 /* Never NULL. The copy has its own list of lines. */

@@ -41,8 +41,7 @@ static Status draw_changes(Diagram *diagram, const Diagram *merged, const Compos
     Partition partition;
     TRY(partition_cards(&partition, merged, before, part->model, error));
     TRY(diagram_collapse(diagram, merged, &partition, error));
-    caption_add(diagram, MARK_NONE, "An overview. Open a block with %s, or all changes with --all.",
-                partition.by_scope ? "--around BLOCK" : "--from FIRST --to LAST");
+    caption_add(diagram, MARK_NONE, "An overview. Look closer with --around NAME or --all.");
     return STATUS_OK;
 }
 

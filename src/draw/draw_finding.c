@@ -21,7 +21,7 @@ static Status draw_paths(Diagram *diagram, Arena *arena, const Model *model, con
     Composition whole;
     TRY(compose(&whole, arena, model, facts, &folding, error));
     for (size_t i = 0; i < findings->count; i++) {
-        mark_finding(&whole, findings->items[i]);
+        mark_finding(&whole, findings->items[i], true);
         mark_causes(&whole, findings->items[i]);
     }
     bool *chosen = ARENA_ARRAY(arena, bool, whole.diagram.cards.count);

@@ -2,7 +2,7 @@
 #include "draw/blocks.h"
 #include "draw/part.h"
 
-enum { MOST_RULES_TOLD = 5, MOST_RULES_EXPLAINED = 3, MOST_PATHS = 16 };
+enum { MOST_RULES_TOLD = 5, MOST_RULES_EXPLAINED = 3, MOST_PATHS = 16, MOST_REPEATS = 6 };
 
 const char *model_title(Arena *arena, const Model *model)
 {
@@ -16,7 +16,7 @@ static bool shows(const Diagram *diagram, const Card *card)
 {
     for (size_t i = 0; card && i < diagram->cards.count; i++) {
         const Card *copy = diagram->cards.items[i];
-        if (copy->node == card->node && copy->value == card->value && copy->mark == card->mark)
+        if (copy->node == card->node && copy->value == card->value && copy->kind == card->kind)
             return true;
     }
     return false;
@@ -53,19 +53,26 @@ static Status draw_overview(Diagram *diagram, const Composition *whole, const Li
     TRY(partition_cards(&partition, &whole->diagram, whole, lint->model, error));
     TRY(diagram_collapse(diagram, &whole->diagram, &partition, error));
     tell_findings(diagram, lint, NULL);
-    caption_add(diagram, MARK_NONE, "An overview of %zu nodes. Open a block with %s%s.",
-                lint->model->nodes.count,
-                partition.by_scope ? "--around BLOCK" : "--from FIRST --to LAST",
-                lint->findings.count > 0 ? ", or a finding with --finding RULE" : "");
+    caption_add(diagram, MARK_NONE, "An overview of %zu nodes. Look closer with --around NAME%s.",
+                lint->model->nodes.count, lint->findings.count > 0 ? " or --finding RULE" : "");
     return arena_status(diagram->arena, error);
 }
 
-/* Paths are marked for the gravest few findings only: many would leave nothing unmarked. */
-static void mark_paths(Composition *whole, const LintResult *lint)
+/*
+ * For each finding, whether it stands out. Notes do not, and nor does a rule that fires all over
+ * the model, unless it is the gravest: it would hide the others. NULL if the arena fails.
+ */
+static bool *choose_prominent(Arena *arena, const LintResult *lint)
 {
-    for (size_t i = 0; i < MIN(lint->findings.count, MOST_PATHS); i++)
-        if (lint->findings.items[i]->severity > SEVERITY_NOTE)
-            mark_causes(whole, lint->findings.items[i]);
+    Finding *const *findings = lint->findings.items;
+    bool *prominent = ARENA_ARRAY(arena, bool, lint->findings.count);
+    for (size_t start = 0, end = 0; prominent && start < lint->findings.count; start = end) {
+        while (end < lint->findings.count && findings[end]->rule == findings[start]->rule)
+            end++;
+        for (size_t i = start; i < end && (start == 0 || end - start <= MOST_REPEATS); i++)
+            prominent[i] = findings[i]->severity > SEVERITY_NOTE;
+    }
+    return prominent;
 }
 
 Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
@@ -74,10 +81,11 @@ Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const 
     const Model *model = lint->model;
     Folding folding;
     Part part;
+    const bool *prominent = choose_prominent(arena, lint);
     TRY(folding_open(&folding, arena, model, error));
     TRY(part_find(&part, &folding, arena, model, view, error));
     for (size_t i = 0; i < lint->findings.count; i++)
-        if (lint->findings.items[i]->severity > SEVERITY_NOTE)
+        if (prominent[i])
             pin_finding(&folding, lint->findings.items[i]);
     folding_decide(&folding, model);
 
@@ -86,12 +94,14 @@ Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const 
     TRY(compose(&whole, arena, model, facts, &folding, error));
     whole.diagram.title = model_title(arena, model);
     for (size_t i = 0; i < lint->findings.count; i++)
-        places[i] = mark_finding(&whole, lint->findings.items[i]);
+        places[i] = mark_finding(&whole, lint->findings.items[i], prominent[i]);
 
     bool is_large = whole.diagram.cards.count > MOST_CARDS_IN_DETAIL;
     if (!part_is_named(&part) && is_large && !view->every_node)
         return draw_overview(diagram, &whole, lint, error);
-    mark_paths(&whole, lint);
+    for (size_t i = 0; i < MIN(lint->findings.count, MOST_PATHS); i++)
+        if (prominent[i])
+            mark_causes(&whole, lint->findings.items[i]);
     if (part_is_named(&part))
         TRY(part_crop(diagram, &whole.diagram, &whole, &part, error));
     else

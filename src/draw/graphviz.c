@@ -6,13 +6,11 @@
 
 #include "draw/style.h"
 
-enum { MOST_ROWS = 7, MOST_UNWRAPPED = 9, ID_SIZE = 32 };
+enum { ID_SIZE = 32 };
 
 typedef struct {
     const Diagram *diagram;
     Arena *arena;
-    const size_t *levels;
-    size_t rows; /* levels in a column */
     Agraph_t *root, *frame;
     Agraph_t **clusters; /* by index; made on first use */
     Agnode_t **nodes;
@@ -67,30 +65,9 @@ static Agraph_t *graph_for(const Canvas *canvas, const Cluster *cluster)
     return *graph;
 }
 
-static size_t count_rows(const Diagram *diagram, const size_t *levels)
-{
-    size_t height = 1;
-    for (size_t i = 0; i < diagram->cards.count; i++)
-        height = MAX(height, levels[i] + 1);
-    if (!diagram->wraps || height <= MOST_UNWRAPPED)
-        return SIZE_MAX;
-    size_t columns = (height + MOST_ROWS - 1) / MOST_ROWS;
-    return (height + columns - 1) / columns;
-}
-
-static size_t column_of(const Canvas *canvas, const Card *card)
-{
-    return canvas->levels[card->index] / canvas->rows;
-}
-
 static void add_node(const Canvas *canvas, const Card *card)
 {
     Agraph_t *graph = graph_for(canvas, card->cluster);
-    if (canvas->rows != SIZE_MAX) {
-        graph = add_cluster(graph, "column", column_of(canvas, card));
-        set(graph, "label", "");
-        set(graph, "peripheries", "0");
-    }
     char id[ID_SIZE];
     snprintf(id, sizeof id, "n%zu", card->index);
     canvas->nodes[card->index] = agnode(graph, id, 1);
@@ -102,8 +79,21 @@ static void add_edge(const Canvas *canvas, const Arrow *arrow)
     Agedge_t *edge = agedge(canvas->root, canvas->nodes[arrow->from->index],
                             canvas->nodes[arrow->to->index], NULL, 1);
     apply(canvas, edge, style_of_arrow(canvas->arena, arrow));
-    if (column_of(canvas, arrow->from) != column_of(canvas, arrow->to))
-        set(edge, "constraint", "false");
+}
+
+/* Unseen edges along the top keep the columns in order. */
+static void order_columns(const Canvas *canvas)
+{
+    Agraph_t *row = agsubg(canvas->frame, loose("tops"), 1);
+    set(row, "rank", "same");
+    Agnode_t *left = NULL;
+    for (size_t i = 0; i < canvas->diagram->column_tops.count; i++) {
+        Agnode_t *top = canvas->nodes[canvas->diagram->column_tops.items[i]->index];
+        agsubnode(row, top, 1);
+        if (left)
+            set(agedge(row, left, top, NULL, 1), "style", "invis");
+        left = top;
+    }
 }
 
 static void build(Canvas *canvas)
@@ -118,6 +108,8 @@ static void build(Canvas *canvas)
         add_node(canvas, diagram->cards.items[i]);
     for (size_t i = 0; i < diagram->arrows.count; i++)
         add_edge(canvas, &diagram->arrows.items[i]);
+    if (diagram->column_tops.count > 0)
+        order_columns(canvas);
 }
 
 static ssize_t append_to_text(void *text, const char *bytes, size_t size)
@@ -154,15 +146,12 @@ static Status write_graph(Text *picture, Agraph_t *graph, const char *format, Er
     return status == STATUS_OK ? text_status(picture, error) : status;
 }
 
-Status graphviz_render(Text *picture, const Diagram *diagram, const size_t *levels,
-                       const char *format, Error *error)
+Status graphviz_render(Text *picture, const Diagram *diagram, const char *format, Error *error)
 {
     Arena arena = {0};
     Canvas canvas = {
         .diagram = diagram,
         .arena = &arena,
-        .levels = levels,
-        .rows = count_rows(diagram, levels),
         .clusters = ARENA_ARRAY(&arena, Agraph_t *, diagram->cluster_count),
         .nodes = ARENA_ARRAY(&arena, Agnode_t *, diagram->cards.count),
     };

@@ -4,8 +4,7 @@
 
 #include "draw/diagram.h"
 
-/* `levels` are the diagram's. `format` is a name of Graphviz's, or NULL for DOT with no layout. */
-Status graphviz_render(Text *picture, const Diagram *diagram, const size_t *levels,
-                       const char *format, Error *error);
+/* `format` is a name of Graphviz's, or NULL for DOT with no layout. */
+Status graphviz_render(Text *picture, const Diagram *diagram, const char *format, Error *error);
 
 #endif

@@ -32,7 +32,7 @@ static void add_swatch(Text *markup, const CardLook *look, int width)
     text_printf(markup,
                 "<table fixedsize='true' width='26' height='16' cellspacing='%d' cellpadding='0' "
                 "border='%d' cellborder='%d' style='%s' color='%s' bgcolor='%s'>"
-                "<tr><td></td></tr></table>",
+                "<tr><td width='18' height='8'></td></tr></table>",
                 look->outlines > 1 ? 2 : 0, width, look->outlines - 1, style, look->pen,
                 look->fill);
 }

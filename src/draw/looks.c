@@ -11,6 +11,7 @@ const CardLook card_looks[CARD_KIND_COUNT] = {
     [CARD_PORT] = {NULL, "box", "rounded,filled", "#dfe3e8", "#dfe3e8", 1},
     [CARD_CONSTANT] = {NULL, "note", "filled", "#f8f7f0", FAINT_INK, 1},
     [CARD_ELSEWHERE] = {"the graph goes on", "box", "rounded,dashed", "#ffffff", "#9aa5b1", 1},
+    [CARD_LINK] = {NULL, "plain", "solid", "#ffffff", FAINT_INK, 1},
 };
 
 const ArrowLook arrow_looks[ARROW_KIND_COUNT] = {

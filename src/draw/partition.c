@@ -190,8 +190,7 @@ Status partition_cards(Partition *partition, const Diagram *diagram, const Compo
     size_t depth = DEEPEST_SCOPE;
     while (depth > 0 && !scopes_divide(&nodes, depth, arena))
         depth--;
-    partition->by_scope = depth > 0;
-    if (partition->by_scope)
+    if (depth > 0)
         divide_by_scope(partition, &nodes, depth, arena);
     else
         divide_by_structure(partition, diagram, &nodes);

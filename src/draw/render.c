@@ -39,10 +39,11 @@ static size_t count_levels_crossed(const Diagram *diagram, const size_t *levels)
 
 Status diagram_render(Text *picture, const Diagram *diagram, PictureFormat format, Error *error)
 {
-    const size_t *levels = diagram_levels(diagram);
-    TRY(arena_status(diagram->arena, error));
     if (format == PICTURE_DOT)
-        return graphviz_render(picture, diagram, levels, NULL, error);
+        return graphviz_render(picture, diagram, NULL, error);
+    const size_t *levels = diagram_levels(diagram);
+    if (!levels)
+        return fail_memory(error);
     if (diagram->cards.count > MOST_CARDS || diagram->arrows.count > MOST_ARROWS ||
         count_levels_crossed(diagram, levels) > MOST_LEVELS_CROSSED) {
         error_set(error, STATUS_UNSUPPORTED, "%zu nodes and %zu edges are too many to lay out",
@@ -51,5 +52,5 @@ Status diagram_render(Text *picture, const Diagram *diagram, PictureFormat forma
                           "--to; or write a .dot file, which needs no layout");
         return STATUS_UNSUPPORTED;
     }
-    return graphviz_render(picture, diagram, levels, format_names[format], error);
+    return graphviz_render(picture, diagram, format_names[format], error);
 }

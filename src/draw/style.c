@@ -6,6 +6,7 @@
 #define FONT "Helvetica,Arial,sans-serif"
 
 enum { TITLE_POINTS = 15, HEADING_POINTS = 13, CAPTION_POINTS = 12, SMALL_POINTS = 10 };
+enum { MOST_POLISHED = 100 };
 
 static void set(Style *style, Arena *arena, const char *name, const char *value)
 {
@@ -67,9 +68,13 @@ Style style_of_graph(Arena *arena, const Diagram *diagram)
     set(&style, arena, "pad", "0.15");
     set(&style, arena, "nodesep", "0.3");
     set(&style, arena, "ranksep", "0.2");
-    /* Bounds on the layout's effort, as multiples of the number of nodes. */
-    set(&style, arena, "nslimit", "4");
-    set(&style, arena, "nslimit1", "4");
+    if (diagram->fills_screen)
+        set(&style, arena, "size", "19,10"); /* inches, of 96 pixels */
+    if (diagram->cards.count > MOST_POLISHED) {
+        /* Bounds on the layout's effort, as multiples of the number of nodes. */
+        set(&style, arena, "nslimit", "4");
+        set(&style, arena, "nslimit1", "4");
+    }
     if (!diagram->title[0])
         return style;
     Text markup = {0};
@@ -112,17 +117,25 @@ Style style_of_card(Arena *arena, const Card *card)
     if (look->outlines > 1)
         set(&style, arena, "peripheries", arena_printf(arena, "%d", look->outlines));
 
-    bool is_faint = card->kind == CARD_ELSEWHERE && card->mark == MARK_NONE;
+    bool is_faint = card->kind >= CARD_ELSEWHERE && card->mark == MARK_NONE;
     Lettering heading = {is_faint ? SMALL_POINTS : HEADING_POINTS, is_faint ? FAINT_INK : INK, NULL,
                          true};
     Text markup = {0};
     open_table(&markup, 1);
     append_row(&markup, heading, mark->sign, card->title[0] ? card->title : "?");
     append_row(&markup, (Lettering){SMALL_POINTS, FAINT_INK, NULL, false}, "", card->name);
-    append_lines(&markup, (Lettering){SMALL_POINTS, INK, NULL, false}, &card->lines);
+    append_lines(&markup, (Lettering){SMALL_POINTS, heading.colour, NULL, false}, &card->lines);
     close_table(&markup);
     set_label(&style, arena, &markup);
     return style;
+}
+
+static bool mentions(const LineList *lines, const char *word)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (lines->items[i].mark != MARK_NONE && strstr(lines->items[i].text, word))
+            return true;
+    return false;
 }
 
 Style style_of_arrow(Arena *arena, const Arrow *arrow)
@@ -137,12 +150,14 @@ Style style_of_arrow(Arena *arena, const Arrow *arrow)
         look->is_double ? arena_printf(arena, "%s:invis:%s", pen, pen) : pen);
     if (arrow->mark != MARK_NONE && !look->is_double)
         set(&style, arena, "penwidth", "2");
+    if (arrow->lines.count == 0)
+        return style;
 
     Text markup = {0};
     text_append(&markup, "<table border='0' cellpadding='2' cellspacing='0'><tr><td>");
     open_table(&markup, 1);
     append_lines(&markup, (Lettering){SMALL_POINTS, look->pen, "left", false}, &arrow->lines);
-    if (look->word && !lines_contain(&arrow->lines, look->word))
+    if (look->word && !mentions(&arrow->lines, look->word))
         append_row(&markup, (Lettering){SMALL_POINTS, look->pen, "left", true}, "", look->word);
     if (arrow->mark == MARK_REMOVED || arrow->mark == MARK_ADDED)
         append_row(&markup, (Lettering){SMALL_POINTS, pen, "left", true}, "", mark->meaning);
