@@ -1,6 +1,7 @@
 #include "infer/cost.h"
 
 #include "infer/engine/engine.h"
+#include "ir/order.h"
 
 typedef enum { CONVOLUTION, TRANSPOSED_CONVOLUTION, MATRIX_PRODUCT } Product;
 
@@ -69,4 +70,112 @@ double node_multiply_adds_at(const Facts *facts, const Node *node, int64_t free_
 {
     const Expr *count = node_multiply_adds(facts, node);
     return count && !expr_has_symbols(count, SYMBOL_UNKNOWN) ? expr_estimate(count, free_size) : 0;
+}
+
+static void add_parameters(Cost *cost, const Tensor *tensor)
+{
+    size_t count, bytes;
+    if (tensor && tensor_measure(&count, &bytes, tensor->type, tensor->rank, tensor->dims)) {
+        cost->parameters += count;
+        cost->parameter_bytes += bytes;
+    }
+}
+
+static void add_graph(Cost *cost, const Facts *facts, const Graph *graph, const Bindings *sizes)
+{
+    FOR_EACH_INITIALIZER(value, graph)
+        add_parameters(cost, value->initializer);
+    FOR_EACH_NODE(node, graph) {
+        if (node_is(node, "Constant"))
+            add_parameters(cost, node_tensor(node, "value"));
+        const Expr *formula = node_multiply_adds(facts, node);
+        int64_t count;
+        bool is_known = formula && expr_evaluate(&count, formula, sizes);
+        /* How often a subgraph runs is not known, nor what other operators compute. */
+        if (is_known && !graph->owner)
+            cost->multiply_adds += (double)count;
+        else if (!is_known || count > 0)
+            cost->has_all_multiply_adds = false;
+        if (!op_find(node))
+            cost->has_all_multiply_adds = false;
+    }
+}
+
+/* A value that is being counted towards the peak. */
+typedef struct {
+    double bytes;
+    size_t reads_left;
+} Holding;
+
+static double bytes_of(Cost *cost, const Fact *fact, const Bindings *sizes)
+{
+    double bytes = element_bits(fact->element) / 8.0;
+    bool is_known = fact->has_rank && bytes > 0;
+    for (size_t axis = 0; axis < fact->rank && is_known; axis++) {
+        int64_t size = 0;
+        is_known = expr_evaluate(&size, fact->dims[axis], sizes);
+        bytes *= (double)size;
+    }
+    cost->has_all_bytes &= is_known;
+    return is_known ? bytes : 0;
+}
+
+static double hold(Cost *cost, Holding *holdings, const Facts *facts, const Value *value,
+                   const Bindings *sizes)
+{
+    if (!value || value->initializer || node_is(value->producer, "Constant"))
+        return 0;
+    holdings[value->id].bytes = bytes_of(cost, fact_of(facts, value), sizes);
+    return holdings[value->id].bytes;
+}
+
+static double release(Holding *holdings, const Value *value)
+{
+    if (!value || holdings[value->id].reads_left > 0 || value_is_output(value))
+        return 0;
+    double bytes = holdings[value->id].bytes;
+    holdings[value->id].bytes = 0;
+    return bytes;
+}
+
+static void find_peak(Cost *cost, Arena *arena, const Facts *facts, const Bindings *sizes)
+{
+    const Graph *graph = facts->model->graph;
+    NodeList nodes = graph_order(arena, graph).nodes;
+    Holding *holdings = ARENA_ARRAY(arena, Holding, facts->count);
+    if (!holdings)
+        return;
+    ValueList reads = {0};
+    for (size_t i = 0; i < nodes.count; i++)
+        node_list_reads(&reads, arena, nodes.items[i]);
+    for (size_t i = 0; i < reads.count; i++)
+        holdings[reads.items[i]->id].reads_left++;
+    double held = 0;
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        held += hold(cost, holdings, facts, graph->inputs.items[i].value, sizes);
+    cost->peak_bytes = held;
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Node *node = nodes.items[i];
+        for (size_t k = 0; k < node->output_count; k++)
+            held += hold(cost, holdings, facts, node->outputs[k], sizes);
+        cost->peak_bytes = MAX(cost->peak_bytes, held);
+        reads.count = 0;
+        node_list_reads(&reads, arena, node);
+        for (size_t k = 0; k < reads.count; k++) {
+            holdings[reads.items[k]->id].reads_left--;
+            held -= release(holdings, reads.items[k]);
+        }
+        for (size_t k = 0; k < node->output_count; k++)
+            held -= release(holdings, node->outputs[k]);
+    }
+}
+
+Cost model_cost(Arena *arena, const Facts *facts, const Bindings *sizes)
+{
+    Cost cost = {.has_all_multiply_adds = true, .has_all_bytes = true};
+    GraphList graphs = graph_list_deep(arena, facts->model->graph);
+    for (size_t i = 0; i < graphs.count; i++)
+        add_graph(&cost, facts, graphs.items[i], sizes);
+    find_peak(&cost, arena, facts, sizes);
+    return cost;
 }

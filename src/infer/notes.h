@@ -34,7 +34,7 @@ typedef struct {
     const Node *node; /* the first that demands it */
     const Expr *size; /* the input size, but for CONDITION_EQUAL */
     int64_t number;
-    const char *message; /* "height must be a multiple of 32" */
+    const char *message; /* "height must be a multiple of 32 for Concat 'join' to fit" */
 } Condition;
 
 typedef enum {

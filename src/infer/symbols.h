@@ -35,8 +35,9 @@ void expr_list_symbols(ExprVector *symbols, Arena *arena, const Expr *expr);
 /* Of two that are equal, the one that says more or is shorter. */
 const Expr *expr_plainer(const Expr *a, const Expr *b);
 
-/* a - b, without the factors that cannot be 0. It is 0 exactly when the two are equal. */
-const Expr *expr_mismatch(const Expr *a, const Expr *b);
+/* Simplifies both sides of an equation: drops what they share, and shared factors that are not 0.
+ */
+void expr_cancel(const Expr **a, const Expr **b);
 /* The product of its nested divisors, after which their rounding repeats; 0 if above `most`. */
 int64_t expr_period(const Expr *expr, int64_t most);
 

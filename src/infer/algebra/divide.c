@@ -180,11 +180,11 @@ int64_t expr_period(const Expr *expr, int64_t most)
     return period;
 }
 
-const Expr *expr_mismatch(const Expr *a, const Expr *b)
+void expr_cancel(const Expr **a, const Expr **b)
 {
-    const Expr *difference = expr_subtract(a, b);
+    const Expr *difference = expr_subtract(*a, *b);
     if (difference->term_count == 0)
-        return difference;
+        return;
     const Term leading = difference->terms[0];
     int64_t shared = common_divisor(expr_common_divisor(difference), difference->constant);
     difference = expr_over(difference, leading.coefficient < 0 ? -shared : shared);
@@ -194,5 +194,11 @@ const Expr *expr_mismatch(const Expr *a, const Expr *b)
         if (rest)
             difference = rest;
     }
-    return difference;
+    Sum positive = {.constant = MAX(difference->constant, 0)};
+    for (size_t i = 0; i < difference->term_count; i++) {
+        if (difference->terms[i].coefficient > 0)
+            sum_add_term(&positive, &difference->terms[i]);
+    }
+    *a = expr_settle(sum_intern(difference->pool, &positive), ANY_INTEGER, *a, *b);
+    *b = expr_subtract(*a, difference);
 }

@@ -107,9 +107,11 @@ static const Expr *demand_equal(Inference *in, const Expr *a, Place a_place, con
                                   expr_string(in->arena, a), expr_string(in->arena, b)));
     if (equal != ANSWER_UNKNOWN)
         return a;
-    add_demand(in, (Demand){DEMAND_EQUAL, {a, b}, .places = {a_place, b_place}});
+    Demand demand = {DEMAND_EQUAL, {a, b}, .places = {a_place, b_place}};
+    expr_cancel(&demand.sizes[0], &demand.sizes[1]);
+    add_demand(in, demand);
     if (in->engine->uncertain == 0)
-        expr_assume_zero(expr_mismatch(a, b));
+        expr_assume_zero(expr_subtract(demand.sizes[0], demand.sizes[1]));
     return expr_plainer(expr_resolve(a), expr_resolve(b));
 }
 
@@ -152,7 +154,9 @@ const Expr *infer_exact_share(Inference *in, const Expr *size, const Expr *parts
                      arena_printf(in->arena, "cannot divide %s into %s equal parts",
                                   expr_string(in->arena, size), expr_string(in->arena, parts)));
     } else if (size != whole) {
-        add_demand(in, (Demand){DEMAND_EQUAL, {size, whole}, .places = {place, none}});
+        Demand demand = {DEMAND_EQUAL, {size, whole}, .places = {place, none}};
+        expr_cancel(&demand.sizes[0], &demand.sizes[1]);
+        add_demand(in, demand);
         if (expr_least(size) > 0 && expr_least(parts) > 0 && in->engine->uncertain == 0)
             expr_assume_at_least(share, 1);
     }
