@@ -150,7 +150,7 @@ Answer expr_equal(const Expr *a, const Expr *b)
     return expr_is(expr_subtract(a, b), 0);
 }
 
-static const Expr *extreme(AtomKind kind, const Expr *a, const Expr *b, Interval bounds)
+static const Expr *extreme(AtomKind kind, const Expr *a, const Expr *b, Bounds bounds)
 {
     if (expr_at_most(a, b) == ANSWER_YES)
         return expr_settle(kind == ATOM_MIN ? a : b, bounds, a, b);
@@ -162,15 +162,15 @@ static const Expr *extreme(AtomKind kind, const Expr *a, const Expr *b, Interval
 
 const Expr *expr_min(const Expr *a, const Expr *b)
 {
-    Interval bounds = {MIN(a->bounds.least, b->bounds.least),
-                       MIN(a->bounds.greatest, b->bounds.greatest)};
+    Bounds bounds = {MIN(a->bounds.least, b->bounds.least),
+                     MIN(a->bounds.greatest, b->bounds.greatest)};
     return extreme(ATOM_MIN, a, b, bounds);
 }
 
 const Expr *expr_max(const Expr *a, const Expr *b)
 {
-    Interval bounds = {MAX(a->bounds.least, b->bounds.least),
-                       MAX(a->bounds.greatest, b->bounds.greatest)};
+    Bounds bounds = {MAX(a->bounds.least, b->bounds.least),
+                     MAX(a->bounds.greatest, b->bounds.greatest)};
     return extreme(ATOM_MAX, a, b, bounds);
 }
 

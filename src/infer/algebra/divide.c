@@ -39,7 +39,7 @@ static const Expr *divide_remainder(ExprPool *pool, Sum *remainder, int64_t divi
     const Expr *dividend = sum_intern(pool, remainder);
     if (!dividend || divisor == 1)
         return dividend;
-    Interval bounds = interval_divide(dividend->bounds, (Interval){divisor, divisor});
+    Bounds bounds = bounds_divide(dividend->bounds, (Bounds){divisor, divisor});
     if (bounds.least == bounds.greatest)
         return expr_int(pool, bounds.least);
     const Expr *merged = merge_nested(dividend, divisor);
@@ -80,8 +80,7 @@ const Expr *expr_over(const Expr *a, int64_t b)
         return symbol_derived(a, a, INT64_MIN);
     if (b < 0)
         return expr_over(expr_times(a, -1), -b);
-    return expr_settle(divide_by_positive(a, b), interval_divide(a->bounds, (Interval){b, b}), a,
-                       a);
+    return expr_settle(divide_by_positive(a, b), bounds_divide(a->bounds, (Bounds){b, b}), a, a);
 }
 
 /* Long division. NULL unless it comes out even. */
@@ -121,7 +120,7 @@ static bool cancel_factor(const Expr **a, const Expr **b)
 
 const Expr *expr_divide(const Expr *a, const Expr *b)
 {
-    Interval bounds = interval_divide(a->bounds, b->bounds);
+    Bounds bounds = bounds_divide(a->bounds, b->bounds);
     for (size_t i = 0; i < MAX_FACTORS && b->term_count > 0; i++) {
         if (!cancel_factor(&a, &b))
             break;
@@ -152,7 +151,7 @@ const Expr *expr_modulo(const Expr *a, const Expr *b)
     if (b->bounds.least < 1)
         return remainder;
     int64_t most = b->bounds.greatest == INT64_MAX ? INT64_MAX : b->bounds.greatest - 1;
-    return expr_settle(remainder, (Interval){0, most}, a, b);
+    return expr_settle(remainder, (Bounds){0, most}, a, b);
 }
 
 static int64_t atom_period(const Atom *atom, int64_t most)

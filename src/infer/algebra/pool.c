@@ -3,7 +3,7 @@
 
 #include "infer/algebra/terms.h"
 
-static void atom_start(Atom *atom, ExprPool *pool, Interval bounds, unsigned symbol_kinds)
+static void atom_start(Atom *atom, ExprPool *pool, Bounds bounds, unsigned symbol_kinds)
 {
     atom->term = (Term){1, {atom}};
     atom->alone = (Expr){.pool = pool,
@@ -59,7 +59,7 @@ const Expr *symbol_input(ExprPool *pool, const char *name)
     atom = ARENA_NEW(pool->arena, Atom);
     if (!atom)
         return &pool->stand_in.alone;
-    atom_start(atom, pool, (Interval){1, INT64_MAX}, SYMBOL_INPUT);
+    atom_start(atom, pool, (Bounds){1, INT64_MAX}, SYMBOL_INPUT);
     atom->name = name;
     table_put(&pool->inputs, pool->arena, name, atom);
     avoid_name(&pool->unknown_count, UNKNOWN_PREFIX, name);
@@ -74,7 +74,7 @@ bool symbol_name_is_taken(const ExprPool *pool, const char *name)
 
 const Expr *symbol_fresh(ExprPool *pool, unsigned kinds, int64_t least, const Expr *most)
 {
-    Interval bounds = {least, most ? MAX(least, most->bounds.greatest) : INT64_MAX};
+    Bounds bounds = {least, most ? MAX(least, most->bounds.greatest) : INT64_MAX};
     if (bounds.least == bounds.greatest)
         return expr_int(pool, least);
     Atom *atom = ARENA_NEW(pool->arena, Atom);
@@ -98,19 +98,19 @@ const Expr *symbol_derived(const Expr *a, const Expr *b, int64_t least)
     return symbol_fresh(a->pool, from_data ? SYMBOL_DATA : SYMBOL_UNKNOWN, least, NULL);
 }
 
-const Expr *expr_settle(const Expr *result, Interval bounds, const Expr *a, const Expr *b)
+const Expr *expr_settle(const Expr *result, Bounds bounds, const Expr *a, const Expr *b)
 {
     if (!result)
         result = symbol_derived(a, b, INT64_MIN);
     if (result->term_count > 0) {
-        Interval *known = &((Expr *)result)->bounds;
+        Bounds *known = &((Expr *)result)->bounds;
         known->least = MAX(known->least, bounds.least);
         known->greatest = MIN(known->greatest, bounds.greatest);
     }
     return result;
 }
 
-const Expr *expr_operation(AtomKind kind, const Expr *a, const Expr *b, Interval bounds)
+const Expr *expr_operation(AtomKind kind, const Expr *a, const Expr *b, Bounds bounds)
 {
     ExprPool *pool = a->pool;
     const Expr *operands[] = {a, b};
@@ -134,17 +134,17 @@ const Expr *expr_operation(AtomKind kind, const Expr *a, const Expr *b, Interval
 /* Works out what follows from the terms. */
 static void describe(Expr *expr)
 {
-    expr->bounds = (Interval){expr->constant, expr->constant};
+    expr->bounds = (Bounds){expr->constant, expr->constant};
     for (size_t i = 0; i < expr->term_count; i++) {
         const Term *term = &expr->terms[i];
-        Interval product = {term->coefficient, term->coefficient};
+        Bounds product = {term->coefficient, term->coefficient};
         for (size_t k = 0; k < term_degree(term); k++) {
             const Expr *factor = &term->factors[k]->alone;
-            product = interval_multiply(product, factor->bounds);
+            product = bounds_multiply(product, factor->bounds);
             expr->weight += factor->weight;
             expr->symbol_kinds |= factor->symbol_kinds;
         }
-        expr->bounds = interval_add(expr->bounds, product);
+        expr->bounds = bounds_add(expr->bounds, product);
     }
 }
 

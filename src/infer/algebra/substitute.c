@@ -53,7 +53,7 @@ void expr_list_symbols(ExprVector *symbols, Arena *arena, const Expr *expr)
 void expr_assume_at_least(const Expr *expr, int64_t least)
 {
     if (least <= expr->bounds.greatest)
-        expr_settle(expr, (Interval){least, INT64_MAX}, expr, expr);
+        expr_settle(expr, (Bounds){least, INT64_MAX}, expr, expr);
 }
 
 /*

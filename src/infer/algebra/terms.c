@@ -132,8 +132,8 @@ static const Expr *add_scaled(const Expr *a, const Expr *b, int64_t scale)
     Sum sum = {0};
     sum_add_scaled(&sum, a, 1);
     sum_add_scaled(&sum, b, scale);
-    Interval added = interval_multiply(b->bounds, (Interval){scale, scale});
-    return expr_settle(sum_intern(a->pool, &sum), interval_add(a->bounds, added), a, b);
+    Bounds added = bounds_multiply(b->bounds, (Bounds){scale, scale});
+    return expr_settle(sum_intern(a->pool, &sum), bounds_add(a->bounds, added), a, b);
 }
 
 const Expr *expr_add(const Expr *a, const Expr *b)
@@ -152,7 +152,7 @@ const Expr *expr_multiply(const Expr *a, const Expr *b)
     sum_add_scaled(&sum, a, b->constant);
     for (size_t i = 0; i < b->term_count; i++)
         sum_add_product(&sum, a, &b->terms[i]);
-    return expr_settle(sum_intern(a->pool, &sum), interval_multiply(a->bounds, b->bounds), a, b);
+    return expr_settle(sum_intern(a->pool, &sum), bounds_multiply(a->bounds, b->bounds), a, b);
 }
 
 const Expr *expr_plus(const Expr *a, int64_t b)

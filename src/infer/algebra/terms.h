@@ -6,7 +6,7 @@
 #define INFER_ALGEBRA_TERMS_H
 
 #include "base/table.h"
-#include "infer/algebra/interval.h"
+#include "infer/algebra/bounds.h"
 #include "infer/symbols.h"
 
 /* The weight counts atoms, nested ones too, and so bounds every recursion over an expression. */
@@ -26,7 +26,7 @@ struct Expr {
     int64_t constant;
     size_t term_count;
     const Term *terms; /* highest first */
-    Interval bounds;
+    Bounds bounds;
     size_t id, weight;
     unsigned symbol_kinds;
     size_t resolved_at; /* how many rewrites there were when `resolved` was worked out */
@@ -77,9 +77,9 @@ const Expr *sum_intern(ExprPool *pool, const Sum *sum);
 
 /* The atom that the expression consists of, or NULL. */
 Atom *expr_atom(const Expr *expr);
-const Expr *expr_operation(AtomKind kind, const Expr *a, const Expr *b, Interval bounds);
+const Expr *expr_operation(AtomKind kind, const Expr *a, const Expr *b, Bounds bounds);
 /* Records bounds that were proven another way. NULL gives a fresh symbol made from `a` and `b`. */
-const Expr *expr_settle(const Expr *result, Interval bounds, const Expr *a, const Expr *b);
+const Expr *expr_settle(const Expr *result, Bounds bounds, const Expr *a, const Expr *b);
 const Expr *expr_without_term(const Expr *expr, size_t index);
 /* The greatest common divisor of the coefficients, the constant aside; 0 for a number. */
 int64_t expr_common_divisor(const Expr *expr);

@@ -1,4 +1,4 @@
-#include "infer/algebra/interval.h"
+#include "infer/algebra/bounds.h"
 
 int64_t floor_divide(int64_t dividend, int64_t divisor)
 {
@@ -22,7 +22,7 @@ int64_t common_divisor(int64_t a, int64_t b)
     return divisor > INT64_MAX ? 1 : (int64_t)divisor;
 }
 
-static int64_t add_bounds(int64_t a, int64_t b, int64_t none)
+static int64_t add_limits(int64_t a, int64_t b, int64_t none)
 {
     int64_t sum;
     if (a == none || b == none || __builtin_add_overflow(a, b, &sum))
@@ -30,37 +30,37 @@ static int64_t add_bounds(int64_t a, int64_t b, int64_t none)
     return sum;
 }
 
-Interval interval_add(Interval a, Interval b)
+Bounds bounds_add(Bounds a, Bounds b)
 {
-    return (Interval){add_bounds(a.least, b.least, INT64_MIN),
-                      add_bounds(a.greatest, b.greatest, INT64_MAX)};
+    return (Bounds){add_limits(a.least, b.least, INT64_MIN),
+                    add_limits(a.greatest, b.greatest, INT64_MAX)};
 }
 
-static bool is_bound(int64_t value)
+static bool is_limit(int64_t value)
 {
     return value != INT64_MIN && value != INT64_MAX;
 }
 
-static int64_t multiply_bounds(int64_t a, int64_t b)
+static int64_t multiply_limits(int64_t a, int64_t b)
 {
     if (a == 0 || b == 0)
         return 0;
     int64_t product;
-    if (is_bound(a) && is_bound(b) && !__builtin_mul_overflow(a, b, &product))
+    if (is_limit(a) && is_limit(b) && !__builtin_mul_overflow(a, b, &product))
         return product;
     return (a < 0) == (b < 0) ? INT64_MAX : INT64_MIN;
 }
 
-Interval interval_multiply(Interval a, Interval b)
+Bounds bounds_multiply(Bounds a, Bounds b)
 {
     const int64_t corners[] = {
-        multiply_bounds(a.least, b.least),
-        multiply_bounds(a.least, b.greatest),
-        multiply_bounds(a.greatest, b.least),
-        multiply_bounds(a.greatest, b.greatest),
+        multiply_limits(a.least, b.least),
+        multiply_limits(a.least, b.greatest),
+        multiply_limits(a.greatest, b.least),
+        multiply_limits(a.greatest, b.greatest),
     };
     /* Starting inside the range keeps a saturated corner from being read as an exact bound. */
-    Interval product = {INT64_MAX - 1, INT64_MIN + 2};
+    Bounds product = {INT64_MAX - 1, INT64_MIN + 2};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
         product.least = MIN(product.least, corners[i]);
         product.greatest = MAX(product.greatest, corners[i]);
@@ -68,13 +68,13 @@ Interval interval_multiply(Interval a, Interval b)
     return product;
 }
 
-Interval interval_divide(Interval a, Interval b)
+Bounds bounds_divide(Bounds a, Bounds b)
 {
     if (b.least < 0 || b.greatest < 1)
         return ANY_INTEGER;
     /* A run that divides by 0 has no result to bound. */
     int64_t smallest = MAX(b.least, 1);
-    Interval quotient = ANY_INTEGER;
+    Bounds quotient = ANY_INTEGER;
     if (a.least != INT64_MIN)
         quotient.least = floor_divide(a.least, a.least < 0 ? smallest : b.greatest);
     if (a.greatest != INT64_MAX)
