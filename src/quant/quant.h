@@ -3,11 +3,7 @@
 #define QUANT_QUANT_H
 
 #include "quant/result.h"
-
-/* One of `count` shares of the samples, from 1. Zeroed, it is all of them. */
-typedef struct {
-    size_t index, count;
-} Shard;
+#include "quant/stats/statistics.h"
 
 /* Where the work gets its samples and statistics, and what runs the models. */
 typedef struct {
@@ -17,7 +13,7 @@ typedef struct {
     const char *provider;  /* for calibration; verification is always on the CPU */
     StringList saved;      /* files of statistics, which then replace calibration */
     const char *save_path; /* where to write the statistics, or NULL */
-    Shard shard;
+    Shard shard;           /* zeroed, all the samples */
     bool measures_latency;
 } QuantSources;
 

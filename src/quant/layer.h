@@ -1,0 +1,46 @@
+/* What a node can become on integers, and the shape of one that has weights. */
+#ifndef QUANT_LAYER_H
+#define QUANT_LAYER_H
+
+#include "analysis/saturation.h"
+#include "quant/stats/statistics.h"
+
+typedef enum {
+    KIND_NONE,
+    KIND_LAYER,      /* multiplies an activation by stored float32 weights */
+    KIND_PRODUCT,    /* multiplies two computed matrices */
+    KIND_MOVER,      /* picks among the elements of one input, so it keeps that one's scale */
+    KIND_JOIN,       /* Concat */
+    KIND_ARITHMETIC, /* ONNX Runtime has an integer kernel for it, or can drop it */
+    KIND_OTHER,      /* only an accelerator runs it on integers */
+} NodeKind;
+
+NodeKind node_kind(const Node *node);
+/* Whether that input is one that an integer form of the node reads as an activation. */
+bool node_reads_activation(const Node *node, size_t index);
+
+/* A weight as sums of products: a row of `layout.length` terms for each output channel. */
+typedef struct {
+    const Tensor *weight;
+    const Tensor *bias; /* float32 with an element for each output; NULL if there is none such */
+    bool takes_bias;    /* it has that one, or could be given one */
+    WeightLayout layout;
+    bool is_transposed;     /* a ConvTranspose */
+    bool has_scale_axis;    /* whether a scale for each channel can be written */
+    size_t outputs;         /* channels of the result */
+    size_t groups, depth;   /* each row reads the `depth` input channels of its group */
+    ChannelAxis input_axis; /* AXIS_NONE when the terms cannot be told by input channel */
+} Layer;
+
+/* False unless the node is of KIND_LAYER. */
+bool layer_of(Layer *layer, const Node *node);
+
+/* Where a term lies in the weight. Terms run over the taps, and within each over the depth. */
+size_t layer_index(const Layer *layer, size_t row, size_t term);
+
+static inline size_t layer_first_input(const Layer *layer, size_t row)
+{
+    return row / (layer->layout.channels / layer->groups) * layer->depth;
+}
+
+#endif

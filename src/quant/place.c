@@ -1,0 +1,201 @@
+/* Which nodes work on integers, and so which values get a Q and a DQ. */
+#include <math.h>
+
+#include "ir/query.h"
+#include "quant/recipe.h"
+#include "quant/tune.h"
+
+/* A head that does more of the work than this is worth an integer kernel. */
+#define LARGEST_FLOAT_HEAD 0.25
+
+static const Hold kept = {"keep-float", "was named by --keep-float"};
+static const Hold recovered = {"recovered", "cost too much fidelity as integers"};
+static const Hold unseen = {"no-statistics", "has a tensor that calibration saw no value of"};
+static const Hold product = {"computed-operands", "multiplies two activations"};
+static const Hold has_constant = {"constant-operand", "has a constant that would lose precision"};
+static const Hold no_kernel = {"no-kernel", "has no integer form"};
+static const Hold isolated = {"isolated", "does not lie between integer nodes"};
+static const Hold compiled = {"left-to-target", "is left to the target, which spreads integers"};
+
+/* An accelerator falls back to the CPU for a float node, so all that can be integer is. */
+static bool wants_whole_graph(const Recipe *recipe)
+{
+    const Target *target = recipe->options->target;
+    return target->placement == PLACE_AROUND_NODES && !target->is_onnx_runtime_cpu;
+}
+
+static bool is_seen(const Recipe *recipe, const Value *value)
+{
+    Source source = source_of(&recipe->subject->statistics, value);
+    return source_is_seen(&source);
+}
+
+static bool is_plain_constant(const Value *value)
+{
+    const Tensor *tensor = value_constant(value);
+    if (!tensor || tensor->type != ELEMENT_FLOAT || tensor->count == 0)
+        return false;
+    for (size_t i = 0; i < tensor->count; i++)
+        if (!isfinite(tensor_real(tensor, i)))
+            return false;
+    return true;
+}
+
+static Hold check_operands(const Recipe *recipe, const Node *node, bool takes_constants)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        if (!node_reads_activation(node, i))
+            continue;
+        const Value *input = node->inputs[i];
+        if (input->initializer && !(takes_constants && is_plain_constant(input)))
+            return has_constant;
+        if (!input->initializer && !is_seen(recipe, input))
+            return unseen;
+    }
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i] && !is_seen(recipe, node->outputs[i]))
+            return unseen;
+    return (Hold){0};
+}
+
+static Hold first_hold(const Recipe *recipe, const Node *node, const bool *spared)
+{
+    const NodeNotes *notes = notes_of(recipe->subject, node);
+    bool is_eager = notes->is_forced || wants_whole_graph(recipe);
+    bool is_weighted = notes->kind == KIND_LAYER || notes->kind == KIND_PRODUCT;
+    if (notes->hold.name)
+        return notes->hold;
+    if (notes->is_kept)
+        return kept;
+    if (spared && spared[node->id])
+        return recovered;
+    if (recipe->options->dynamic)
+        return notes->kind == KIND_LAYER && !node_is(node, "ConvTranspose") ? (Hold){0} : no_kernel;
+    if (!is_weighted && recipe->options->target->placement == PLACE_BEFORE_WEIGHTED)
+        return compiled;
+    if (notes->kind == KIND_PRODUCT && !is_eager)
+        return product;
+    if (notes->kind == KIND_OTHER && !is_eager)
+        return no_kernel;
+    if (tune("FIRST", 0) && notes->kind == KIND_LAYER && node->inputs[0]->is_input)
+        return kept;
+    return check_operands(recipe, node, is_eager && notes->kind != KIND_LAYER);
+}
+
+/* The last layers' outputs are few numbers that matter most, and cheap to leave unrounded. */
+static bool has_float_head(const Recipe *recipe)
+{
+    double head = 0, all = 0;
+    FOR_EACH_NODE(node, recipe->subject->model->graph) {
+        double work = notes_of(recipe->subject, node)->work;
+        all += work;
+        head += float_plan_is_last_layer(recipe->subject->plan, node) ? work : 0;
+    }
+    return takes_step(recipe->options, STEP_FLOAT_HEAD) && head <= LARGEST_FLOAT_HEAD * all;
+}
+
+static bool rounds_output(const Recipe *recipe, const Node *node, bool float_head)
+{
+    if (recipe->options->target->placement == PLACE_BEFORE_WEIGHTED)
+        return false;
+    if (wants_whole_graph(recipe))
+        return true;
+    /* ONNX Runtime's matrix kernels can write floats, and it has none for ConvTranspose. */
+    if (!node_is(node, "Conv"))
+        return recipe->options->form == FORM_QOPERATOR && !node_is(node, "ConvTranspose");
+    return !float_head || notes_of(recipe->subject, node)->is_forced ||
+           !float_plan_is_last_layer(recipe->subject->plan, node);
+}
+
+static bool follows_integers(const Recipe *recipe, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++)
+        if (node_reads_activation(node, i) && recipe_writes_integer(recipe, node->inputs[i]))
+            return true;
+    return false;
+}
+
+static bool has_integer_reader(const Recipe *recipe, const Value *value)
+{
+    FOR_EACH_USE(use, value)
+        if (recipe_reads_integer(recipe, use->node, use->index))
+            return true;
+    return false;
+}
+
+static bool leads_to_integers(const Recipe *recipe, const Node *node)
+{
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i] && has_integer_reader(recipe, node->outputs[i]))
+            return true;
+    return false;
+}
+
+static bool stands_alone(const Recipe *recipe, const Node *node)
+{
+    const NodeNotes *notes = notes_of(recipe->subject, node);
+    return notes->kind == KIND_LAYER || notes->kind == KIND_PRODUCT || notes->is_forced;
+}
+
+static void grow_regions(Recipe *recipe, const bool *spared)
+{
+    bool float_head = has_float_head(recipe);
+    FOR_EACH_NODE_DEEP(node, recipe->subject->model->graph) {
+        NodeChoice *choice = node_choice(recipe, node);
+        choice->hold = first_hold(recipe, node, spared);
+        if (!choice->hold.name && !stands_alone(recipe, node) && !wants_whole_graph(recipe) &&
+            !follows_integers(recipe, node))
+            choice->hold = isolated;
+        choice->reads_integers = !choice->hold.name;
+        choice->writes_integers =
+            choice->reads_integers &&
+            (!node_has_trait(node, OP_WEIGHTED) || rounds_output(recipe, node, float_head));
+    }
+}
+
+static void trim_regions(Recipe *recipe)
+{
+    FOR_EACH_NODE_BACKWARD(node, recipe->subject->model->graph) {
+        NodeChoice *choice = node_choice(recipe, node);
+        if (choice->reads_integers && !stands_alone(recipe, node) &&
+            !leads_to_integers(recipe, node))
+            *choice = (NodeChoice){.hold = isolated};
+    }
+}
+
+static bool ends_integer_branch(const Recipe *recipe, const Value *value)
+{
+    Activation activation = activation_making(value);
+    const Node *layer = (activation.input ? activation.input : value)->producer;
+    return value->use_count == 1 && node_is(layer, "Conv") &&
+           node_choice(recipe, layer)->reads_integers;
+}
+
+/* With its skip input quantized, a residual Add can be fused into the Conv of its branch. */
+static void place_residual(Recipe *recipe, const Node *node)
+{
+    NodeChoice *choice = node_choice(recipe, node);
+    if (!node_is(node, "Add") || choice->hold.name != compiled.name || !node_input(node, 1))
+        return;
+    for (size_t branch = 0; branch < 2; branch++)
+        if (ends_integer_branch(recipe, node->inputs[branch]) &&
+            is_seen(recipe, node->inputs[1 - branch]))
+            choice->skip = node->inputs[1 - branch];
+}
+
+void recipe_place(Recipe *recipe, const bool *spared)
+{
+    grow_regions(recipe, spared);
+    if (!wants_whole_graph(recipe))
+        trim_regions(recipe);
+    FOR_EACH_NODE(node, recipe->subject->model->graph) {
+        if (recipe->options->target->quantizes_residuals)
+            place_residual(recipe, node);
+        for (size_t i = 0; i < node->input_count; i++)
+            if (recipe_reads_integer(recipe, node, i))
+                value_choice(recipe, node->inputs[i])->is_quantized = true;
+        for (size_t i = 0; i < node->output_count; i++)
+            if (node->outputs[i] && node_choice(recipe, node)->writes_integers)
+                value_choice(recipe, node->outputs[i])->is_quantized = true;
+    }
+}

@@ -1,0 +1,33 @@
+/*
+ * A histogram with logarithmic bins, which needs no range beforehand.
+ *
+ * The bins are fixed by the bits of a float, and the 16 octaves below the largest magnitude are
+ * kept. So the same values give the same counts in any order and in any grouping.
+ */
+#ifndef QUANT_STATS_HISTOGRAM_H
+#define QUANT_STATS_HISTOGRAM_H
+
+#include "quant/stats/binning.h"
+
+enum { HISTOGRAM_BINS = 2 * LEVELS };
+
+/* A zeroed histogram is empty. */
+typedef struct {
+    Extremes extremes; /* they always enclose 0, as a quantized range does */
+    uint64_t counts[HISTOGRAM_BINS];
+} Histogram;
+
+/* Counts the finite values. */
+void histogram_add(Histogram *histogram, const Binner *binner, const float *values, size_t count);
+void histogram_merge(Histogram *sum, const Histogram *part);
+
+/* What a bin covers, within the extremes. The two bins of the last level count as exactly 0. */
+Extremes histogram_bin(const Histogram *histogram, size_t bin);
+
+/* The bins in ascending order of their values. */
+static inline size_t histogram_bin_at(size_t rank)
+{
+    return rank < LEVELS ? 2 * rank + 1 : 2 * (HISTOGRAM_BINS - 1 - rank);
+}
+
+#endif

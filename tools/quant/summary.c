@@ -1,0 +1,248 @@
+#include "tools/quant/summary.h"
+
+#include "base/json.h"
+#include "base/printable.h"
+
+enum { LONGEST_NAME = 48, MILLISECONDS = 1000, PERCENT = 100 };
+
+static void begin_line(Text *text, const char *label)
+{
+    text_printf(text, "  %-9s ", label);
+}
+
+static void say_form(Text *text, const QuantResult *result)
+{
+    const QuantOptions *options = &result->options;
+    begin_line(text, "form");
+    text_printf(text, "%s for %s: %s%s activations, int8 weights per %s\n",
+                form_name(options->form), options->target->name,
+                options->dynamic     ? "dynamic "
+                : options->symmetric ? "symmetric "
+                                     : "",
+                element_name(options->activation), options->per_tensor ? "tensor" : "channel");
+    if (options->dynamic)
+        return;
+    begin_line(text, "ranges");
+    text_printf(text, "by %s, from %zu sample%s\n", method_name(options->method),
+                result->calibration_samples, plural(result->calibration_samples));
+}
+
+static void say_size(Text *text, const QuantResult *result)
+{
+    begin_line(text, "size");
+    text_append_size(text, result->quantized_bytes);
+    text_printf(text, ", %.2f of the float model's ",
+                (double)result->quantized_bytes / (double)MAX(result->float_bytes, 1));
+    text_append_size(text, result->float_bytes);
+    text_append(text, "\n");
+}
+
+static void say_fidelity(Text *text, const QuantResult *result)
+{
+    const Fidelity *fidelity = &result->fidelity;
+    begin_line(text, "fidelity");
+    if (!result->is_verified) {
+        text_append(text, "not measured: that needs --data\n");
+        return;
+    }
+    text_printf(text, "%.3f", fidelity->value);
+    if (result->bar > 0)
+        text_printf(text, ", %s the bar of %g", quant_result_passes(result) ? "meets" : "BELOW",
+                    result->bar);
+    text_printf(text, " (%s)\n", fidelity_kind_meaning(fidelity->kind));
+    begin_line(text, "");
+    text_printf(text, "on %zu sample%s%s\n", fidelity->samples, plural(fidelity->samples),
+                result->options.dynamic ? ""
+                : result->is_held_out   ? " kept out of calibration"
+                                        : " also used to calibrate: too few to keep any out");
+    if (result->is_partly_run) {
+        begin_line(text, "");
+        text_append(text, "only up to the operators that ONNX Runtime does not have\n");
+    }
+    if (result->recovered_layers > 0) {
+        begin_line(text, "");
+        text_printf(text, "up from %.3f, by returning %zu layer%s to float\n",
+                    result->first_fidelity, result->recovered_layers,
+                    plural(result->recovered_layers));
+    }
+}
+
+static void say_speed(Text *text, const QuantResult *result)
+{
+    begin_line(text, "integer");
+    text_printf(text, "%zu of %zu layer%s; %.0f%% of the multiply-adds run on integer kernels\n",
+                result->integer_layers, result->layers, plural(result->layers),
+                PERCENT * result->integer_share);
+    if (result->float_seconds <= 0)
+        return;
+    begin_line(text, "latency");
+    text_printf(text, "%.3g ms, %.2f of the float model's %.3g ms (ONNX Runtime on this CPU)\n",
+                MILLISECONDS * result->quantized_seconds,
+                result->quantized_seconds / result->float_seconds,
+                MILLISECONDS * result->float_seconds);
+}
+
+/* A layer is the best example of its reason. */
+static void say_reason(Text *text, const FloatNodeList *nodes, const FloatNode *first)
+{
+    const FloatNode *example = first;
+    size_t others = 0;
+    for (const FloatNode *node = first + 1; node < nodes->items + nodes->count; node++) {
+        if (!same_string(node->reason, first->reason))
+            continue;
+        others++;
+        if (node->is_weighted && !example->is_weighted)
+            example = node;
+    }
+    text_append_shortened(text, example->op_type, LONGEST_NAME);
+    text_append(text, " '");
+    text_append_shortened(text, example->node, LONGEST_NAME);
+    text_printf(text, "' %s", example->why);
+    if (others > 0)
+        text_printf(text, " (and %zu more)", others);
+    text_append(text, "\n");
+}
+
+static void say_float_nodes(Text *text, const FloatNodeList *nodes)
+{
+    Arena arena = {0};
+    Table said = {0};
+    for (size_t i = 0; i < nodes->count; i++) {
+        const FloatNode *node = &nodes->items[i];
+        if (table_get(&said, node->reason))
+            continue;
+        table_put(&said, &arena, node->reason, node);
+        begin_line(text, i == 0 ? "in float" : "");
+        say_reason(text, nodes, node);
+    }
+    text->failed |= arena.failed;
+    arena_free(&arena);
+}
+
+void summary_text(Text *text, const QuantResult *result, const Settings *settings)
+{
+    text_append(text, "wrote ");
+    text_append_printable(text, settings->output);
+    text_append(text, "\n");
+    say_form(text, result);
+    say_size(text, result);
+    say_fidelity(text, result);
+    say_speed(text, result);
+    say_float_nodes(text, &result->float_nodes);
+}
+
+static void add_form(Json *json, json_t *root, const QuantOptions *options)
+{
+    json_add_string(json, root, "target", options->target->name);
+    json_add_string(json, root, "form", form_name(options->form));
+    json_add_string(json, root, "activations", element_name(options->activation));
+    json_add_bool(json, root, "symmetric", options->symmetric);
+    json_add_bool(json, root, "per_channel", !options->per_tensor);
+    json_add_bool(json, root, "dynamic", options->dynamic);
+    json_add_string(json, root, "method", options->dynamic ? NULL : method_name(options->method));
+}
+
+static void add_measurements(Json *json, json_t *root, const QuantResult *result)
+{
+    if (!result->is_verified) {
+        json_add_null(json, root, "fidelity");
+        json_add_null(json, root, "latency_ms");
+        return;
+    }
+    const Fidelity *measured = &result->fidelity;
+    json_t *fidelity = json_add_object(json, root, "fidelity");
+    json_add_real(json, fidelity, "value", measured->value);
+    json_add_string(json, fidelity, "kind", fidelity_kind_name(measured->kind));
+    json_add_string(json, fidelity, "layout", measured->layout[0] ? measured->layout : NULL);
+    json_add_int(json, fidelity, "samples", (int64_t)measured->samples);
+    json_add_bool(json, fidelity, "held_out", result->is_held_out);
+    json_add_bool(json, fidelity, "whole_model", !result->is_partly_run);
+    json_add_real(json, fidelity, "minimum", result->bar);
+    json_add_bool(json, fidelity, "passed", quant_result_passes(result));
+    json_add_real(json, fidelity, "before_recovery", result->first_fidelity);
+
+    json_t *latency = json_add_object(json, root, "latency_ms");
+    json_add_real(json, latency, "float", MILLISECONDS * result->float_seconds);
+    json_add_real(json, latency, "quantized", MILLISECONDS * result->quantized_seconds);
+}
+
+static void add_layers(Json *json, json_t *root, const QuantResult *result)
+{
+    json_t *layers = json_add_object(json, root, "layers");
+    json_add_int(json, layers, "total", (int64_t)result->layers);
+    json_add_int(json, layers, "quantized", (int64_t)result->integer_layers);
+    json_add_int(json, layers, "equalized", (int64_t)result->equalized_layers);
+    json_add_int(json, layers, "recovered", (int64_t)result->recovered_layers);
+    json_add_real(json, root, "integer_share", result->integer_share);
+
+    json_t *nodes = json_add_array(json, root, "float_nodes");
+    for (size_t i = 0; i < result->float_nodes.count; i++) {
+        const FloatNode *node = &result->float_nodes.items[i];
+        json_t *entry = json_add_object(json, nodes, NULL);
+        json_add_string(json, entry, "node", node->node);
+        json_add_string(json, entry, "op_type", node->op_type);
+        json_add_string(json, entry, "reason", node->reason);
+        json_add_string(json, entry, "message", node->why);
+    }
+}
+
+static json_t *begin_document(Json *json, size_t samples, const Settings *settings)
+{
+    json_t *root = json_versioned_root(json);
+    json_add_string(json, root, "model", settings->model);
+    json_add_string(json, root, "output", settings->output);
+    json_add_string(json, root, "statistics", settings->save_stats);
+    json_add_int(json, root, "calibration_samples", (int64_t)samples);
+    return root;
+}
+
+Status summary_json(Text *text, const QuantResult *result, const Settings *settings, Error *error)
+{
+    Json json = {0};
+    json_t *root = begin_document(&json, result->calibration_samples, settings);
+    add_form(&json, root, &result->options);
+    json_t *bytes = json_add_object(&json, root, "bytes");
+    json_add_int(&json, bytes, "float", (int64_t)result->float_bytes);
+    json_add_int(&json, bytes, "quantized", (int64_t)result->quantized_bytes);
+    add_measurements(&json, root, result);
+    add_layers(&json, root, result);
+    json_t *warnings = json_add_array(&json, root, "warnings");
+    for (size_t i = 0; i < result->warnings.count; i++)
+        json_add_string(&json, warnings, NULL, result->warnings.items[i]);
+    return json_finish(text, &json, error);
+}
+
+Status summary_of_statistics(Text *text, size_t samples, const Settings *settings, Error *error)
+{
+    if (settings->format == FORMAT_JSON) {
+        Json json = {0};
+        begin_document(&json, samples, settings);
+        return json_finish(text, &json, error);
+    }
+    text_append(text, "wrote ");
+    text_append_printable(text, settings->save_stats);
+    text_printf(text, ": statistics of %zu sample%s", samples, plural(samples));
+    if (settings->shard.count)
+        text_printf(text, ", shard %zu/%zu", settings->shard.index, settings->shard.count);
+    text_append(text, "\n");
+    return STATUS_OK;
+}
+
+void explain_failure(Error *complaint, const QuantResult *result)
+{
+    const Fidelity *fidelity = &result->fidelity;
+    Text worst = {0};
+    if (fidelity->worst_part < fidelity->parts.count) {
+        const PartError *part = &fidelity->parts.items[fidelity->worst_part];
+        text_printf(&worst, "; the error is largest in %s%s'%s', at %.1f dB", part->part,
+                    part->part[0] ? " of " : "", part->output,
+                    deviation_decibels(&part->deviation));
+    }
+    error_set(
+        complaint, STATUS_INVALID,
+        "fidelity %.3f is below %g, and no choice of float layers that was tried reaches it%s",
+        fidelity->value, result->bar, text_string(&worst));
+    error_hint(complaint, "the model was written; onnx-diff --layers shows where the error begins, "
+                          "and --activations uint16 or --dynamic-activations may keep more");
+    text_free(&worst);
+}
