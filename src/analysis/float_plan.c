@@ -19,9 +19,9 @@ struct FloatPlan {
     Layers layers;
     size_t node_count, value_count;
     const Node *const *deciders; /* by value id: the node whose shape it decides */
-    Verdict *verdicts;   /* by node id */
-    const Node **causes; /* by value id, for the reason that is being spread */
-    bool *scanned;       /* by value id: constants already searched for a mask */
+    Verdict *verdicts;           /* by node id */
+    const Node **causes;         /* by value id, for the reason that is being spread */
+    bool *scanned;               /* by value id: constants already searched for a mask */
 };
 
 static const struct {

@@ -15,15 +15,15 @@
 /* Where several apply, the first is given. Each names its cause. */
 typedef enum {
     MAY_BE_INTEGER,
-    FLOAT_DECIDES_SHAPE,   /* the node whose shape it decides */
-    FLOAT_DATA_DEPENDENT,  /* the NMS, NonZero or the like that it is or follows */
-    FLOAT_DECODE,          /* one of the last learned layers, or NULL */
-    FLOAT_MASK,            /* the node that brings in the extreme constant */
-    FLOAT_FEEDS_LOG,       /* the Log */
-    FLOAT_NORM,            /* the normalization that it is or feeds */
-    FLOAT_DIVISOR,         /* the division that it is or whose divisor it computes */
-    FLOAT_SOFTMAX,         /* itself, as for the rest */
-    FLOAT_INTERPOLATES,    /* a Resize that makes new values */
+    FLOAT_DECIDES_SHAPE,  /* the node whose shape it decides */
+    FLOAT_DATA_DEPENDENT, /* the NMS, NonZero or the like that it is or follows */
+    FLOAT_DECODE,         /* one of the last learned layers, or NULL */
+    FLOAT_MASK,           /* the node that brings in the extreme constant */
+    FLOAT_FEEDS_LOG,      /* the Log */
+    FLOAT_NORM,           /* the normalization that it is or feeds */
+    FLOAT_DIVISOR,        /* the division that it is or whose divisor it computes */
+    FLOAT_SOFTMAX,        /* itself, as for the rest */
+    FLOAT_INTERPOLATES,   /* a Resize that makes new values */
     FLOAT_UNKNOWN_OPERATOR,
     FLOAT_NO_ACTIVATION, /* works on constants, sizes or integers: there is nothing to round */
     FLOAT_REASON_COUNT

@@ -27,7 +27,8 @@ typedef struct {
 /* For a weighted node. An integer kernel counts as fused. */
 Fusion node_fusion(const Node *node, const Target *target);
 
-/* The Q that alone reads the value, perhaps after a Relu or Clip that it makes needless; or NULL. */
+/* The Q that alone reads the value, perhaps after a Relu or Clip that it makes needless; or NULL.
+ */
 Node *value_quantizer(const Value *value);
 
 /* The type of the integers that a Q writes or a DQ reads; undefined if that is not stated. */

@@ -93,7 +93,7 @@ static bool is_learned(const Layers *layers, const Node *node)
     if (left.is_activation == right.is_activation)
         return left.is_activation && (left.depth == 0 || right.depth == 0);
     Stream data = left.is_activation ? left : right;
-    Value *operand = value_before_rounding(node_operand(node, left.is_activation ? 1 : 0));
+    const Value *operand = value_before_rounding(node_operand(node, left.is_activation ? 1 : 0));
     const Tensor *weight = value_stored(operand);
     if (!weight && operand)
         weight = operand->initializer;

@@ -164,11 +164,11 @@ const Tensor *value_stored(const Value *value)
     return tensor_is_readable(tensor) ? tensor : NULL;
 }
 
-Value *value_before_rounding(Value *value)
+const Value *value_before_rounding(const Value *value)
 {
-    if (value && node_is_dequantize(value->producer))
+    if (value && node_is_dequantize(value->producer) && node_input(value->producer, 0))
         value = node_input(value->producer, 0);
-    if (value && node_is_quantize(value->producer))
+    if (value && node_is_quantize(value->producer) && node_input(value->producer, 0))
         value = node_input(value->producer, 0);
     return value;
 }

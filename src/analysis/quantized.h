@@ -62,7 +62,7 @@ bool encoding_grid(Grid *grid, Encoding encoding);
 /* An initializer that nobody can override, or a Constant's tensor; readable. Accepts NULL. */
 const Tensor *value_stored(const Value *value);
 /* The value before the DQ, or the Q and DQ, that make this one; otherwise itself. Accepts NULL. */
-Value *value_before_rounding(Value *value);
+const Value *value_before_rounding(const Value *value);
 
 /* The stored integers that a weighted node has as its weight, directly or behind a DQ; or NULL. */
 const Tensor *node_integer_weight(const Node *node);

@@ -1,5 +1,7 @@
 #include "passes/rescue.h"
 
+#include <math.h>
+
 #include "analysis/quantized.h"
 #include "ir/query.h"
 #include "passes/rescue/steps.h"
@@ -19,6 +21,19 @@ static bool is_quantized(const Model *model)
         if (node_is_quantize(node) || node_is_dequantize(node) || kernel_of(node))
             return true;
     return false;
+}
+
+static void warn_of_lost_scales(PassContext *context)
+{
+    FOR_EACH_NODE_DEEP(node, context->model->graph) {
+        Grid grid;
+        const Value *output = node_output(node, 0);
+        if (output && output->uses && node_is_dequantize(node) &&
+            encoding_grid(&grid, operand_encoding(node, 0)) &&
+            !(grid.step > 0 && isfinite(grid.step)))
+            pass_warn(context, "cannot recover what %s reads: its scale is %g",
+                      pass_node_name(context, node), grid.step);
+    }
 }
 
 static void warn_of_layers(PassContext *context, const FloatPlan *plan)
@@ -48,8 +63,9 @@ static Status rescue(PassContext *context, Error *error)
     bypass_rounding(context, facts, plan);
     TRY(replan(&facts, &plan, context, error));
     restore_constants(context, plan);
+    warn_of_lost_scales(context);
     if (context->model->edits == edits)
-        pass_warn(context, "there is nothing to rescue: all that must stay float already does");
+        pass_warn(context, "found nothing to rescue; onnx-lint may tell what else is wrong");
     else
         warn_of_layers(context, plan);
     return STATUS_OK;

@@ -5,6 +5,7 @@
  */
 #include "passes/shield.h"
 
+#include "analysis/emptiness.h"
 #include "analysis/float_plan.h"
 #include "analysis/shield_mark.h"
 #include "ir/build.h"
@@ -13,6 +14,7 @@
 
 /* Before it, both branches of an If had to give the same shapes. */
 enum { LEAST_OPSET = 11 };
+enum { OPSET_OF_OPTIONAL_SCALES = 13 };
 
 /* The stages of the nodes that read a value. */
 typedef struct {
@@ -153,9 +155,26 @@ static void export_result(Shielding *shielding, Node *shield, Node *node, size_t
     graph_add_output(else_branch, build_output(unused), type);
 }
 
+/* From a branch, ONNX's inference cannot see that outer scales are empty, and refuses them. */
+static void omit_placeholders(Node *node)
+{
+    if (!node_is(node, "Resize") || node_opset(node) < OPSET_OF_OPTIONAL_SCALES)
+        return;
+    for (size_t i = 0; i < node->input_count; i++) {
+        Value *input = node->inputs[i];
+        const Tensor *stored = value_constant(input);
+        if (!stored || stored->count > 0 || !input_accepts_placeholder(node, i))
+            continue;
+        node_set_input(node, i, NULL);
+        if (!value_is_read(input))
+            value_remove(input);
+    }
+}
+
 static void move_inside(Shielding *shielding, Node *shield, Node *node, size_t stage)
 {
     node_move(node, node_graph(shield, "then_branch"), NULL);
+    omit_placeholders(node);
     for (size_t i = 0; i < node->input_count; i++)
         if (node->inputs[i] && node->inputs[i]->producer == shield)
             node_set_input(node, i, shielding->inner[node->inputs[i]->id]);

@@ -121,7 +121,8 @@ END_TEST
 START_TEST(a_cycle_and_absent_inputs_are_survived)
 {
     Text text = {0};
-    Model *model = sketch("a = Add(b, nowhere); b = Log(a); c = MatMul(_, b); d = Div(c); output d");
+    Model *model =
+        sketch("a = Add(b, nowhere); b = Log(a); c = MatMul(_, b); d = Div(c); output d");
     assert_ok(describe_plan(&text, model, &test_error));
     assert_contains(text_finish(&text, &test_arena), "d:decode");
 }

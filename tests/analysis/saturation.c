@@ -41,8 +41,10 @@ START_TEST(an_impossible_weight_has_no_layout)
 {
     Model *model = sketch("const e int8[2,0,1]; const v int8[2] 1; a = Conv(x, e); b = Conv(x, v)");
     WeightLayout layout;
-    ck_assert(!weight_layout(&layout, node_making(model, "a"), value_named(model, "e")->initializer));
-    ck_assert(!weight_layout(&layout, node_making(model, "b"), value_named(model, "v")->initializer));
+    ck_assert(
+        !weight_layout(&layout, node_making(model, "a"), value_named(model, "e")->initializer));
+    ck_assert(
+        !weight_layout(&layout, node_making(model, "b"), value_named(model, "v")->initializer));
 }
 END_TEST
 

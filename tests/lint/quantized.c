@@ -28,6 +28,9 @@
 #define KERNEL(numbers)                                                                            \
     COMMON "const wi int8[2,2,1,1] " numbers "; q = QuantizeLinear(x, s, u)\n"                     \
            "c = QLinearConv(q, s, u, wi, s, i, s, u)\n"
+#define SUPPRESSION(step)                                                                          \
+    COMMON "input b float32[1,8,4]; input p float32[1,1,8]; const t float32[] " step               \
+           "\n" ROUND("d", "b", "t", "u") "y = NonMaxSuppression(d, p); output y"
 #define BRANCH                                                                                     \
     "input t bool[]; y = If(t) then_branch={ a = Neg(x); output a } "                              \
     "else_branch={ b = Abs(x); output b }; output y"
@@ -53,6 +56,8 @@ static const struct {
      COMMON "const mask float32[4] 0 0 0 -1e9; const step float32[] 4e6; m = Add(x, mask)\n" ROUND(
          "d", "m", "step", "u") "p = Softmax(d); y = Conv(p, f); output y",
      "rounds masked values"},
+    {"crushed-range", NULL, SUPPRESSION("1300"), "reads boxes rounded in steps of 1.3e+03"},
+    {"crushed-range", NULL, SUPPRESSION("2.5"), NULL},
     {"crushed-range", NULL, LAYER("1", "u") SILU, NULL},
 
     {"quantized-shape-operand", NULL,
@@ -77,6 +82,7 @@ static const struct {
      "QLinearSigmoid"},
     {"bad-scale", NULL, BIASED("0.1"), "has a scale of 0.1, not 0.01"},
     {"bad-scale", NULL, BIASED("0.01"), NULL},
+    {"bad-scale", NULL, BIASED("0.01") "g = Gemm(d, w, b) alpha=0.25", "0.01, not 0.0025"},
     {"bad-scale", NULL, COMMON "const t float32[] 1e-20\n" ROUND("y", "x", "t", "u"), NULL},
 
     {"saturating-weights", NULL, LAYER("100 100 100 -100", "u"), "1 of the 2 pairs"},

@@ -33,7 +33,8 @@ static const struct {
            "y = If(c) then_branch={ t = Neg(s); output t } else_branch={ e = Abs(s); output e }\n"
            "output y",
      "Conv If{Sigmoid}{Constant} If{Neg}{Abs}"},
-    {"opset 17; opset plugin 1\n" IMAGE "a = Conv(x, w); s = Sigmoid(a); y = plugin.Pick(s); output y",
+    {"opset 17; opset plugin 1\n" IMAGE
+     "a = Conv(x, w); s = Sigmoid(a); y = plugin.Pick(s); output y",
      "Conv If{Sigmoid}{Constant} Pick"},
 };
 
@@ -69,6 +70,20 @@ START_TEST(a_shield_is_marked_and_keeps_names_and_constants_outside)
     ck_assert(node_is_shielded(node_making(model, "b")));
     ck_assert_ptr_eq(value_named(model, "side")->graph, model->graph);
     assert_contains(log.changes.items[0].text, "moved 4 nodes");
+    change_log_free(&log);
+}
+END_TEST
+
+START_TEST(a_shielded_resize_loses_its_placeholders)
+{
+    Model *model =
+        sketch(IMAGE "const none float32[0]; const sizes int64[4] 1 4 16 16\n"
+                     "a = Conv(x, w); r = Resize(a, none, none, sizes); y = Neg(r); output y");
+    ChangeLog log = {0};
+    assert_ok(shield(model, &log, &test_error));
+    assert_ok(model_check(model, &test_error));
+    ck_assert_ptr_null(node_making(model, "r")->inputs[2]);
+    ck_assert_ptr_null(graph_find_value(model->graph, "none"));
     change_log_free(&log);
 }
 END_TEST
@@ -129,6 +144,7 @@ TEST_CASE(handover)
 {
     tcase_add_loop_test(tcase, what_must_stay_float_moves_into_an_if, 0, COUNT_OF(shields));
     tcase_add_test(tcase, a_shield_is_marked_and_keeps_names_and_constants_outside);
+    tcase_add_test(tcase, a_shielded_resize_loses_its_placeholders);
     tcase_add_test(tcase, an_old_opset_cannot_be_shielded);
     tcase_add_test(tcase, each_excluded_node_gets_a_name_of_its_own);
     tcase_add_test(tcase, handing_over_survives_allocation_faults);

@@ -8,7 +8,8 @@
 #define PROLOGUE                                                                                   \
     "opset 17; opset com.microsoft 1; input x float32[1,2,1,2]\n"                                  \
     "const s float32[] 0.1; const z uint8[] 128; const zero uint8[] 0; const wz int8[] 0\n"        \
-    "const coarse float32[] 2.51; const wi int8[2,2,1,1] 3 -5 7 11; xq = QuantizeLinear(x, s, z)\n"
+    "const coarse float32[] 2.51; const wi int8[2,2,1,1] 3 -5 7 11; xq = QuantizeLinear(x, s, "    \
+    "z)\n"
 #define LAYER                                                                                      \
     PROLOGUE "xd = DequantizeLinear(xq, s, z); w = DequantizeLinear(wi, s, wz); a = Conv(xd, w)\n"
 #define LAYER_OPERATORS "QuantizeLinear DequantizeLinear DequantizeLinear Conv"
@@ -83,9 +84,10 @@ END_TEST
 
 START_TEST(a_constant_is_restored_or_named)
 {
-    Model *model = sketch(ROUNDED_LAYER "const ki uint8[2] %s; const ks float32[] %.9g\n"
-                                        "k = DequantizeLinear(ki, ks, zero); y = Pow(ad, k); output y",
-                          constants[_i].integers, constants[_i].step);
+    Model *model =
+        sketch(ROUNDED_LAYER "const ki uint8[2] %s; const ks float32[] %.9g\n"
+                             "k = DequantizeLinear(ki, ks, zero); y = Pow(ad, k); output y",
+               constants[_i].integers, constants[_i].step);
     ChangeLog log = {0};
     assert_ok(rescue(model, &log, &test_error));
     const Tensor *restored = value_constant(node_making(model, "y")->inputs[1]);
@@ -101,13 +103,26 @@ END_TEST
 
 START_TEST(rounded_resize_scales_become_exact)
 {
-    Model *model = sketch(PROLOGUE "const fi uint8[4] 128 128 255 255; const fs float32[] 0.0078431\n"
-                                   "f = DequantizeLinear(fi, fs, zero); u = Resize(x, _, f)\n"
-                                   "w = DequantizeLinear(wi, s, wz); y = Conv(u, w); output y");
+    Model *model =
+        sketch(PROLOGUE "const fi uint8[4] 128 128 255 255; const fs float32[] 0.0078431\n"
+                        "f = DequantizeLinear(fi, fs, zero); u = Resize(x, _, f)\n"
+                        "w = DequantizeLinear(wi, s, wz); y = Conv(u, w); output y");
     ChangeLog log = {0};
     assert_ok(rescue(model, &log, &test_error));
     const Tensor *scales = value_constant(node_making(model, "u")->inputs[2]);
-    ck_assert(scales && tensor_equal(scales, tensor_of_floats(&test_arena, (float[]){1, 1, 2, 2}, 4)));
+    ck_assert(scales &&
+              tensor_equal(scales, tensor_of_floats(&test_arena, (float[]){1, 1, 2, 2}, 4)));
+    change_log_free(&log);
+}
+END_TEST
+
+START_TEST(an_infinite_scale_is_beyond_rescue)
+{
+    Model *model = sketch(ROUNDED_LAYER "const t float32[] inf; k = DequantizeLinear(z, t, zero)\n"
+                                        "y = Add(ad, k); output y");
+    ChangeLog log = {0};
+    assert_ok(rescue(model, &log, &test_error));
+    ck_assert(warned(&log, "its scale is inf"));
     change_log_free(&log);
 }
 END_TEST
@@ -137,8 +152,9 @@ static Status rescue_clone(Text *result, void *user, Error *error)
 START_TEST(a_rescue_survives_allocation_faults)
 {
     assert_survives_allocation_faults(
-        rescue_clone, sketch(PROLOGUE "p = com.microsoft.QLinearMul(xq, s, z, z, s, zero, s, zero)\n"
-                                      "y = DequantizeLinear(p, s, zero); output y"));
+        rescue_clone,
+        sketch(PROLOGUE "p = com.microsoft.QLinearMul(xq, s, z, z, s, zero, s, zero)\n"
+                        "y = DequantizeLinear(p, s, zero); output y"));
 }
 END_TEST
 
@@ -147,6 +163,7 @@ TEST_CASE(rescue)
     tcase_add_loop_test(tcase, the_decode_returns_to_float, 0, COUNT_OF(rescues));
     tcase_add_loop_test(tcase, a_constant_is_restored_or_named, 0, COUNT_OF(constants));
     tcase_add_test(tcase, rounded_resize_scales_become_exact);
+    tcase_add_test(tcase, an_infinite_scale_is_beyond_rescue);
     tcase_add_test(tcase, a_float_model_needs_no_rescue);
     tcase_add_test(tcase, a_rescue_survives_allocation_faults);
 }

@@ -43,7 +43,8 @@ static const struct {
     {IMAGE "r = Mul(d, d)" ROUNDED("t", "z"), BETWEEN("QLinearMul")},
     {IMAGE "r = Sigmoid(d)" ROUNDED("t", "zero"), BETWEEN("QLinearSigmoid")},
     {IMAGE "r = LeakyRelu(d) alpha=0.3" ROUNDED("t", "z"), BETWEEN("QLinearLeakyRelu")},
-    {IMAGE "r = AveragePool(d) kernel_shape=[2,2]" ROUNDED("t", "z"), BETWEEN("QLinearAveragePool")},
+    {IMAGE "r = AveragePool(d) kernel_shape=[2,2]" ROUNDED("t", "z"),
+     BETWEEN("QLinearAveragePool")},
     {IMAGE "r = GlobalAveragePool(d)" ROUNDED("t", "z"), BETWEEN("QLinearGlobalAveragePool")},
     {IMAGE "r = Concat(d, d, d) axis=1" ROUNDED("t", "z"), BETWEEN("QLinearConcat")},
     {IMAGE "r = Concat(d, d) axis=1" ROUNDED("s", "z"), BETWEEN("Concat")},
@@ -117,7 +118,8 @@ END_TEST
 
 START_TEST(a_model_without_a_kernel_is_refused)
 {
-    Model *model = sketch(IMAGE CHANNELS("[2,2,1,1]", "1") "r = ConvTranspose(d, w)" ROUNDED("t", "z"));
+    Model *model =
+        sketch(IMAGE CHANNELS("[2,2,1,1]", "1") "r = ConvTranspose(d, w)" ROUNDED("t", "z"));
     assert_fails(lower_to_qoperator(model, &test_error), "ConvTranspose has no integer operator");
 }
 END_TEST
@@ -140,7 +142,8 @@ END_TEST
 
 START_TEST(dynamic_weights_saturate_only_where_that_is_safe)
 {
-    Model *model = sketch("input x float32[1,4]; const w float32[4,2] 0.9; y = MatMul(x, w); output y");
+    Model *model =
+        sketch("input x float32[1,4]; const w float32[4,2] 0.9; y = MatMul(x, w); output y");
     size_t layers;
     DynamicOptions options = {0};
     assert_ok(target_find(&options.target, _i ? "vnni" : "cpu", &test_error));

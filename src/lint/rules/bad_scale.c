@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/quantized.h"
+#include "ir/attribute.h"
 #include "lint/rule.h"
 
 static const double BIAS_TOLERANCE = 0.01;
@@ -46,7 +47,7 @@ static const Tensor *scale_behind(const Value *value)
     return node_is_dequantize(producer) ? value_stored(node_input(producer, 1)) : NULL;
 }
 
-/* A fused kernel ignores the bias's own scale, and takes it to be this product. */
+/* A fused kernel ignores the bias's own scale, and takes it to be that of the sum. */
 static void check_bias(Lint *lint, const Node *node)
 {
     const Tensor *input = scale_behind(node_input(node, 0));
@@ -56,16 +57,17 @@ static void check_bias(Lint *lint, const Node *node)
         fact_of(lint->facts, node_input(node->inputs[2]->producer, 0))->element != ELEMENT_INT32)
         return;
     for (size_t i = 0; i < MAX(weight->count, bias->count); i++) {
-        double wanted = tensor_real(input, 0) * tensor_real(weight, i % weight->count);
+        double wanted = node_float(node, "alpha", 1) * tensor_real(input, 0) *
+                        tensor_real(weight, i % weight->count);
         double found = tensor_real(bias, i % bias->count);
-        if (!(fabs(found - wanted) > BIAS_TOLERANCE * wanted))
+        if (!(fabs(found - wanted) > BIAS_TOLERANCE * fabs(wanted)))
             continue;
         Finding *finding = lint_at_node(lint, node, "the bias of %s has a scale of %.4g, not %.4g",
                                         lint_node(lint, node), found, wanted);
         finding->tensor = node->inputs[2];
         finding->consequence = "A fused kernel takes a bias to have the input's scale times the "
                                "weight's, so the result is right only with optimizations off.";
-        finding->help = "ONNX Runtime 1.17 and 1.18 do this to a bias that two nodes share. Run "
+        finding->help = "The usual causes are a bias that two nodes share and a Gemm's alpha. Run "
                         "onnx-prune on the float model, then quantize it again.";
         return;
     }

@@ -11,6 +11,9 @@ enum { FEWEST_STEPS = 8 };
 /* Attention scores differ by a few units. */
 static const double COARSEST_MASKED_STEP = 2;
 
+/* In pixels: a small object is no wider. */
+static const double COARSEST_BOX_STEP = 16;
+
 static const Fix rescue = {
     .pass = "rescue",
     .description = "return it to float",
@@ -30,10 +33,10 @@ static bool is_first_report(const Search *search, const Value *lost)
     return is_first;
 }
 
-/* What a Q is given, or what a kernel computes. */
+/* What a kernel computes, or what any other node is given. */
 static const Value *subject_of(const Node *node)
 {
-    return node_is_quantize(node) ? node_input(node, 0) : node_output(node, 0);
+    return kernel_of(node) ? node_output(node, 0) : node_input(node, 0);
 }
 
 static void advise(const Search *search, Finding *finding, const Node *node)
@@ -64,7 +67,8 @@ static void describe_parts(Lint *lint, Finding *finding, const Range *range,
         if (part == narrow)
             text_printf(&text, ": %s", fate);
         const char *remark = text_finish(&text, lint->arena);
-        lint_detail(lint, finding, "%s\t%s", lint_name(lint, part->source), remark);
+        lint_detail(lint, finding, "%s\t%s", lint_name(lint, value_before_rounding(part->source)),
+                    remark);
         lint_label(lint, finding, part->source, remark);
     }
     if (narrow->source)
@@ -111,6 +115,22 @@ static void check_mask(const Search *search, const Node *node, const Grid *grid)
     advise(search, finding, node);
 }
 
+static void check_boxes(const Search *search, const Node *suppression)
+{
+    Lint *lint = search->lint;
+    const Value *boxes = node_input(suppression, 0);
+    Grid grid;
+    if (!boxes || !node_is_dequantize(boxes->producer) ||
+        !encoding_grid(&grid, operand_encoding(boxes->producer, 0)) ||
+        grid.step < COARSEST_BOX_STEP)
+        return;
+    Finding *finding = lint_at_node(lint, suppression, "%s reads boxes rounded in steps of %.3g",
+                                    lint_node(lint, suppression), grid.step);
+    finding->consequence = "An offset for each class has probably set the scale. Boxes narrower "
+                           "than a step collapse, so duplicates are kept.";
+    advise(search, finding, suppression);
+}
+
 static void check(Lint *lint)
 {
     if (!lint->is_quantized)
@@ -120,6 +140,8 @@ static void check(Lint *lint)
     if (!search.plan || !search.is_reported)
         return;
     FOR_EACH_NODE_DEEP(node, lint->model->graph) {
+        if (node_is(node, "NonMaxSuppression"))
+            check_boxes(&search, node);
         Grid grid;
         if (!encoding_grid(&grid, output_encoding(node)) || !isfinite(grid.step) ||
             !float_plan_is_activation(search.plan, subject_of(node)))
@@ -133,12 +155,13 @@ const Rule crushed_range_rule = {
     .name = "crushed-range",
     .severity = SEVERITY_WARNING,
     .summary = "a quantization step erases part of a tensor",
-    .detects = "A QuantizeLinear or an integer operator has a step so coarse that some part of "
-               "its tensor, whose bounds the graph proves, spans fewer than 8 steps. The usual "
-               "case is a Sigmoid's scores joined to boxes in pixels. It also fires where a "
-               "mask's fill value has set the scale.\n\n"
-               "Only the first node that erases the part is reported. The same tensor in 16 bits, "
-               "or scores with a scale of their own, are fine.",
+    .detects =
+        "A QuantizeLinear or an integer operator has a step so coarse that some part of "
+        "its tensor, whose bounds the graph proves, spans fewer than 8 steps. The usual "
+        "case is a Sigmoid's scores joined to boxes in pixels. It also fires where a "
+        "mask's fill value has set the scale, and where NMS reads boxes in steps of 16 or more.\n\n"
+        "Only the first node that erases the part is reported. The same tensor in 16 bits, "
+        "or scores with a scale of their own, are fine.",
     .harm = "The model loads and runs, and detects nothing.",
     .remedy = "onnx-prune --rescue returns the decode to float, and needs neither data nor the "
               "float model. If you have both, onnx-quant gives a more accurate result.",

@@ -77,13 +77,13 @@ static bool is_exact(const Tensor *integers, const Grid *grid)
         if (real != 0 && real != real_at(integers, 0, grid))
             return false;
     }
-    return isfinite(grid->step);
+    return true;
 }
 
 static void examine(PassContext *context, Node *dequantize, const Tensor *integers)
 {
     Grid grid;
-    if (!encoding_grid(&grid, operand_encoding(dequantize, 0)) ||
+    if (!encoding_grid(&grid, operand_encoding(dequantize, 0)) || !isfinite(grid.step) ||
         !element_is_float(value_stored(dequantize->inputs[1])->type))
         return;
     for (size_t i = 0; i < COUNT_OF(lattices); i++) {

@@ -110,7 +110,7 @@ void raise_kernels(PassContext *context, const FloatPlan *plan)
     FOR_EACH_NODE_DEEP(node, context->model->graph) {
         if (context->model->arena.failed)
             return;
-        if (!float_plan_protects(plan, node) || float_plan_is_learned(plan, node))
+        if (!float_plan_protects(plan, node))
             continue;
         const Kernel *kernel = kernel_of(node);
         if (kernel && can_raise(node, kernel))

@@ -20,9 +20,9 @@ typedef struct {
 } DynamicOptions;
 
 /*
- * Stores the weights of a float model's Conv, Gemm and MatMul as int8, and has each find its input's
- * range at run time. Needs opset 11 or later. `*layers` counts the nodes quantized; a model with
- * none, or a target that rejects the form, is refused with the reason.
+ * Stores the weights of a float model's Conv, Gemm and MatMul as int8, and has each find its
+ * input's range at run time. Needs opset 11 or later. `*layers` counts the nodes quantized; a model
+ * with none, or a target that rejects the form, is refused with the reason.
  */
 Status quantize_dynamically(size_t *layers, Model *model, const DynamicOptions *options,
                             Error *error);
