@@ -1,7 +1,6 @@
-#!/bin/bash
 # Shield, exclusions and rescue, with the models run.
 # shellcheck source=tests/cli/lib.sh
-. "$SOURCES/tests/cli/lib.sh"
+. "$(dirname "$0")/lib.sh"
 
 detector=$FIXTURES/detector/model.onnx
 images=$FIXTURES/detector/images
