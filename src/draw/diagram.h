@@ -86,10 +86,9 @@ typedef struct {
     LineList caption;
     VECTOR(Card *) cards;
     ArrowList arrows;
-    size_t cluster_count;       /* above every cluster's index */
-    bool fills_screen;          /* an overview: wide, and scaled down if need be */
-    VECTOR(Card *) column_tops; /* from left to right, if it was wrapped */
-    Card spare;                 /* handed out when the arena has failed */
+    size_t cluster_count; /* above every cluster's index */
+    bool fills_screen;    /* an overview: wide, and scaled down if need be */
+    Card spare;           /* handed out when the arena has failed */
 } Diagram;
 
 /* Never NULL. The copy has its own list of lines. */

@@ -11,7 +11,7 @@ enum { ID_SIZE = 32 };
 typedef struct {
     const Diagram *diagram;
     Arena *arena;
-    Agraph_t *root, *frame;
+    Agraph_t *root;
     Agraph_t **clusters; /* by index; made on first use */
     Agnode_t **nodes;
 } Canvas;
@@ -40,26 +40,16 @@ static void apply_to_all(const Canvas *canvas, int kind, Style style)
         agattr(canvas->root, kind, loose(style.items[i].name), value_of(canvas, style.items[i]));
 }
 
-static void set(void *object, const char *name, const char *value)
-{
-    agsafeset(object, loose(name), loose(value), loose(""));
-}
-
-static Agraph_t *add_cluster(Agraph_t *parent, const char *kind, size_t index)
-{
-    char id[ID_SIZE];
-    snprintf(id, sizeof id, "cluster_%s%zu", kind, index);
-    return agsubg(parent, id, 1);
-}
-
 /* The recursion is as deep as subgraphs are nested. */
 static Agraph_t *graph_for(const Canvas *canvas, const Cluster *cluster)
 {
     if (!cluster)
-        return canvas->frame;
+        return canvas->root;
     Agraph_t **graph = &canvas->clusters[cluster->index];
     if (!*graph) {
-        *graph = add_cluster(graph_for(canvas, cluster->parent), "graph", cluster->index);
+        char id[ID_SIZE];
+        snprintf(id, sizeof id, "cluster_%zu", cluster->index);
+        *graph = agsubg(graph_for(canvas, cluster->parent), id, 1);
         apply(canvas, *graph, style_of_cluster(canvas->arena, cluster));
     }
     return *graph;
@@ -81,35 +71,16 @@ static void add_edge(const Canvas *canvas, const Arrow *arrow)
     apply(canvas, edge, style_of_arrow(canvas->arena, arrow));
 }
 
-/* Unseen edges along the top keep the columns in order. */
-static void order_columns(const Canvas *canvas)
-{
-    Agraph_t *row = agsubg(canvas->frame, loose("tops"), 1);
-    set(row, "rank", "same");
-    Agnode_t *left = NULL;
-    for (size_t i = 0; i < canvas->diagram->column_tops.count; i++) {
-        Agnode_t *top = canvas->nodes[canvas->diagram->column_tops.items[i]->index];
-        agsubnode(row, top, 1);
-        if (left)
-            set(agedge(row, left, top, NULL, 1), "style", "invis");
-        left = top;
-    }
-}
-
 static void build(Canvas *canvas)
 {
     const Diagram *diagram = canvas->diagram;
     apply_to_all(canvas, AGRAPH, style_of_graph(canvas->arena, diagram));
     apply_to_all(canvas, AGNODE, style_of_all_cards(canvas->arena));
     apply_to_all(canvas, AGEDGE, style_of_all_arrows(canvas->arena));
-    canvas->frame = add_cluster(canvas->root, "frame", 0);
-    apply(canvas, canvas->frame, style_of_frame(canvas->arena, diagram));
     for (size_t i = 0; i < diagram->cards.count; i++)
         add_node(canvas, diagram->cards.items[i]);
     for (size_t i = 0; i < diagram->arrows.count; i++)
         add_edge(canvas, &diagram->arrows.items[i]);
-    if (diagram->column_tops.count > 0)
-        order_columns(canvas);
 }
 
 static ssize_t append_to_text(void *text, const char *bytes, size_t size)

@@ -1,17 +1,17 @@
 #include "draw/looks.h"
 
-enum { ENTRIES_A_ROW = 5 };
+enum { WIDE_ROW = 6, NARROW_ROW = 2 };
 
 typedef struct {
     Text *markup;
-    size_t entries;
+    size_t row_length, entries;
 } Legend;
 
 static void open_entry(Legend *legend)
 {
     if (legend->entries == 0)
-        text_append(legend->markup, "<table border='0' cellspacing='3' cellpadding='0'><tr>");
-    else if (legend->entries % ENTRIES_A_ROW == 0)
+        text_append(legend->markup, "<table border='0' cellspacing='0' cellpadding='2'><tr>");
+    else if (legend->entries % legend->row_length == 0)
         text_append(legend->markup, "</tr><tr>");
     legend->entries++;
     text_append(legend->markup, "<td>");
@@ -64,7 +64,8 @@ void markup_append_legend(Text *markup, const Diagram *diagram)
     for (size_t i = 0; i < diagram->arrows.count; i++)
         arrows[diagram->arrows.items[i].kind] = true;
 
-    Legend legend = {markup, 0};
+    /* With no caption to widen it, a picture may be narrow enough for a phone. */
+    Legend legend = {markup, diagram->title[0] ? WIDE_ROW : NARROW_ROW, 0};
     for (size_t i = 0; i < CARD_KIND_COUNT; i++) {
         if (!cards[i] || !card_looks[i].meaning)
             continue;
@@ -90,6 +91,7 @@ void markup_append_legend(Text *markup, const Diagram *diagram)
         add_line(markup, &arrow_looks[i]);
         close_entry(&legend, "", arrow_looks[i].meaning);
     }
+    /* Graphviz shares spare width among the columns, so these unseen ones take nearly all. */
     if (legend.entries > 0)
-        text_append(markup, "</tr></table>");
+        text_append(markup, "<td colspan='99' cellpadding='0'></td></tr></table>");
 }

@@ -16,7 +16,7 @@ const CardLook card_looks[CARD_KIND_COUNT] = {
 
 const ArrowLook arrow_looks[ARROW_KIND_COUNT] = {
     [ARROW_PLAIN] = {NULL, NULL, "solid", "normal", FAINT_INK, false},
-    [ARROW_QUANTIZED] = {"quantized", NULL, "solid", "normal", BLUE, true},
+    [ARROW_QUANTIZED] = {"8- or 16-bit integers", NULL, "solid", "normal", BLUE, true},
     [ARROW_SCALAR] = {"0-d", "0-d", "dotted", "dot", PURPLE, false},
     [ARROW_DATA_DEPENDENT] = {"size depends on data", NULL, "dashed", "diamond", PURPLE, false},
     [ARROW_EMPTY] = {"empty", "empty", "dashed", "onormal", PURPLE, false},

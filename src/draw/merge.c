@@ -85,9 +85,13 @@ static void merge_cards(Merger *merger)
             continue;
         }
         merger->of_after[twin->index] = card;
-        if (merge_lines(&card->lines, merged->arena, &old->lines, &twin->lines) ||
-            !old->cluster != !twin->cluster)
+        if (merge_lines(&card->lines, merged->arena, &old->lines, &twin->lines))
             card->mark = MARK_CHANGED;
+        if (!old->cluster != !twin->cluster) {
+            card->mark = MARK_CHANGED;
+            lines_add(&card->lines, merged->arena, MARK_CHANGED, "moved %s a subgraph",
+                      twin->cluster ? "into" : "out of");
+        }
     }
     for (size_t i = 0; i < merger->after->cards.count; i++) {
         if (merger->is_paired[i])

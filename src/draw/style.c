@@ -6,7 +6,7 @@
 #define FONT "Helvetica,Arial,sans-serif"
 
 enum { TITLE_POINTS = 15, HEADING_POINTS = 13, CAPTION_POINTS = 12, SMALL_POINTS = 10 };
-enum { MOST_POLISHED = 100 };
+enum { MOST_POLISHED = 100, WIDEST_SHAPE = 36 };
 
 static void set(Style *style, Arena *arena, const char *name, const char *value)
 {
@@ -63,7 +63,9 @@ Style style_of_graph(Arena *arena, const Diagram *diagram)
 {
     Style style = {0};
     set(&style, arena, "fontname", FONT);
-    set(&style, arena, "labelloc", "t");
+    set(&style, arena, "fontsize", arena_printf(arena, "%d", SMALL_POINTS));
+    set(&style, arena, "fontcolor", INK);
+    set(&style, arena, "labelloc", diagram->title[0] ? "t" : "b");
     set(&style, arena, "labeljust", "l");
     set(&style, arena, "pad", "0.15");
     set(&style, arena, "nodesep", "0.3");
@@ -75,12 +77,14 @@ Style style_of_graph(Arena *arena, const Diagram *diagram)
         set(&style, arena, "nslimit", "4");
         set(&style, arena, "nslimit1", "4");
     }
-    if (!diagram->title[0])
-        return style;
+
     Text markup = {0};
     open_table(&markup, 2);
     append_row(&markup, (Lettering){TITLE_POINTS, INK, "left", true}, "", diagram->title);
     append_lines(&markup, (Lettering){CAPTION_POINTS, INK, "left", false}, &diagram->caption);
+    text_append(&markup, "<tr><td align='left' cellpadding='4'>");
+    markup_append_legend(&markup, diagram);
+    text_append(&markup, "</td></tr>");
     close_table(&markup);
     set_label(&style, arena, &markup);
     return style;
@@ -130,6 +134,24 @@ Style style_of_card(Arena *arena, const Card *card)
     return style;
 }
 
+/* A symbolic shape is long, and would push the columns apart: it breaks after a comma. */
+static LineList break_shapes(Arena *arena, const LineList *lines)
+{
+    LineList broken = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        Line line = lines->items[i];
+        size_t length = strlen(line.text);
+        const char *comma = length > WIDEST_SHAPE ? strchr(line.text + length / 3, ',') : NULL;
+        if (comma && line.mark == MARK_NONE) {
+            const char *start = arena_strndup(arena, line.text, (size_t)(comma + 1 - line.text));
+            VECTOR_PUSH(arena, &broken, (Line){start, line.mark});
+            line.text = comma + 1;
+        }
+        VECTOR_PUSH(arena, &broken, line);
+    }
+    return broken;
+}
+
 static bool mentions(const LineList *lines, const char *word)
 {
     for (size_t i = 0; i < lines->count; i++)
@@ -156,7 +178,8 @@ Style style_of_arrow(Arena *arena, const Arrow *arrow)
     Text markup = {0};
     text_append(&markup, "<table border='0' cellpadding='2' cellspacing='0'><tr><td>");
     open_table(&markup, 1);
-    append_lines(&markup, (Lettering){SMALL_POINTS, look->pen, "left", false}, &arrow->lines);
+    LineList lines = break_shapes(arena, &arrow->lines);
+    append_lines(&markup, (Lettering){SMALL_POINTS, look->pen, "left", false}, &lines);
     if (look->word && !mentions(&arrow->lines, look->word))
         append_row(&markup, (Lettering){SMALL_POINTS, look->pen, "left", true}, "", look->word);
     if (arrow->mark == MARK_REMOVED || arrow->mark == MARK_ADDED)
@@ -171,7 +194,7 @@ Style style_of_arrow(Arena *arena, const Arrow *arrow)
 Style style_of_cluster(Arena *arena, const Cluster *cluster)
 {
     Style style = {0};
-    set(&style, arena, "peripheries", "1");
+
     set(&style, arena, "labelloc", "t");
     set(&style, arena, "pencolor", FAINT_INK);
     set(&style, arena, "bgcolor", "#f7f9fb");
@@ -179,20 +202,6 @@ Style style_of_cluster(Arena *arena, const Cluster *cluster)
     open_table(&markup, 0);
     append_row(&markup, (Lettering){CAPTION_POINTS, INK, "left", true}, "", cluster->title);
     close_table(&markup);
-    set_label(&style, arena, &markup);
-    return style;
-}
-
-Style style_of_frame(Arena *arena, const Diagram *diagram)
-{
-    Style style = {0};
-    set(&style, arena, "peripheries", "0");
-    set(&style, arena, "labelloc", "b");
-    set(&style, arena, "fontsize", arena_printf(arena, "%d", SMALL_POINTS));
-    set(&style, arena, "fontcolor", INK);
-    set(&style, arena, "label", "");
-    Text markup = {0};
-    markup_append_legend(&markup, diagram);
     set_label(&style, arena, &markup);
     return style;
 }

@@ -19,7 +19,5 @@ Style style_of_all_arrows(Arena *arena);
 Style style_of_card(Arena *arena, const Card *card);
 Style style_of_arrow(Arena *arena, const Arrow *arrow);
 Style style_of_cluster(Arena *arena, const Cluster *cluster);
-/* An invisible cluster around everything, whose label is the legend. */
-Style style_of_frame(Arena *arena, const Diagram *diagram);
 
 #endif

@@ -49,26 +49,6 @@ static void cut(Wrapper *wrapper, const Arrow *arrow)
     diagram_copy_arrow(diagram, arrow, *entry, arrow->to);
 }
 
-/* A column begins with the link into its highest card; the first with its own highest card. */
-static void find_tops(Wrapper *wrapper)
-{
-    Diagram *diagram = wrapper->diagram;
-    for (size_t column = 0; column < wrapper->columns; column++) {
-        Card *top = NULL;
-        size_t top_level = SIZE_MAX;
-        for (size_t i = 0; i < diagram->arrows.count; i++) {
-            const Arrow *arrow = &diagram->arrows.items[i];
-            if (arrow->to->kind == CARD_LINK || column_of(wrapper, arrow->to) != column ||
-                wrapper->levels[arrow->to->index] >= top_level)
-                continue;
-            top = arrow->from;
-            top_level = wrapper->levels[arrow->to->index];
-        }
-        if (top)
-            VECTOR_PUSH(diagram->arena, &diagram->column_tops, top);
-    }
-}
-
 Status diagram_wrap(Diagram *diagram, Error *error)
 {
     Arena *arena = diagram->arena;
@@ -96,7 +76,6 @@ Status diagram_wrap(Diagram *diagram, Error *error)
         else
             cut(&wrapper, arrow);
     }
-    TRY(arena_status(arena, error));
-    find_tops(&wrapper);
+
     return arena_status(arena, error);
 }

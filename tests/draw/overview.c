@@ -27,8 +27,7 @@ static size_t count_cards(const Diagram *diagram, CardKind kind)
 START_TEST(a_tall_overview_goes_on_in_columns)
 {
     Diagram diagram = whole_picture_of(tower(20, true));
-    ck_assert_uint_eq(diagram.column_tops.count, 4);
-    ck_assert_str_eq(diagram.column_tops.items[1]->title, "from net/b.4");
+    ck_assert_uint_eq(count_cards(&diagram, CARD_LINK), 6); /* between four columns */
     arrow_between(&diagram, "net/b.4", "to net/b.5");
     ck_assert_str_eq(text_of(&arrow_between(&diagram, "from net/b.4", "net/b.5")->lines),
                      "float32[n,4]");
