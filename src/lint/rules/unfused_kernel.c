@@ -5,7 +5,7 @@
 
 static const struct {
     const char *reason, *help;
-    bool is_mistake; /* nobody would choose it */
+    bool is_mistake; /* rather than a trade of speed for accuracy */
 } obstacles[] = {
     [UNFUSED_NO_KERNEL] = {"the runtime has none for its operator", NULL},
     [UNFUSED_FLOAT_INPUT] = {"its input is not quantized", NULL},
@@ -33,7 +33,10 @@ static void report(Lint *lint, const Node *node, Fusion fusion)
     Finding *finding = lint_at_node(lint, node, "%s gets no integer kernel: %s",
                                     lint_node(lint, node), obstacles[fusion.obstacle].reason);
     finding->tensor = fusion.tensor;
-    finding->severity = obstacles[fusion.obstacle].is_mistake ? SEVERITY_WARNING : SEVERITY_NOTE;
+    /* onnx-quant makes none of these mistakes unless it is told to. */
+    bool is_chosen = !lint->target && model_metadata(lint->model, TARGET_METADATA_KEY);
+    if (is_chosen || !obstacles[fusion.obstacle].is_mistake)
+        finding->severity = SEVERITY_NOTE;
     finding->consequence = "ONNX Runtime converts its operands back to float on every run, which "
                            "is slower than the float model.";
     finding->help = obstacles[fusion.obstacle].help;
