@@ -9,6 +9,7 @@
 
 /* Masks begin at -10000. Large positive numbers are more often honest, like 32768 for audio. */
 static const double mildest_mask = -1e4, mildest_fill = 1e6, greatest_half = 65504;
+static const double least_outlier = 100, outlier_ratio = 64, greatest_outlier_share = 0.02;
 
 typedef struct {
     const Facts *facts;
@@ -129,4 +130,23 @@ const Extreme *extremes_find(Arena *arena, const Model *model, const Facts *fact
     for (size_t i = 0; i < schedule.count; i++)
         visit(&search, schedule.items[i]);
     return arena->failed ? NULL : search.extremes;
+}
+
+bool outliers_find(Outliers *outliers, Weights *weights, const Value *value)
+{
+    const WeightScan *scan = weights_scan(weights, value);
+    if (!scan || scan->peak < least_outlier || scan->peak >= -mildest_mask)
+        return false;
+    const Tensor *tensor = value_stored_tensor(value);
+    size_t large = 0, most = (size_t)(greatest_outlier_share * (double)tensor->count);
+    *outliers = (Outliers){.peak = scan->peak};
+    for (size_t i = 0; i < tensor->count && large <= most; i++) {
+        double magnitude = fabs(tensor_real(tensor, i));
+        if (magnitude * outlier_ratio > scan->peak)
+            large++;
+        else
+            outliers->typical = fmax(outliers->typical, magnitude);
+    }
+    tensor_release(tensor, 0, tensor->count);
+    return large <= most;
 }

@@ -18,4 +18,12 @@ typedef struct {
 const Extreme *extremes_find(Arena *arena, const Model *model, const Facts *facts,
                              Weights *weights);
 
+typedef struct {
+    double peak;
+    double typical; /* nearly all magnitudes are below it */
+} Outliers;
+
+/* Whether a stored tensor has a few elements far larger than the rest, though not extreme. */
+bool outliers_find(Outliers *outliers, Weights *weights, const Value *value);
+
 #endif

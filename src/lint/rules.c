@@ -39,6 +39,7 @@ static const Rule *const rules[] = {
     &gemm_scaling_rule,
     &half_precision_rule,
     &wide_softmax_rule,
+    &outlier_constant_rule,
 
     /* A model that is already quantized */
     &already_quantized_rule,

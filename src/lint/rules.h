@@ -39,6 +39,7 @@ extern const Rule uneven_channels_rule;
 extern const Rule gemm_scaling_rule;
 extern const Rule half_precision_rule;
 extern const Rule wide_softmax_rule;
+extern const Rule outlier_constant_rule;
 
 /* A model that is already quantized */
 extern const Rule already_quantized_rule;

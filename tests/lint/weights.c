@@ -4,6 +4,8 @@
 #define CONV "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~0.3; a = Conv(x, w)\n"
 #define SCORES "input x float32[2,2]; const w float32[2,2] ~0.5; s = MatMul(x, w)\n"
 
+#define SEVEN " 1 0 -1 0 1 0 -1"
+
 static const Example weights[] = {
     {"extreme-constant", FIRES, "Add 'm_node' puts -inf, from 'mask'",
      SCORES "const mask float32[2,2] 0 -inf 0 0; m = Add(s, mask); y = Softmax(m); output y\n"},
@@ -100,6 +102,12 @@ static const Example weights[] = {
      "opset 19; input x float16[2,2]; const w float16[2,2] ~1; y = MatMul(x, w)\n"
      "output y\n"},
     {"half-precision", SILENT, NULL, SCORES "y = Cast(s) to=float16; output y\n"},
+
+    {"outlier-constant", FIRES, "reaches 800 but is typically below 1",
+     "input x float32[50]; const p float32[50] 800" SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN SEVEN
+     "\ny = Add(x, p); output y"},
+    {"outlier-constant", SILENT, NULL,
+     "input x float32[50]; const p float32[50] ~300; y = Add(x, p); output y"},
 
     {"wide-softmax", FIRES, "spreads over 1024 positions",
      "input x float32[2,1024]; y = Softmax(x); output y\n"},
