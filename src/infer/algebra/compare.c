@@ -115,7 +115,7 @@ Answer expr_at_most(const Expr *a, const Expr *b)
 {
     if (a->term_count == 0 && b->term_count == 0)
         return a->constant <= b->constant ? ANSWER_YES : ANSWER_NO;
-    if (a == b)
+    if (a == b || a->bounds.greatest <= b->bounds.least)
         return ANSWER_YES;
     if (a->bounds.least > b->bounds.greatest)
         return ANSWER_NO;

@@ -78,6 +78,8 @@ const Expr *expr_over(const Expr *a, int64_t b)
         return a;
     if (b == 0 || b == INT64_MIN)
         return symbol_derived(a, a, INT64_MIN);
+    if (a->term_count == 0 && b > 0)
+        return expr_int(a->pool, floor_divide(a->constant, b));
     if (b < 0)
         return expr_over(expr_times(a, -1), -b);
     return expr_settle(divide_by_positive(a, b), bounds_divide(a->bounds, (Bounds){b, b}), a, a);

@@ -129,6 +129,11 @@ int64_t expr_common_divisor(const Expr *expr)
 
 static const Expr *add_scaled(const Expr *a, const Expr *b, int64_t scale)
 {
+    int64_t number;
+    if (a->term_count == 0 && b->term_count == 0 &&
+        !__builtin_mul_overflow(b->constant, scale, &number) &&
+        !__builtin_add_overflow(a->constant, number, &number))
+        return expr_int(a->pool, number);
     Sum sum = {0};
     sum_add_scaled(&sum, a, 1);
     sum_add_scaled(&sum, b, scale);
@@ -148,6 +153,10 @@ const Expr *expr_subtract(const Expr *a, const Expr *b)
 
 const Expr *expr_multiply(const Expr *a, const Expr *b)
 {
+    int64_t number;
+    if (a->term_count == 0 && b->term_count == 0 &&
+        !__builtin_mul_overflow(a->constant, b->constant, &number))
+        return expr_int(a->pool, number);
     Sum sum = {0};
     sum_add_scaled(&sum, a, b->constant);
     for (size_t i = 0; i < b->term_count; i++)

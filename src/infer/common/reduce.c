@@ -3,7 +3,7 @@
 #include "infer/engine/contents.h"
 #include "infer/engine/engine.h"
 
-enum { MOST_COUNTED = 1 << 16 };
+enum { MOST_COUNTED = 1 << 16, MOST_READERS = 64 };
 
 static Shape reduced(Inference *in, Shape shape, uint64_t mask)
 {
@@ -124,6 +124,24 @@ static bool is_all_ones(const Value *value)
     return tensor_is_readable(fill) && fill->count == 1 && tensor_real(fill, 0) == 1;
 }
 
+/* Indexing by a mask exports one NonZero for each use of the mask; all find the same. */
+static const Expr *earlier_count(Inference *in)
+{
+    const Value *mask = node_input(in->node, 0);
+    size_t looked_at = 0;
+    if (!mask || in->engine->depth > 0)
+        return NULL;
+    FOR_EACH_USE(use, mask) {
+        const Fact *found = infer_value(in, node_output(use->node, 0));
+        if (node_is(use->node, "NonZero") && use->index == 0 &&
+            use->node->graph == in->node->graph && found->rank == 2)
+            return found->dims[1];
+        if (++looked_at == MOST_READERS)
+            break;
+    }
+    return NULL;
+}
+
 static const Expr *non_zero_count(Inference *in, const Shape *data)
 {
     const Tensor *constant = infer_constant(in, 0);
@@ -133,6 +151,9 @@ static const Expr *non_zero_count(Inference *in, const Shape *data)
             count += tensor_real(constant, i) != 0;
         return infer_number(in, count);
     }
+    const Expr *earlier = earlier_count(in);
+    if (earlier)
+        return earlier;
     const Expr *all = infer_product(in, data, 0, data->rank);
     return is_all_ones(node_input(in->node, 0)) ? all : infer_data_size(in, 0, all);
 }
