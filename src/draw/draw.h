@@ -7,8 +7,14 @@
 
 #define DEPTH_UNSET SIZE_MAX
 
-/* A diagram with more cards than this is collapsed into blocks, unless a part was asked for. */
-enum { MOST_CARDS_IN_DETAIL = 40 };
+enum { MOST_CARDS_IN_DETAIL = 40, MOST_ARROWS_IN_DETAIL = 120 };
+
+/* Such a diagram is collapsed into blocks, unless a part or every node was asked for. */
+static inline bool diagram_is_large(const Diagram *diagram)
+{
+    return diagram->cards.count > MOST_CARDS_IN_DETAIL ||
+           diagram->arrows.count > MOST_ARROWS_IN_DETAIL;
+}
 
 /* Names are of nodes, tensors or scopes; see draw/lookup.h. */
 typedef struct {

@@ -36,7 +36,7 @@ static Status draw_changes(Diagram *diagram, const Diagram *merged, const Compos
     if (part->view->depth != DEPTH_UNSET)
         cards_spread(chosen, merged, BOTH_WAYS, part->view->depth);
     TRY(diagram_crop(diagram, merged, chosen, error));
-    if (diagram->cards.count <= MOST_CARDS_IN_DETAIL || part->view->every_node)
+    if (!diagram_is_large(diagram) || part->view->every_node)
         return STATUS_OK;
     Partition partition;
     TRY(partition_cards(&partition, merged, before, part->model, error));

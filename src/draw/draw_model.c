@@ -96,8 +96,7 @@ Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const 
     for (size_t i = 0; i < lint->findings.count; i++)
         places[i] = mark_finding(&whole, lint->findings.items[i], prominent[i]);
 
-    bool is_large = whole.diagram.cards.count > MOST_CARDS_IN_DETAIL;
-    if (!part_is_named(&part) && is_large && !view->every_node)
+    if (!part_is_named(&part) && diagram_is_large(&whole.diagram) && !view->every_node)
         return draw_overview(diagram, &whole, lint, error);
     for (size_t i = 0; i < MIN(lint->findings.count, MOST_PATHS); i++)
         if (prominent[i])

@@ -130,6 +130,9 @@ Status graphviz_render(Text *picture, const Diagram *diagram, const char *format
     canvas.root = agopen(loose("model"), Agdirected, NULL);
     if (!arena.failed)
         build(&canvas);
+    /* A bitmap has at most 32,767 pixels a side, which is 341 inches. */
+    if (format && same_string(format, "png") && !diagram->fills_screen)
+        agsafeset(canvas.root, loose("size"), loose("340,340"), loose(""));
     Status status = arena_status(&arena, error);
     if (status == STATUS_OK)
         status = write_graph(picture, canvas.root, format, error);

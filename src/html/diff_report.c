@@ -1,18 +1,22 @@
 #include "html/faults.h"
 #include "html/measures.h"
+#include "quant/recover.h"
 
 static Headline judge(Page *page, const Diff *diff, double bar)
 {
     const Fidelity *fidelity = &diff->fidelity;
     const char *reference = page_name(page, diff->reference.path);
+    const char *remark =
+        bar > 0 ? "" : " No bar was given, so this is the one that onnx-quant sets.";
+    if (bar <= 0)
+        bar = default_bar(fidelity);
     return (Headline){
         .tool = "onnx-diff",
         .subject = page_name(page, diff->candidate.path),
         .outcome = fidelity_outcome(fidelity, bar),
         .verdict = fidelity_verdict(page, fidelity, bar),
-        .reason = page_format(page, "This is %s, on %zu sample%s. The reference is %s.",
-                              fidelity_kind_meaning(fidelity->kind), fidelity->samples,
-                              plural(fidelity->samples), reference),
+        .reason = page_format(page, "%s. The reference is %s.%s",
+                              fidelity_explanation(page, fidelity), reference, remark),
     };
 }
 

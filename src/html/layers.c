@@ -80,7 +80,7 @@ void page_add_layers(Page *page, const LayerComparison *comparison)
         return;
     page_add(page, "<section id='layers'>\n<h2>Error by layer</h2>\n<p>{}",
              page_format(page,
-                         "Each tensor against the same one of the first model, over %zu "
+                         "Each tensor against the same one of the original, over %zu "
                          "sample%s.",
                          comparison->samples, plural(comparison->samples)));
     const LayerError *jump = comparison->jump;

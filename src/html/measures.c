@@ -27,3 +27,14 @@ const char *fidelity_verdict(Page *page, const Fidelity *fidelity, double bar)
     return page_format(page, "Fidelity %.3f %s the bar of %.3g", fidelity->value,
                        fidelity->value >= bar ? "meets" : "is below", bar);
 }
+
+const char *fidelity_explanation(Page *page, const Fidelity *fidelity)
+{
+    const char *caveat = fidelity->detects_nothing
+                             ? "The original detects nothing in these samples, which usually means "
+                               "wrong preprocessing. "
+                             : "";
+    return page_format(page, "%sFidelity is %s, on %zu sample%s", caveat,
+                       fidelity_kind_meaning(fidelity->kind), fidelity->samples,
+                       plural(fidelity->samples));
+}

@@ -12,6 +12,8 @@ const char *page_milliseconds(Page *page, double seconds);
 /* A `bar` of 0 is none. */
 Outcome fidelity_outcome(const Fidelity *fidelity, double bar);
 const char *fidelity_verdict(Page *page, const Fidelity *fidelity, double bar);
+/* What it measures, ending in "on 32 samples". */
+const char *fidelity_explanation(Page *page, const Fidelity *fidelity);
 
 /* The error of each output, or of each part of one. */
 void page_add_outputs(Page *page, const Fidelity *fidelity);

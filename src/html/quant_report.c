@@ -16,8 +16,7 @@ static Headline judge(Page *page, const QuantResult *result, const char *output)
     headline.outcome = fidelity_outcome(fidelity, result->bar);
     headline.verdict = fidelity_verdict(page, fidelity, result->bar);
     headline.reason = page_format(
-        page, "This is %s, on %zu sample%s that calibration %s.%s",
-        fidelity_kind_meaning(fidelity->kind), fidelity->samples, plural(fidelity->samples),
+        page, "%s that calibration %s.%s", fidelity_explanation(page, fidelity),
         result->is_held_out ? "did not see" : "saw too",
         result->is_partly_run ? " Only the part of the model that can run here was compared." : "");
     return headline;

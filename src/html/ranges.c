@@ -37,7 +37,9 @@ static void add_histogram(Page *page, const QuantizedTensor *tensor)
     double low = position_of(tensor, tensor->low);
     double high = position_of(tensor, tensor->high);
     const char *name = page_name(page, tensor->name);
-    page_add(page, "<figure class='histogram'>\n<figcaption><code>{}</code></figcaption>\n", name);
+    page_add(page,
+             "<figure class='histogram'>\n<figcaption><b>{}</b> <code>{}</code></figcaption>\n",
+             page_decibels(page, tensor->decibels), name);
     text_printf(&page->body, "<svg viewBox='-2 0 %d %d' role='img' ", WIDTH + 4, HEIGHT);
     page_add(page, "aria-label='Histogram of {}'>\n", name);
     text_printf(&page->body, "<rect class='chosen' x='%.1f' width='%.1f' height='%d'/>\n", low,
@@ -45,9 +47,9 @@ static void add_histogram(Page *page, const QuantizedTensor *tensor)
     add_bins(page, tensor);
     text_printf(&page->body, "<path class='limit' d='M%.1f 0v%dM%.1f 0v%d'/>\n</svg>\n", low,
                 HEIGHT, high, HEIGHT);
-    page_add(page, "<p class='aside'>Seen {}, chosen {}: <b>{}</b></p>\n</figure>\n",
+    page_add(page, "<p class='aside'>Seen {}, chosen {}</p>\n</figure>\n",
              span_text(page, tensor->least, tensor->greatest),
-             span_text(page, tensor->low, tensor->high), page_decibels(page, tensor->decibels));
+             span_text(page, tensor->low, tensor->high));
 }
 
 static int worst_first(const void *left, const void *right)

@@ -18,7 +18,8 @@ typedef struct {
 Status html_quant_report(const ReportOptions *options, const Model *model,
                          const QuantResult *result, const char *output, Error *error);
 
-/* `bar` is the least fidelity that passes, or 0 for none. Layers are shown if `diff` has them. */
+/* `bar` is the least fidelity that passes, or 0 for the usual one. Layers are shown if `diff` has
+ * them. */
 Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
                         double bar, Error *error);
 

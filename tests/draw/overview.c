@@ -74,6 +74,17 @@ START_TEST(too_large_a_picture_gets_advice)
 }
 END_TEST
 
+START_TEST(so_does_a_small_but_tangled_one)
+{
+    Text text = {0};
+    for (int i = 0; i < 400; i++)
+        text_printf(&text, "v%d = Add(v0, v%d)\n", i + 1, i);
+    Model *model = sketch("input v0 float32[4]\n%soutput v400", text_finish(&text, &test_arena));
+    Diagram diagram = picture_of(model, (View){.every_node = true});
+    assert_fails(diagram_render(&text, &diagram, PICTURE_SVG, &test_error), "too many");
+}
+END_TEST
+
 static Status draw_overview(Text *result, void *model, Error *error)
 {
     Arena arena = {0};
@@ -98,5 +109,6 @@ TEST_CASE(overview)
     tcase_add_test(tcase, a_block_opens_by_its_title);
     tcase_add_test(tcase, without_scopes_cuts_spare_the_residuals);
     tcase_add_test(tcase, too_large_a_picture_gets_advice);
+    tcase_add_test(tcase, so_does_a_small_but_tangled_one);
     tcase_add_loop_test(tcase, collapsing_survives_allocation_faults, 0, 2);
 }
