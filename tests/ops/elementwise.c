@@ -82,6 +82,19 @@ static void write_where(Trial *trial)
     trial->is_evaluated = true;
 }
 
+/* Large enough to be computed in several blocks. */
+static void write_large(Trial *trial)
+{
+    List shape = pick_list(trial, 2, 30, 50);
+    const char *type = choose(trial, "float32 float16");
+    add_data(trial, type, shape);
+    add_data(trial, type, pick_narrower(trial, shape));
+    add_name(trial, add_node(trial, "Mul", 1));
+    add_attribute(trial, "to=float64");
+    add_node(trial, "Cast", 1);
+    trial->is_evaluated = true;
+}
+
 static void write_cast(Trial *trial)
 {
     add_broadcast(trial, choose(trial, "float32 float64 float16 int8 uint8 int32 int64 bool"), 1);
@@ -132,10 +145,10 @@ static void write_quantize(Trial *trial)
 }
 
 static const Family families[] = {
-    {write_unary, 13},    {write_activation, 18}, {write_arithmetic, 13}, {write_variadic, 8},
-    {write_logic, 18},    {write_modulo, 10},     {write_power, 12},      {write_shift, 11},
-    {write_where, 9},     {write_cast, 7},        {write_clip, 7},        {write_dropout, 7},
-    {write_quantize, 13},
+    {write_unary, 13},  {write_activation, 18}, {write_arithmetic, 13}, {write_variadic, 8},
+    {write_logic, 18},  {write_modulo, 10},     {write_power, 12},      {write_shift, 11},
+    {write_where, 9},   {write_large, 13},      {write_cast, 7},        {write_clip, 7},
+    {write_dropout, 7}, {write_quantize, 13},
 };
 
 START_TEST(agrees_with_the_runtime)

@@ -73,7 +73,8 @@ static void pick_attribute(Trial *trial, Node *node, const AttributeSpec *spec)
     List list = pick_list(trial, (size_t)pick(trial, 0, 4), 0, 0);
     for (size_t i = 0; i < list.count; i++)
         list.items[i] = pick_number(trial);
-    const char *words = "reflect edge wrap SAME_UPPER none i...i,.->... ...a,b...->b...a ,,";
+    const char *words =
+        "reflect edge wrap SAME_UPPER none i...i,.->... ...a,b...->b...a ,, i,j->ij ii->i";
     if (spec->kind == ATTRIBUTE_INTS)
         node_set_ints(node, spec->name, list.items, list.count);
     else if (spec->kind == ATTRIBUTE_STRING)

@@ -123,7 +123,7 @@ static void write_gemm(Trial *trial)
 static void write_einsum(Trial *trial)
 {
     const char *equation = choose(trial, "ij,jk->ik ij,jk ji ii->i ij-> ...ij,...jk->...ik "
-                                         "...ki,...ij i,j->ji bij,bj,k->bik i...j->j...i");
+                                         "...ki,...ij i,j->ji bij,bj->bi i...j->j...i");
     List sizes = pick_list(trial, 'z' - 'a' + 1, 1, 4), batch = pick_shape(trial, 1, 2),
          shape = {0};
     for (const char *letter = equation;; letter++) {
@@ -141,6 +141,7 @@ static void write_einsum(Trial *trial)
     }
     add_attribute(trial, "equation=\"%s\"", equation);
     add_node(trial, "Einsum", 1);
+    trial->is_evaluated = strstr(equation, "->") && !strchr(equation, '.');
 }
 
 static void write_det(Trial *trial)

@@ -43,8 +43,6 @@ static void write_pool(Trial *trial)
     if (trial->opset >= 10)
         add_attribute(trial, "ceil_mode=%d", flip(trial));
     add_node(trial, is_max ? "MaxPool" : "AveragePool", is_max ? 2 : 1);
-    /* Versions of ONNX Runtime differ on a last window that starts in the padding. */
-    trial->is_open = trial->opset >= 10;
 }
 
 static void write_global_pool(Trial *trial)

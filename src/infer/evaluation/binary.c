@@ -7,8 +7,6 @@
 #include "infer/evaluation/kernels.h"
 #include "infer/evaluation/view.h"
 
-enum { BLOCK = 512 };
-
 typedef enum {
     ADD,
     SUBTRACT,
@@ -126,12 +124,6 @@ static bool combine_reals(double *result, Operation operation, double a, double 
     }
 }
 
-/* ONNX Runtime takes some integer results from a double, which is exact up to here. */
-static bool is_exact_as_double(double value)
-{
-    return fabs(value) < 0x1p53;
-}
-
 static bool divide_integers(int64_t *result, Operation operation, ElementType type, int64_t a,
                             int64_t b)
 {
@@ -141,6 +133,7 @@ static bool divide_integers(int64_t *result, Operation operation, ElementType ty
     *result = operation == DIVIDE ? a / b : a % b;
     if (operation == MODULO && *result != 0 && (*result < 0) != (b < 0))
         *result += b;
+    /* ONNX Runtime takes this remainder from doubles. */
     return operation != REMAINDER || is_exact_as_double(fmax(fabs((double)a), fabs((double)b)));
 }
 

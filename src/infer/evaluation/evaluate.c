@@ -89,6 +89,11 @@ bool fits_integer(double value, ElementType type)
     return value < limit && trunc(value) >= (is_signed ? -limit : 0);
 }
 
+bool is_exact_as_double(double value)
+{
+    return fabs(value) < 0x1p53;
+}
+
 bool holds_nan(const Tensor *tensor)
 {
     if (!element_is_float(tensor->type))

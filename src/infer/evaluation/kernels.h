@@ -49,6 +49,8 @@ bool resolve_position(size_t *position, int64_t given, size_t count);
 size_t span_of(const Tensor *tensor, size_t first, size_t end);
 /* Whether it is a number that an element of this integer type can hold, once truncated. */
 bool fits_integer(double value, ElementType type);
+/* Whether doubles hold every integer up to that magnitude. */
+bool is_exact_as_double(double value);
 bool holds_nan(const Tensor *tensor);
 /* Between tensors of one type, whose elements are whole bytes. */
 void copy_elements(Tensor *to, size_t to_index, const Tensor *from, size_t from_index,
@@ -76,6 +78,9 @@ Kernel evaluate_gather, evaluate_gather_elements, evaluate_gather_nd;
 Kernel evaluate_scatter_elements, evaluate_scatter_nd;
 
 /* reduce.c */
-Kernel evaluate_reduce, evaluate_arg_reduce, evaluate_cum_sum, evaluate_matmul;
+Kernel evaluate_reduce, evaluate_arg_reduce, evaluate_cum_sum;
+
+/* product.c */
+Kernel evaluate_matmul, evaluate_einsum;
 
 #endif

@@ -4,9 +4,6 @@
 #include "infer/evaluation/kernels.h"
 #include "infer/evaluation/view.h"
 
-/* A larger product is left to the runtime, which does it far faster. */
-enum { MOST_MULTIPLY_ADDS = 1 << 24 };
-
 typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX } Fold;
 
 typedef struct {
@@ -213,49 +210,6 @@ bool evaluate_cum_sum(Evaluation *evaluation)
         carried = load(result, place);
         if (is_exclusive)
             store(result, place, before);
-    }
-    return true;
-}
-
-/* The sizes before the last `matrix_rank`, without elements. */
-static Tensor batch_of(const Tensor *tensor, size_t matrix_rank)
-{
-    return (Tensor){.rank = tensor->rank - MIN(matrix_rank, tensor->rank), .dims = tensor->dims};
-}
-
-bool evaluate_matmul(Evaluation *evaluation)
-{
-    const Tensor *left = ordinary_input(evaluation), *right = numeric_operand(evaluation, 1);
-    Tensor *result = result_like(evaluation, 0, left);
-    if (!result || !right || right->type != left->type || left->rank == 0 || right->rank == 0 ||
-        right->count == 0)
-        return false;
-    size_t depth = (size_t)left->dims[left->rank - 1];
-    size_t rows = left->rank > 1 ? (size_t)left->dims[left->rank - 2] : 1;
-    size_t columns = right->rank > 1 ? (size_t)right->dims[right->rank - 1] : 1;
-    if ((size_t)right->dims[right->rank - MIN(right->rank, 2)] != depth ||
-        result->count > MOST_MULTIPLY_ADDS / depth)
-        return false;
-
-    Tensor batch = batch_of(result, (left->rank > 1) + (right->rank > 1));
-    Tensor left_batch = batch_of(left, 2), right_batch = batch_of(right, 2);
-    View lefts, rights;
-    if (!view_broadcast(&lefts, &left_batch, &batch) ||
-        !view_broadcast(&rights, &right_batch, &batch) ||
-        span_of(result, batch.rank, result->rank) != rows * columns)
-        return false;
-    for (size_t done = 0; done < result->count; done += rows * columns) {
-        size_t a = view_next(&lefts) * rows * depth, b = view_next(&rights) * depth * columns;
-        for (size_t i = 0; i < rows * columns; i++) {
-            Number sum = {0};
-            for (size_t k = 0; k < depth; k++) {
-                Number x = load(left, a + i / columns * depth + k);
-                Number y = load(right, b + k * columns + i % columns);
-                sum = combine(FOLD_SUM, sum, combine(FOLD_PRODUCT, x, y));
-            }
-            if (!store(result, done + i, sum))
-                return false;
-        }
     }
     return true;
 }

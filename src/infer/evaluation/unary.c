@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "infer/evaluation/kernels.h"
+#include "infer/evaluation/view.h"
 
 typedef struct {
     const char *name;
@@ -199,16 +200,16 @@ bool evaluate_clip(Evaluation *evaluation)
 
 static bool cast_from_real(Tensor *result, const Tensor *input)
 {
-    if (result->type == ELEMENT_FLOAT) {
-        tensor_read_floats(tensor_data(result), input, 0, input->count);
-        return true;
-    }
     bool to_integer = element_is_integer(result->type);
-    for (size_t i = 0; i < result->count; i++) {
-        double x = tensor_real(input, i);
-        if (to_integer && !fits_integer(x, result->type))
-            return false;
-        tensor_set_real(result, i, x);
+    View view = {.rank = 1, .sizes = {input->count}, .strides = {1}};
+    double values[BLOCK];
+    for (size_t first = 0; first < result->count; first += BLOCK) {
+        size_t count = MIN(BLOCK, result->count - first);
+        view_read_reals(values, input, &view, count);
+        for (size_t i = 0; to_integer && i < count; i++)
+            if (!fits_integer(values[i], result->type))
+                return false;
+        write_reals(result, first, values, count);
     }
     return true;
 }

@@ -1,5 +1,7 @@
 #include "infer/evaluation/view.h"
 
+#include <fp16.h>
+
 void view_whole(View *view, const Tensor *tensor)
 {
     *view = (View){.rank = tensor->rank};
@@ -70,28 +72,41 @@ void view_copy(Tensor *result, const Tensor *source, View *view)
         copy_runs(result, source, view, run_bytes);
 }
 
+/* The types that weights come in have loops of their own, which are several times as fast. */
+
 void view_read_reals(double *values, const Tensor *source, View *view, size_t count)
 {
-    if (source->type != ELEMENT_FLOAT) {
+    const uint8_t *data = source->payload.data;
+    if (source->type == ELEMENT_FLOAT) {
+        for (size_t i = 0; i < count; i++) {
+            float value;
+            memcpy(&value, data + view_next(view) * sizeof value, sizeof value);
+            values[i] = value;
+        }
+    } else if (source->type == ELEMENT_FLOAT16) {
+        for (size_t i = 0; i < count; i++) {
+            uint16_t bits;
+            memcpy(&bits, data + view_next(view) * sizeof bits, sizeof bits);
+            values[i] = fp16_ieee_to_fp32_value(bits);
+        }
+    } else {
         for (size_t i = 0; i < count; i++)
             values[i] = tensor_real(source, view_next(view));
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, source->payload.data + view_next(view) * sizeof value, sizeof value);
-        values[i] = value;
     }
 }
 
 void write_reals(Tensor *result, size_t first, const double *values, size_t count)
 {
-    if (result->type != ELEMENT_FLOAT) {
+    if (result->type == ELEMENT_FLOAT) {
+        float *floats = tensor_data(result);
+        for (size_t i = 0; i < count; i++)
+            floats[first + i] = (float)values[i];
+    } else if (result->type == ELEMENT_FLOAT16) {
+        uint16_t *halves = tensor_data(result);
+        for (size_t i = 0; i < count; i++)
+            halves[first + i] = fp16_ieee_from_fp32_value((float)values[i]);
+    } else {
         for (size_t i = 0; i < count; i++)
             tensor_set_real(result, first + i, values[i]);
-        return;
     }
-    float *floats = tensor_data(result);
-    for (size_t i = 0; i < count; i++)
-        floats[first + i] = (float)values[i];
 }

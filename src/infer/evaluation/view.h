@@ -36,6 +36,8 @@ static inline size_t view_next(View *view)
 /* Fills `result` with the elements walked, which must be whole bytes and as many as it holds. */
 void view_copy(Tensor *result, const Tensor *source, View *view);
 
+enum { BLOCK = 512 }; /* how many elements to read or write at a time */
+
 /* The next `count` elements. */
 void view_read_reals(double *values, const Tensor *source, View *view, size_t count);
 void write_reals(Tensor *result, size_t first, const double *values, size_t count);

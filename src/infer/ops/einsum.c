@@ -1,43 +1,12 @@
 /* Einsum. Equal labels broadcast against each other, as do the axes behind an ellipsis. */
+#include "infer/ops/equation.h"
 #include "infer/ops/rules.h"
-
-enum { LABELS = 'z' + 1, ELLIPSIS = '.' };
-
-/* One operand's labels, with ELLIPSIS standing for all three dots. */
-typedef struct {
-    char labels[MAX_RANK + 1];
-    size_t count;
-    bool has_ellipsis;
-} Term;
 
 typedef struct {
     const Expr *sizes[LABELS];
     size_t uses[LABELS];
     Shape ellipsis;
 } Bindings;
-
-static bool is_label(char letter)
-{
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
-/* Stops at whatever cannot be part of a term. */
-static Term read_term(const char **text)
-{
-    Term term = {0};
-    for (; term.count < COUNT_OF(term.labels); ++*text) {
-        if (is_label(**text)) {
-            term.labels[term.count++] = **text;
-        } else if (strncmp(*text, "...", 3) == 0 && !term.has_ellipsis) {
-            term.labels[term.count++] = ELLIPSIS;
-            term.has_ellipsis = true;
-            *text += 2;
-        } else if (**text != ' ') {
-            break;
-        }
-    }
-    return term;
-}
 
 static void bind_label(Bindings *bindings, Inference *in, size_t label, const Expr *size)
 {

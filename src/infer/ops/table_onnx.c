@@ -57,7 +57,7 @@ static const Op onnx[] = {
     {"Dropout", 7, infer_dropout, NULL, OP_ELEMENTWISE, FIRST, NONE},
     {"Dropout", 12, infer_dropout, NULL, OP_ELEMENTWISE | OP_RANDOM, FIRST, NONE},
     {"DynamicQuantizeLinear", 11, infer_dynamic_quantize_linear, NULL, OP_QUANTIZED, FIRST, NONE},
-    {"Einsum", 12, infer_einsum, NULL, 0, ALL, NONE},
+    {"Einsum", 12, infer_einsum, evaluate_einsum, 0, ALL, NONE},
     {"Elu", 1, infer_unary, NULL, OP_ELEMENTWISE, FIRST, NONE},
     {"Equal", 7, infer_comparison, evaluate_binary, SYMMETRIC, ALL, NONE},
     {"Erf", 9, infer_unary, evaluate_unary, OP_ELEMENTWISE, FIRST, NONE},
