@@ -2,9 +2,10 @@
 
 #include <stdio.h>
 
-#include <gvc.h>
-
 #include "draw/style.h"
+
+#undef PRINTF_LIKE /* newer Graphviz has a macro of that name */
+#include <gvc.h>
 
 enum { ID_SIZE = 32 };
 
