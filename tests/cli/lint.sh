@@ -104,3 +104,13 @@ while read -r rule severity _; do
 done <rules
 run 2 onnx-lint --explain dead-nodes
 has err "did you mean 'dead-node'"
+
+# What the shield hides is no longer a quantizer's concern.
+run 0 onnx-prune --shield detector.onnx -o shielded.onnx
+run 0 onnx-lint shielded.onnx
+
+# The HTML report never takes the place of a model.
+cp healthy.onnx kept.onnx
+run 2 onnx-lint --report ./healthy.onnx broken.onnx healthy.onnx
+has err "would overwrite an input"
+same healthy.onnx kept.onnx

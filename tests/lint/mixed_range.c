@@ -70,6 +70,18 @@ static const Example mixed_range[] = {
      "const zero float32[] 0; const one float32[] 1; grid = Range(zero, end, one)\n"
      "cell = Add(scores, grid); stride = ConstantOfShape(size) value=float32[1] 8\n"
      "boxes = Mul(cell, stride); y = Concat(boxes, scores) axis=1; output y\n"},
+    /* As YOLOX: the scores are joined before the boxes are decoded, and travel with them. */
+    {"mixed-range", FIRES, "Concat 'y_node'",
+     TWO_HEADS
+     "j = Concat(a, scores) axis=1; const flat int64[3] -1 8 64; r = Reshape(j, flat)\n"
+     "all = Concat(r, r) axis=2; t = Transpose(all) perm=[0,2,1]; l, c = Split(t) axis=2\n"
+     "size = Exp(l); const stride float32[] 32; boxes = Mul(size, stride)\n"
+     "y = Concat(boxes, c) axis=2; output y"},
+    /* Some exporters split through a sequence. */
+    {"mixed-range", FIRES, "Concat 'y_node'",
+     TWO_HEADS
+     "list = SplitToSequence(scores) axis=1; const at int64[] 0; c = SequenceAt(list, at)\n"
+     "const side float32[] 640; boxes = Mul(c, side); y = Concat(boxes, c) axis=1; output y"},
     /* An assignment to a slice, and a gain for each channel. */
     {"mixed-range", FIRES, "ScatterND 'y_node'",
      ANCHOR_BASED "const at int64[1,4,4,2,4] 0; y = ScatterND(s, at, xy); output y\n"},

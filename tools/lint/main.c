@@ -1,7 +1,7 @@
 #include <stddef.h>
-#include <sys/stat.h>
 
 #include "analysis/targets.h"
+#include "base/same_file.h"
 #include "html/lint_report.h"
 #include "io/io.h"
 #include "report/manual.h"
@@ -114,13 +114,6 @@ static Status lint_files(Run *run, Error *error)
     return console_print(&run->report.text, error);
 }
 
-static bool names_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static Status refuse_page(const char *page, Error *error)
 {
     return fail(error, STATUS_INVALID, "%s: the report would overwrite an input", page);
@@ -136,7 +129,7 @@ static Status write_page(Run *run, Error *error)
 static Status prepare(Settings *settings, const StringList *paths, Error *error)
 {
     for (size_t i = 0; settings->page && i < paths->count; i++)
-        if (names_same_file(settings->page, paths->items[i]))
+        if (paths_lead_to_same_file(settings->page, paths->items[i]))
             return refuse_page(settings->page, error);
     if (settings->page)
         TRY(output_probe(settings->page, error));

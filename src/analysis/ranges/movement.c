@@ -83,10 +83,31 @@ static bool match_sizes(size_t *found, const Move *move, bool from_end)
     return false;
 }
 
+/* 0 unless the sizes after the axis are all numbers. */
+static int64_t stride_of(const Fact *fact, size_t axis)
+{
+    int64_t stride = 1, size;
+    for (size_t i = axis + 1; i < fact->rank; i++)
+        if (!expr_number(&size, fact->dims[i]) || __builtin_mul_overflow(stride, size, &stride))
+            return 0;
+    return stride;
+}
+
+static bool match_stride(size_t *found, const Move *move)
+{
+    int64_t stride = stride_of(move->input, move->axis);
+    for (*found = 0; stride > 0 && *found < move->output->rank; ++*found)
+        if (stride_of(move->output, *found) == stride &&
+            expr_equal(move->input->dims[move->axis], move->output->dims[*found]) == ANSWER_YES)
+            return true;
+    return false;
+}
+
 static const Range *move_reshape(const Move *move)
 {
     size_t axis;
-    bool survives = match_sizes(&axis, move, true) || match_sizes(&axis, move, false);
+    bool survives = match_stride(&axis, move) || match_sizes(&axis, move, true) ||
+                    match_sizes(&axis, move, false);
     return survives ? moved_to(move, axis) : lost(move);
 }
 
@@ -192,8 +213,9 @@ static const Range *move_parts(const Move *move, size_t output)
 static bool stays_within_input(const Node *node)
 {
     static const char *const operators[] = {
-        "ReduceMax", "ReduceMin", "ReduceMean",    "TopK",
-        "MaxPool",   "Upsample",  "GlobalMaxPool", "GlobalAveragePool",
+        "ReduceMax",       "ReduceMin",  "ReduceMean",    "TopK",
+        "MaxPool",         "Upsample",   "GlobalMaxPool", "GlobalAveragePool",
+        "SplitToSequence", "SequenceAt",
     };
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (same_string(node_float_op(node), operators[i]))

@@ -16,7 +16,9 @@ static void check(Lint *lint)
         finding = lint_at_graph(lint, model->graph,
                                 "the IR version is %" PRId64 ", but the model needs %" PRId64,
                                 model->ir_version, fitting);
-        finding->consequence = "Checkers and runtimes refuse a model without a usable IR version.";
+        finding->consequence =
+            "ONNX's checker refuses it: \"The model does not have an ir_version set "
+            "properly\", or \"IR version < 3 cannot have opset_import\".";
     } else {
         finding = lint_at_graph(lint, model->graph,
                                 "the IR version is %" PRId64 ", but %" PRId64 " suffices",

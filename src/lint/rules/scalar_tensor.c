@@ -1,14 +1,28 @@
 #include "analysis/shield_mark.h"
 #include "lint/rule.h"
 
+static const Node *first_quantizable_reader(Lint *lint, const Value *value)
+{
+    FOR_EACH_USE(use, value)
+        if (lint_awaits_quantizer(lint, use->node))
+            return use->node;
+    return NULL;
+}
+
+static bool is_activation(const Value *value)
+{
+    if (!value->producer)
+        return !value->initializer;
+    return !node_is_shield(value->producer) && !node_is_shielded(value->producer);
+}
+
 static void examine(Lint *lint, const Value *value)
 {
     const Fact *fact = fact_of(lint->facts, value);
-    if (!value || !value->uses || !fact->has_rank || fact->rank > 0 ||
-        !element_is_float(fact->element) || !lint_awaits_quantizer(lint, value->uses->node))
+    if (!fact->has_rank || fact->rank > 0 || !element_is_float(fact->element))
         return;
-    if (value->producer ? node_is_shield(value->producer) || node_is_shielded(value->producer)
-                        : value->initializer != NULL)
+    const Node *reader = first_quantizable_reader(lint, value);
+    if (!reader || !is_activation(value))
         return;
 
     Finding *finding = lint_at_value(lint, value, "%s is a 0-d float that would be calibrated",
@@ -17,7 +31,7 @@ static void examine(Lint *lint, const Value *value)
         "Percentile and entropy calibration in ONNX Runtime 1.17 stop with \"TypeError: "
         "iteration over a 0-d array\".";
     lint_label(lint, finding, value, "0-d");
-    lint_blame(lint, finding, value->uses->node);
+    lint_blame(lint, finding, reader);
     const Fix *fix = lint_folding_fix(lint, value);
     if (fix) {
         lint_fix(lint, finding, fix);

@@ -2,6 +2,9 @@
 #include "infer/signature.h"
 #include "lint/rule.h"
 
+/* A trace walks back through the graph, so tracing thousands would take quadratic time. */
+enum { MOST_TRACED = 32 };
+
 static void trace(Lint *lint, Finding *finding, Place place)
 {
     if (!place.value)
@@ -17,12 +20,12 @@ static void trace(Lint *lint, Finding *finding, Place place)
             lint_blame(lint, finding, steps.items[i].place.value->producer);
 }
 
-static void report(Lint *lint, const Conflict *conflict)
+static void report(Lint *lint, const Conflict *conflict, bool is_traced)
 {
     Finding *finding = lint_at_node(lint, conflict->node, "%s %s", lint_node(lint, conflict->node),
                                     conflict->message);
     finding->tensor = conflict->places[0].value;
-    for (size_t i = 0; i < COUNT_OF(conflict->places); i++)
+    for (size_t i = 0; is_traced && i < COUNT_OF(conflict->places); i++)
         trace(lint, finding, conflict->places[i]);
     if (conflict->in_branch) {
         finding->severity = SEVERITY_WARNING;
@@ -40,7 +43,7 @@ static void check(Lint *lint)
     const Notes *notes = facts_notes(lint->facts);
     for (size_t i = 0; i < notes->conflicts.count; i++)
         if (!node_breaks_signature(NULL, notes->conflicts.items[i].node, lint->facts))
-            report(lint, &notes->conflicts.items[i]);
+            report(lint, &notes->conflicts.items[i], i < MOST_TRACED);
 }
 
 const Rule shape_conflict_rule = {
