@@ -318,7 +318,7 @@ Head head_recognize(Tracer *tracer)
                                      find_anchor_columns(&head, &evidence, outlet)))
             return head;
     }
-    return (Head){HEAD_NONE};
+    return (Head){.kind = HEAD_NONE};
 }
 
 const char *head_describe(Arena *arena, const Head *head)

@@ -11,8 +11,8 @@ enum { USUAL_IMAGE_SIDE = 640 };
 
 /* In dB. Eight bits give about `healthy`, so nothing above it counts as a loss. */
 static const double healthy = 40, far_worse = 10;
-/* A jump at least triples the error, and leaves it above a tenth of the signal. */
-static const double least_jump = 10, harmful = 20;
+/* A jump doubles the error and adds a noticeable share of the signal to it, or adds a large one. */
+static const double doubling = 6, noticeable_rise = 0.05, large_rise = 0.3;
 
 typedef struct {
     Tracer tracer;
@@ -21,7 +21,7 @@ typedef struct {
     VECTOR(Probe) probes;
     bool *is_varying; /* by value: it depends on the contents of an input */
     bool *is_exposed; /* by value of the candidate */
-    double *quality;  /* by value: its dB, or failing that the worst of what feeds it */
+    double *quality;  /* by value: the worst dB of it and all that it depends on */
 } Survey;
 
 static double estimate_bytes(const Fact *fact)
@@ -102,6 +102,7 @@ static LayerError summarize(Arena *arena, const Survey *survey, const Probe *pro
     return layer;
 }
 
+/* A tensor can look better than those before it, as when an offset is added, without being so. */
 static double worst_feeding(Survey *survey, const Node *node)
 {
     ValueList reads = reads_of(survey, node);
@@ -127,20 +128,31 @@ static void list_layers(LayerComparison *result, Arena *arena, Survey *survey)
             LayerError layer = summarize(arena, survey, probe);
             if (layer.deviation.count == 0 && layer.deviation.misshapen == 0)
                 continue;
-            survey->quality[probe->value->id] = MIN(deviation_decibels(&layer.deviation), healthy);
+            survey->quality[probe->value->id] = MIN(deviation_decibels(&layer.deviation), before);
             layer.drop = before - survey->quality[probe->value->id];
             VECTOR_PUSH(arena, &result->layers, layer);
         }
     }
 }
 
+/* How much the relative error rises in a jump, counting none as above 1; otherwise 0. */
+static double jump_height(const LayerError *layer)
+{
+    double after = deviation_relative(&layer->deviation),
+           before = after / pow(10, layer->drop / 20);
+    double rise = MIN(after, 1) - MIN(before, 1);
+    return rise >= (layer->drop >= doubling ? noticeable_rise : large_rise) ? rise : 0;
+}
+
+/* An early step that is small beside a later one is not what ruins the model. */
 static const LayerError *find_jump(const LayerComparison *result)
 {
-    for (size_t i = 0; i < result->layers.count; i++) {
-        const LayerError *layer = &result->layers.items[i];
-        if (layer->drop >= least_jump && deviation_decibels(&layer->deviation) < harmful)
-            return layer;
-    }
+    double highest = 0;
+    for (size_t i = 0; i < result->layers.count; i++)
+        highest = MAX(highest, jump_height(&result->layers.items[i]));
+    for (size_t i = 0; highest > 0 && i < result->layers.count; i++)
+        if (jump_height(&result->layers.items[i]) >= highest / 2)
+            return &result->layers.items[i];
     return NULL;
 }
 

@@ -9,9 +9,10 @@
 typedef struct {
     const char *tensor, *node, *op_type;
     const char *twin; /* the candidate's tensor, after any Q/DQ pair */
-    const char *part; /* the slice of a Concat that `deviation` describes, if it is far the worst */
+    const char
+        *part; /* the slice of a Concat that `deviation` describes, if far the worst; or "" */
     Deviation deviation;
-    double drop; /* dB lost here, against the worst of the compared tensors that feed it */
+    double drop; /* dB lost here, against the worst of all the tensors that it depends on */
 } LayerError;
 
 typedef struct {

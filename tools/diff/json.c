@@ -62,7 +62,7 @@ static void add_layer(Json *json, json_t *object, const LayerError *layer)
     json_add_string(json, object, "operator", layer->op_type);
     json_add_string(json, object, "twin", layer->twin);
     add_deviation(json, object, layer->part, &layer->deviation);
-    json_add_real(json, object, "lost_db", MAX(layer->drop, 0));
+    json_add_real(json, object, "lost_db", layer->drop);
 }
 
 static void add_layers(Json *json, json_t *object, const LayerComparison *comparison)

@@ -117,7 +117,7 @@ static void append_layers(Text *text, const LayerComparison *comparison)
     for (size_t i = 0; i < comparison->layers.count; i++) {
         const LayerError *layer = &comparison->layers.items[i];
         append_deviation(text, &layer->deviation);
-        text_printf(text, "%8.1f%s", MAX(layer->drop, 0), layer == comparison->jump ? "* " : "  ");
+        text_printf(text, "%8.1f%s", layer->drop, layer == comparison->jump ? "* " : "  ");
         size_t start = text->length;
         text_append_shortened(text, layer->op_type, MOST_OPERATOR);
         text_printf(text, "%*s  ", MOST_OPERATOR - (int)MIN(text->length - start, MOST_OPERATOR),
