@@ -1,0 +1,294 @@
+#include <math.h>
+
+#include "compare/diff.h"
+#include "compare/verify.h"
+#include "io/io.h"
+#include "ir/build.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+#include "tests/support/faults.h"
+#include "tests/support/sketch.h"
+#include "tests/support/test.h"
+
+static Bench open_bench(const Model *model, const DataOptions *options)
+{
+    Bench bench = {.workers.threads = 1};
+    Dataset *dataset;
+    assert_ok(runtime_open(&bench.runtime, NULL, &test_error));
+    assert_ok(dataset_open(&dataset, model, options, &test_error));
+    bench.samples = all_samples(dataset);
+    return bench;
+}
+
+static Bench noise_bench(const Model *model, size_t samples)
+{
+    return open_bench(model, &(DataOptions){.random = true, .limit = samples});
+}
+
+static void close_bench(Bench *bench)
+{
+    dataset_free(bench->samples.dataset);
+    runtime_free(bench->runtime);
+}
+
+static Fidelity measure_on(const Bench *bench, const Model *model, const Model *candidate)
+{
+    Reference *reference;
+    Fidelity fidelity;
+    assert_ok(reference_record(&reference, bench, model, &test_error));
+    assert_ok(fidelity_measure(&fidelity, &test_arena, bench, reference, candidate, &test_error));
+    reference_free(reference);
+    return fidelity;
+}
+
+static Fidelity measure(const Model *model, const Model *candidate)
+{
+    Bench bench = noise_bench(model, 8);
+    Fidelity fidelity = measure_on(&bench, model, candidate);
+    close_bench(&bench);
+    return fidelity;
+}
+
+#define X "input x float32[1,3,4]; const k float32[] 0.9; const big float32[] 640\n"
+#define SAME X "y = Identity(x); output y"
+#define LARGE "input x float32[1,300,1000]; const k float32[] 0.9\n"
+
+static const struct {
+    const char *reference, *candidate;
+    double value;
+} pairs[] = {
+    {SAME, SAME, 1},
+    {SAME, X "y = Mul(x, k); output y", 0.9},
+    {SAME, "input in float16[1,3,4]; out = Identity(in); output out", 1},
+    {SAME, X "y = Neg(x); output y", 0},
+    {SAME, X "y = Flatten(x); output y", 0},
+    {SAME, X "y = Sqrt(x); output y", 0},
+    {X "y = Log(x); output y", X "y = Log(x); output y", 1},
+    {X "y = ReduceSum(x) keepdims=0; output y",
+     X "m = Mul(x, k); y = ReduceSum(m) keepdims=0; output y", 0.9},
+    {X "z = Sub(x, x); y = NonZero(z); output y", X "z = Sub(x, x); y = NonZero(z); output y", 1},
+    {X "z = Sub(x, x); y = NonZero(z); output y", X "y = NonZero(x); output y", 0},
+    {X "y = Shape(x); output y", X "t = Transpose(x); y = Shape(t); output y", 1.0 / 3},
+    {X "a = Neg(x); b = Abs(x); output a; output b", X "a = Neg(x); b = Abs(x); output b; output a",
+     1},
+    {X "a = Neg(x); b = Abs(x); output a; output b", X "a = Neg(x); output a", 0},
+    {X "a = Neg(x); s = SequenceConstruct(x); output a; output s",
+     X "a = Neg(x); s = SequenceConstruct(a); output a; output s", 1},
+    {X "b = Mul(x, big); s = Sigmoid(x); y = Concat(b, s) axis=1; output y",
+     X "b = Mul(x, big); s = Sigmoid(x); t = Mul(s, k); y = Concat(b, t) axis=1; output y", 0.9},
+    {LARGE "y = Neg(x); output y", LARGE "m = Mul(x, k); y = Neg(m); output y", 0.9},
+};
+
+START_TEST(plain_outputs_are_judged_by_their_worst_part)
+{
+    Fidelity fidelity =
+        measure(sketch("%s", pairs[_i].reference), sketch("%s", pairs[_i].candidate));
+    ck_assert_int_eq(fidelity.kind, FIDELITY_TENSORS);
+    ck_assert_double_eq_tol(fidelity.value, pairs[_i].value, 1e-3);
+    ck_assert(isfinite(fidelity.loss) && (fidelity.loss < 1e-6) == (pairs[_i].value == 1));
+}
+END_TEST
+
+START_TEST(a_classifier_is_judged_by_its_answers)
+{
+    const char *source =
+        "input x float32[4,6]; const k float32[] %g; m = Mul(x, k); y = Softmax(m); output y";
+    Fidelity sharper = measure(sketch(source, 1.0), sketch(source, 5.0));
+    ck_assert(sharper.kind == FIDELITY_CLASSIFIER && sharper.value == 1 && sharper.loss > 0.1);
+    ck_assert_uint_eq(sharper.evidence, 32);
+    ck_assert_double_eq(measure(sketch(source, 1.0), sketch(source, -1.0)).value, 0);
+}
+END_TEST
+
+static Model *detector(void)
+{
+    Model *model;
+    assert_ok(model_read(&model, test_fixture("detector/model.onnx"), &test_error));
+    return test_keep(model);
+}
+
+/* The bundled detector, with one field of each anchor multiplied. */
+static Model *distorted(size_t first_field, size_t end_field, float factor)
+{
+    enum { FIELDS = 7 };
+    Model *model = detector();
+    Graph *graph = model->graph;
+    Tensor *factors = tensor_new(&model->arena, ELEMENT_FLOAT, 2, (int64_t[]){FIELDS, 1});
+    for (size_t i = 0; i < FIELDS; i++)
+        tensor_set_real(factors, i, i >= first_field && i < end_field ? factor : 1);
+    Builder builder = {graph, NULL, "distorted"};
+    graph_set_output(graph, 0,
+                     BUILD(&builder, "Mul", graph->outputs.items[0].value,
+                           build_constant(&builder, "factors", factors)));
+    return model;
+}
+
+static Bench picture_bench(void)
+{
+    DataOptions options = {.limit = 12};
+    VECTOR_PUSH(&test_arena, &options.sources, test_fixture("detector/images"));
+    return open_bench(detector(), &options);
+}
+
+START_TEST(a_detector_is_judged_by_its_detections)
+{
+    Bench bench = picture_bench();
+    Fidelity same = measure_on(&bench, detector(), detector());
+    ck_assert(same.kind == FIDELITY_DETECTOR && same.value == 1 && same.loss == 0);
+    ck_assert_uint_eq(same.pictures.count, 12);
+    ck_assert_uint_gt(same.evidence, 12);
+
+    /* Narrower boxes overlap the true ones by 0.78, which passes six of the ten thresholds. */
+    Fidelity narrow = measure_on(&bench, detector(), distorted(2, 3, 0.78F));
+    ck_assert_double_eq_tol(narrow.value, 0.6, 0.02);
+    Fidelity slight = measure_on(&bench, detector(), distorted(2, 3, 0.99F));
+    ck_assert(slight.value > 0.98 && slight.loss > 0 && slight.loss < narrow.loss);
+
+    Fidelity blind = measure_on(&bench, detector(), distorted(4, 7, 0));
+    ck_assert(blind.value == 0 && !blind.detects_nothing && blind.loss > narrow.loss);
+    ck_assert_str_eq(blind.parts.items[blind.worst_part].part, "scores");
+
+    Fidelity faint = measure_on(&bench, distorted(4, 7, 0.1F), distorted(4, 7, 0.09F));
+    ck_assert(faint.detects_nothing && faint.kind == FIDELITY_TENSORS);
+    ck_assert_double_eq_tol(faint.value, 0.9, 1e-3);
+    close_bench(&bench);
+}
+END_TEST
+
+START_TEST(threads_and_order_change_no_bit)
+{
+    Bench bench = picture_bench();
+    Fidelity alone = measure_on(&bench, detector(), distorted(0, 7, 0.97F));
+    bench.workers.threads = 3;
+    bench.samples.indices = (size_t[]){11, 3, 5, 0, 9, 1, 10, 2, 8, 4, 7, 6};
+    Fidelity together = measure_on(&bench, detector(), distorted(0, 7, 0.97F));
+    ck_assert(alone.value == together.value && alone.loss == together.loss);
+    ck_assert(alone.parts.items[0].deviation.noise == together.parts.items[0].deviation.noise);
+    close_bench(&bench);
+}
+END_TEST
+
+static Verification verify(const char *before, const char *after)
+{
+    Bench bench = noise_bench(sketch("%s", before), 4);
+    bench.workers.threads = 2;
+    Verification result;
+    assert_ok(models_verify(&result, &test_arena, &bench, sketch("%s", before), sketch("%s", after),
+                            &test_error));
+    close_bench(&bench);
+    return result;
+}
+
+START_TEST(verifying_forgives_only_rounding)
+{
+    Verification rounded = verify(SAME, X "m = Mul(x, k); y = Div(m, k); output y");
+    ck_assert(!rounded.mismatch && rounded.samples == 4 && rounded.largest < 1e-5);
+    assert_contains(verify(SAME, X "const c float32[] 1.002; y = Mul(x, c); output y").mismatch,
+                    "output 'y' on random sample 1: ");
+    assert_contains(verify(SAME, X "y = Flatten(x); output y").mismatch,
+                    "float32[1,3,4] became float32[1,12]");
+    assert_contains(verify(SAME, X "a = Sqrt(x); y = Mul(a, a); output y").mismatch, "nan");
+    const char *empty =
+        X "z = Sub(x, x); y = NonZero(z); s = SequenceConstruct(x); output y; output s";
+    Verification vacuous = verify(empty, empty);
+    ck_assert(!vacuous.mismatch && vacuous.always_empty.count == 1 &&
+              vacuous.not_compared.count == 1);
+}
+END_TEST
+
+#define WEIGHTS                                                                                    \
+    "input x float32[1,3,8,8]; const w int8[3,3,1,1] 90 20 10 5 80 30 20 10 99; const ws "         \
+    "float32[] 0.01\n"                                                                             \
+    "const wz int8[] 0; const z uint8[] 0; const fine float32[] 0.01; const coarse float32[] 2\n"
+#define CHAIN                                                                                      \
+    WEIGHTS "f = DequantizeLinear(w, ws); a = Conv(x, f); b = Conv(a, f); c = Conv(b, f); output " \
+            "c"
+
+/* Each rounds the second layer's output far too coarsely. */
+static const char *const quantized_chains[] = {
+    WEIGHTS "f = DequantizeLinear(w, ws); a = Conv(x, f); aq = QuantizeLinear(a, fine, z); ad = "
+            "DequantizeLinear(aq, fine, z)\n"
+            "b = Conv(ad, f); bq = QuantizeLinear(b, coarse, z); bd = DequantizeLinear(bq, coarse, "
+            "z); c = Conv(bd, f); output c",
+    WEIGHTS
+    "q = QuantizeLinear(x, fine, z); a_quantized = QLinearConv(q, fine, z, w, ws, wz, fine, z)\n"
+    "b_quantized = QLinearConv(a_quantized, fine, z, w, ws, wz, coarse, z)\n"
+    "c_quantized = QLinearConv(b_quantized, coarse, z, w, ws, wz, fine, z); c = "
+    "DequantizeLinear(c_quantized, fine, z); output c",
+    WEIGHTS "q = QuantizeLinear(x, fine, z); n1 = QLinearConv(q, fine, z, w, ws, wz, fine, z)\n"
+            "n2 = QLinearConv(n1, fine, z, w, ws, wz, coarse, z)\n"
+            "n3 = QLinearConv(n2, coarse, z, w, ws, wz, fine, z); out = DequantizeLinear(n3, fine, "
+            "z); output out",
+};
+
+START_TEST(the_jump_is_found_whatever_the_form_and_the_names)
+{
+    Model *model = sketch(CHAIN);
+    Bench bench = noise_bench(model, 2);
+    LayerComparison result;
+    assert_ok(layers_compare(&result, &test_arena, &bench, model,
+                             sketch("%s", quantized_chains[_i]), &test_error));
+    ck_assert_uint_eq(result.layers.count, 3);
+    ck_assert_double_gt(deviation_decibels(&result.layers.items[0].deviation), 35);
+    ck_assert_ptr_eq(result.jump, &result.layers.items[1]);
+    ck_assert_str_eq(result.jump->tensor, "b");
+    assert_ok(layers_compare(&result, &test_arena, &bench, model, model, &test_error));
+    ck_assert(!result.jump && result.unmatched == 0);
+    close_bench(&bench);
+}
+END_TEST
+
+typedef struct {
+    Bench bench;
+    Model *reference, *candidate;
+} Comparison;
+
+static Status compare_every_way(Text *result, void *user, Error *error)
+{
+    const Comparison *task = user;
+    Arena arena = {0};
+    Reference *reference;
+    Fidelity fidelity = {0};
+    Verification verification = {0};
+    LayerComparison layers = {0};
+    TRY(reference_record(&reference, &task->bench, task->reference, error));
+    Status status =
+        fidelity_measure(&fidelity, &arena, &task->bench, reference, task->candidate, error);
+    if (status == STATUS_OK)
+        status = models_verify(&verification, &arena, &task->bench, task->reference,
+                               task->candidate, error);
+    if (status == STATUS_OK)
+        status =
+            layers_compare(&layers, &arena, &task->bench, task->reference, task->candidate, error);
+    text_printf(result, "%d %g %g %zu", fidelity.kind, fidelity.value, verification.largest,
+                layers.layers.count);
+    reference_free(reference);
+    arena_free(&arena);
+    return status;
+}
+
+START_TEST(running_out_of_memory_is_survived)
+{
+    const char *source =
+        "input x float32[1,3,1,20]; const p int64[3] 1 -1 20; const k float32[1,4,1] %d\n"
+        "r = Reshape(x, p); m = ReduceMax(r) axes=[1]; b = Mul(m, k); s = Sigmoid(r)\n"
+        "y = Concat(b, s) axis=1; output y";
+    Comparison task = {.reference = sketch(source, 640), .candidate = sketch(source, 600)};
+    task.bench = noise_bench(task.reference, 1);
+    task.bench.optimization = OPTIMIZE_NONE;
+    assert_survives_allocation_faults(compare_every_way, &task);
+    close_bench(&task.bench);
+}
+END_TEST
+
+TEST_CASE(fidelity)
+{
+    tcase_add_loop_test(tcase, plain_outputs_are_judged_by_their_worst_part, 0, COUNT_OF(pairs));
+    tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
+    tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
+    tcase_add_test(tcase, threads_and_order_change_no_bit);
+    tcase_add_test(tcase, verifying_forgives_only_rounding);
+    tcase_add_loop_test(tcase, the_jump_is_found_whatever_the_form_and_the_names, 0,
+                        COUNT_OF(quantized_chains));
+    tcase_add_test(tcase, running_out_of_memory_is_survived);
+}
