@@ -3,6 +3,7 @@
 
 enum {
     FEWEST_SCOPES = 4,
+    ENOUGH_SCOPES = 12,
     MOST_SCOPES = 40,
     DEEPEST_SCOPE = 6,
     SEGMENTS = 20,
@@ -35,8 +36,8 @@ static Bytes scope_of(const Node *node, size_t depth)
     return (Bytes){(const uint8_t *)start, (size_t)(end - start)};
 }
 
-/* Whether the scopes of that depth are a fair number, and hold most of the nodes. */
-static bool scopes_divide(const CardList *nodes, size_t depth, Arena *arena)
+/* The scopes of that depth; 0 unless they are a fair number and hold most of the nodes. */
+static size_t count_scopes(const CardList *nodes, size_t depth, Arena *arena)
 {
     Table seen = {0};
     size_t scopes = 0;
@@ -49,7 +50,23 @@ static bool scopes_divide(const CardList *nodes, size_t depth, Arena *arena)
             scopes++;
         }
     }
-    return scopes >= FEWEST_SCOPES && scopes <= MOST_SCOPES && 2 * covered >= nodes->count;
+    bool is_fair = scopes >= FEWEST_SCOPES && scopes <= MOST_SCOPES;
+    return is_fair && 2 * covered >= nodes->count ? scopes : 0;
+}
+
+/* The first depth that gives enough blocks, or failing that the most. 0 if none serves. */
+static size_t choose_depth(const CardList *nodes, Arena *arena)
+{
+    size_t best = 0;
+    size_t most = 0;
+    for (size_t depth = 1; depth <= DEEPEST_SCOPE && most < ENOUGH_SCOPES; depth++) {
+        size_t scopes = count_scopes(nodes, depth, arena);
+        if (scopes > most) {
+            best = depth;
+            most = scopes;
+        }
+    }
+    return best;
 }
 
 static void divide_by_scope(Partition *partition, const CardList *nodes, size_t depth, Arena *arena)
@@ -187,9 +204,7 @@ Status partition_cards(Partition *partition, const Diagram *diagram, const Compo
     TRY(arena_status(arena, error));
 
     place_ports(partition, diagram, "input");
-    size_t depth = DEEPEST_SCOPE;
-    while (depth > 0 && !scopes_divide(&nodes, depth, arena))
-        depth--;
+    size_t depth = choose_depth(&nodes, arena);
     if (depth > 0)
         divide_by_scope(partition, &nodes, depth, arena);
     else
