@@ -3,6 +3,7 @@
 #define PASSES_PASS_H
 
 #include "infer/facts.h"
+#include "passes/weight_store.h"
 
 typedef struct Pass Pass;
 
@@ -31,6 +32,7 @@ typedef struct {
     Arena scratch;    /* emptied after each pass */
     int64_t opset;    /* the version of ONNX's own domain to convert to; 0 for none */
     Facts *facts;     /* use pass_facts */
+    WeightStore weights;
     PassHook *after_pass;
     void *user;
 } PassContext;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const Tensor *tensor_scale(Arena *arena, const Tensor *tensor, const double *factors,
+static const Tensor *scale(Arena *arena, const Tensor *tensor, const double *factors,
                            ChannelLayout layout)
 {
     Tensor *scaled = tensor_new(arena, tensor->type, tensor->rank, tensor->dims);
@@ -19,5 +19,17 @@ const Tensor *tensor_scale(Arena *arena, const Tensor *tensor, const double *fac
         }
     }
     tensor_release(tensor, 0, tensor->count);
+    return scaled;
+}
+
+const Tensor *tensor_scale(PassContext *context, const Tensor *tensor, const double *factors,
+                           ChannelLayout layout)
+{
+    Arena arena = {0};
+    const Tensor *scaled = scale(&arena, tensor, factors, layout);
+    if (scaled)
+        scaled = weight_store_add(&context->weights, context->model, scaled);
+    context->scratch.failed |= arena.failed;
+    arena_free(&arena);
     return scaled;
 }

@@ -2,7 +2,7 @@
 #ifndef PASSES_SCALING_H
 #define PASSES_SCALING_H
 
-#include "ir/tensor.h"
+#include "passes/pass.h"
 
 /*
  * The elements fall into `groups` equal parts. Each part has `width` channels of its own, which
@@ -14,8 +14,8 @@ typedef struct {
 
 #define ONE_CHANNEL ((ChannelLayout){1, 1, 1})
 
-/* For a readable float tensor. NULL if the arena fails, or a finite element would not stay so. */
-const Tensor *tensor_scale(Arena *arena, const Tensor *tensor, const double *factors,
+/* For a readable float tensor. NULL if memory runs out, or a finite element would not stay so. */
+const Tensor *tensor_scale(PassContext *context, const Tensor *tensor, const double *factors,
                            ChannelLayout layout);
 
 #endif

@@ -20,6 +20,21 @@ END
 run 0 onnx-prune broken.onnx -o out.onnx --verify
 has out "random sample"
 
+# Folded weights of this size wait in a scratch file, or in memory if none can be made.
+sketch large.onnx <<'END'
+input x float32[1,3000]
+const t float32[3000,3000] ~0.02
+const gain float32[] 2
+w = Transpose(t)
+a = MatMul(x, w)
+y = Mul(a, gain)
+output y
+END
+TMPDIR=$PWD run 0 onnx-prune large.onnx -o paged.onnx --verify --limit 1
+has out "3 -> 1 node"
+TMPDIR=missing run 0 onnx-prune large.onnx -o resident.onnx
+same paged.onnx resident.onnx
+
 sketch nothing.onnx <<'END'
 input x float32[8]
 const floor float32[] 1000

@@ -10,7 +10,7 @@ static bool fold_factor(PassContext *context, Node *node, const char *attribute,
     const Tensor *tensor = value_constant(node_input(node, index));
     if (factor == 1 || !tensor || !element_is_float(tensor->type))
         return false;
-    const Tensor *scaled = tensor_scale(&context->model->arena, tensor, &factor, ONE_CHANNEL);
+    const Tensor *scaled = tensor_scale(context, tensor, &factor, ONE_CHANNEL);
     if (!scaled)
         return false;
     pass_report(context, "folded %s of %s into %s", attribute, pass_node_name(context, node),

@@ -94,25 +94,46 @@ static size_t choose_allowance(const Folder *folder, const GraphList *graphs)
     return total <= allowance ? allowance : SMALL_CONSTANT;
 }
 
-static void fold(const Folder *folder, Node *node)
+/* A result that is its input in another shape goes on sharing the bytes. */
+static const Tensor *keep(PassContext *context, const Tensor *result, const Tensor *input)
+{
+    Model *model = context->model;
+    if (input && result->payload.data == input->payload.data && result->type == input->type &&
+        result->count == input->count)
+        return tensor_reshaped(&model->arena, input, result->rank, result->dims);
+    return weight_store_add(&context->weights, model, result);
+}
+
+static void evaluate(const Folder *folder, Arena *arena, Node *node)
 {
     PassContext *context = folder->context;
-    const Tensor **inputs = ARENA_ARRAY(&context->scratch, const Tensor *, node->input_count);
-    const Tensor **outputs = ARENA_ARRAY(&context->scratch, const Tensor *, node->output_count);
-    const Fact **shapes = ARENA_ARRAY(&context->scratch, const Fact *, node->output_count);
+    const Tensor **inputs = ARENA_ARRAY(arena, const Tensor *, node->input_count);
+    const Tensor **outputs = ARENA_ARRAY(arena, const Tensor *, node->output_count);
+    const Fact **shapes = ARENA_ARRAY(arena, const Fact *, node->output_count);
     if (!inputs || !outputs || !shapes)
         return;
     for (size_t i = 0; i < node->input_count; i++)
         inputs[i] = value_constant(node->inputs[i]);
     for (size_t i = 0; i < node->output_count; i++)
         shapes[i] = fact_of(folder->facts, node->outputs[i]);
-    if (!node_evaluate(outputs, &context->model->arena, node, inputs, shapes))
+    if (!node_evaluate(outputs, arena, node, inputs, shapes))
         return;
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i])
+            outputs[i] = keep(context, outputs[i], inputs[0]);
     for (size_t i = 0; i < node->input_count; i++)
         if (inputs[i])
             tensor_release(inputs[i], 0, inputs[i]->count);
     pass_report(context, "computed %s from its constant inputs", pass_node_name(context, node));
     node_become_constants(node, outputs);
+}
+
+static void fold(const Folder *folder, Node *node)
+{
+    Arena arena = {0};
+    evaluate(folder, &arena, node);
+    folder->context->scratch.failed |= arena.failed;
+    arena_free(&arena);
 }
 
 static Status run(PassContext *context, Error *error)

@@ -80,7 +80,6 @@ static const Tensor *new_bias(Arena *arena, const LinearLayer *layer, const doub
 bool linear_layer_absorb(PassContext *context, const LinearLayer *layer, Node *reader,
                          const double *scale, const double *shift)
 {
-    Arena *arena = &context->model->arena;
     Node *node = layer->node;
     bool is_costly =
         !value_only_user(node->inputs[WEIGHT]) && layer->weight->payload.size > SMALL_CONSTANT;
@@ -88,12 +87,12 @@ bool linear_layer_absorb(PassContext *context, const LinearLayer *layer, Node *r
         return false;
     const Tensor *bias = NULL, *weight = NULL;
     if (layer->bias || shift) {
-        bias = new_bias(arena, layer, scale, shift);
+        bias = new_bias(&context->model->arena, layer, scale, shift);
         if (!bias)
             return false;
     }
     if (scale) {
-        weight = tensor_scale(arena, layer->weight, scale, layer->layout);
+        weight = tensor_scale(context, layer->weight, scale, layer->layout);
         if (!weight)
             return false;
     }
