@@ -138,9 +138,8 @@ static void add_arrow(Composition *composition, const Value *value, Card *to)
     Card **from = &composition->value_cards[source.origin->id];
     if (!*from) {
         bool is_constant = value_is_defined(source.origin);
-        *from =
-            add_value_card(composition, source.origin, is_constant ? CARD_CONSTANT : CARD_ELSEWHERE,
-                           is_constant ? "initializer" : "undefined", to->cluster);
+        *from = add_value_card(composition, source.origin, is_constant ? CARD_CONSTANT : CARD_PORT,
+                               is_constant ? "initializer" : "undefined", to->cluster);
     }
     const Value *shown = source.origin;
     if (source.quantize) {

@@ -1,5 +1,6 @@
 /*
- * What a picture shows: cards, arrows and words, with no colours and no positions.
+ * What a picture shows, with no colours and no positions: a card of a few lines for each node,
+ * port or block, and an arrow for each tensor that passes between two.
  *
  * A whole model is composed into one diagram, from which smaller ones are cropped, collapsed or
  * merged. All live in the caller's arena. Every string is printable and of bounded length.

@@ -80,10 +80,13 @@ Status draw_difference(Diagram *diagram, Arena *arena, Version before, Version a
     TRY(diagram_merge(&merged, &old.diagram, &new.diagram, error));
     merged.title = arena_printf(arena, "From %s to %s", model_title(arena, before.model),
                                 model_title(arena, after.model));
-    if (part_is_named(&part))
-        TRY(part_crop(diagram, &merged, &old, &part, error));
-    else
+    if (part_is_named(&part)) {
+        bool *chosen;
+        TRY(part_choose(&chosen, &merged, &old, &part, error));
+        TRY(part_crop(diagram, &merged, chosen, &part, error));
+    } else {
         TRY(draw_changes(diagram, &merged, &old, &part, error));
+    }
     tell_totals(diagram, &merged, before, after);
     return arena_status(arena, error);
 }

@@ -11,19 +11,8 @@ const char *model_title(Arena *arena, const Model *model)
     return diagram_name(arena, *name ? name : "model");
 }
 
-/* Whether the diagram shows the card in full. */
-static bool shows(const Diagram *diagram, const Card *card)
-{
-    for (size_t i = 0; card && i < diagram->cards.count; i++) {
-        const Card *copy = diagram->cards.items[i];
-        if (copy->node == card->node && copy->value == card->value && copy->kind == card->kind)
-            return true;
-    }
-    return false;
-}
-
-/* One entry for each rule. With `places`, only for the findings whose card the diagram shows. */
-static void tell_findings(Diagram *diagram, const LintResult *lint, Card *const *places)
+/* One entry for each rule. With `is_shown`, only for the findings that it holds true of. */
+static void tell_findings(Diagram *diagram, const LintResult *lint, const bool *is_shown)
 {
     size_t rules = 0;
     for (size_t start = 0, end = 0; start < lint->findings.count; start = end) {
@@ -31,7 +20,7 @@ static void tell_findings(Diagram *diagram, const LintResult *lint, Card *const 
         const Finding *first = NULL;
         size_t count = 0;
         for (; end < lint->findings.count && lint->findings.items[end]->rule == rule; end++) {
-            if (places && !shows(diagram, places[end]))
+            if (is_shown && !is_shown[end])
                 continue;
             first = first ? first : lint->findings.items[end];
             count++;
@@ -75,6 +64,20 @@ static bool *choose_prominent(Arena *arena, const LintResult *lint)
     return prominent;
 }
 
+/* `places` has each finding's card, or NULL. */
+static Status draw_part(Diagram *diagram, Composition *whole, const Part *part,
+                        const LintResult *lint, Card *const *places, Error *error)
+{
+    bool *is_shown = ARENA_ARRAY(whole->diagram.arena, bool, lint->findings.count);
+    bool *chosen;
+    TRY(part_choose(&chosen, &whole->diagram, whole, part, error));
+    TRY(part_crop(diagram, &whole->diagram, chosen, part, error));
+    for (size_t i = 0; i < lint->findings.count; i++)
+        is_shown[i] = places[i] && chosen[places[i]->index];
+    tell_findings(diagram, lint, is_shown);
+    return arena_status(diagram->arena, error);
+}
+
 Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
                   const View *view, Error *error)
 {
@@ -102,9 +105,8 @@ Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const 
         if (prominent[i])
             mark_causes(&whole, lint->findings.items[i]);
     if (part_is_named(&part))
-        TRY(part_crop(diagram, &whole.diagram, &whole, &part, error));
-    else
-        *diagram = whole.diagram;
-    tell_findings(diagram, lint, part_is_named(&part) ? places : NULL);
+        return draw_part(diagram, &whole, &part, lint, places, error);
+    *diagram = whole.diagram;
+    tell_findings(diagram, lint, NULL);
     return arena_status(arena, error);
 }

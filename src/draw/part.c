@@ -107,16 +107,15 @@ static void append_subjects(Text *title, Arena *arena, const char *word, const S
         text_printf(title, " and %zu more", list->count - 1);
 }
 
-Status part_crop(Diagram *cropped, Diagram *diagram, const Composition *whole, const Part *part,
-                 Error *error)
+Status part_choose(bool **cards, Diagram *diagram, const Composition *whole, const Part *part,
+                   Error *error)
 {
-    Arena *arena = diagram->arena;
     Chooser chooser = {diagram, whole, part->model};
     size_t reach = part->from.count > 0 && part->to.count > 0 ? SIZE_MAX : part->view->depth;
     bool *chosen = choose(&chooser, &part->around, BOTH_WAYS, depth_around(part));
     const bool *after = choose(&chooser, &part->from, DOWNSTREAM, reach);
     const bool *before = choose(&chooser, &part->to, UPSTREAM, reach);
-    if (!chosen || !after || !before || arena->failed)
+    if (!chosen || !after || !before || diagram->arena->failed)
         return fail_memory(error);
 
     bool has_ends = part->from.count > 0 || part->to.count > 0;
@@ -131,6 +130,14 @@ Status part_crop(Diagram *cropped, Diagram *diagram, const Composition *whole, c
         return fail(error, STATUS_INVALID, "%s: nothing flows from --from to --to",
                     part->model->path);
 
+    *cards = chosen;
+    return STATUS_OK;
+}
+
+Status part_crop(Diagram *cropped, const Diagram *diagram, const bool *chosen, const Part *part,
+                 Error *error)
+{
+    Arena *arena = diagram->arena;
     TRY(diagram_crop(cropped, diagram, chosen, error));
     Text title = {0};
     text_printf(&title, "%s,", diagram->title);

@@ -24,7 +24,10 @@ static inline bool part_is_named(const Part *part)
 }
 
 /* `diagram` is the composition's, or begins with the same cards. Marks the named cards in it. */
-Status part_crop(Diagram *cropped, Diagram *diagram, const Composition *whole, const Part *part,
+Status part_choose(bool **cards, Diagram *diagram, const Composition *whole, const Part *part,
+                   Error *error);
+/* Crops to those cards, under a title that names the part. */
+Status part_crop(Diagram *cropped, const Diagram *diagram, const bool *chosen, const Part *part,
                  Error *error);
 
 #endif

@@ -201,14 +201,20 @@ Status partition_cards(Partition *partition, const Diagram *diagram, const Compo
         if (card && card->kind != CARD_CONSTANT)
             VECTOR_PUSH(arena, &nodes, card);
     }
+    size_t own_count = nodes.count;
+    for (size_t i = whole->diagram.cards.count; i < diagram->cards.count; i++)
+        if (diagram->cards.items[i]->node)
+            VECTOR_PUSH(arena, &nodes, diagram->cards.items[i]);
     TRY(arena_status(arena, error));
 
     place_ports(partition, diagram, "input");
     size_t depth = choose_depth(&nodes, arena);
-    if (depth > 0)
+    if (depth > 0) {
         divide_by_scope(partition, &nodes, depth, arena);
-    else
+    } else {
+        nodes.count = own_count; /* the added ones have no place in the order */
         divide_by_structure(partition, diagram, &nodes);
+    }
     place_ports(partition, diagram, "output");
     place_islands(partition, diagram);
     TRY(arena_status(arena, error));

@@ -37,7 +37,8 @@ run 0 onnx-dot "$model" --all -o all.svg
 has all.svg '/decode/Sigmoid'
 run 0 onnx-dot "$model" --around neck
 has out '/neck/up/Resize'
-lacks out '/decode/'
+lacks out '/decode/Sigmoid'
+lacks out 'mixed-range'
 
 # A finding comes with its cause, its command and a legend.
 run 0 onnx-dot "$model" --finding mixed-range -o cause.svg
@@ -66,6 +67,22 @@ run 0 onnx-dot "$model" --diff shielded.onnx --all -o repair.svg
 words repair.svg
 has words '+ If'
 has words 'then_branch of If'
+run 0 onnx-dot "$model" --diff shielded.onnx --around /decode/Concat_2 --depth 1
+has out 'moved into a subgraph'
+lacks out '/neck/'
+
+# Many changes open as an overview that counts them.
+chain() {
+    echo 'input v0 float32[4]; output v60'
+    for i in {0..59}; do echo "\"/b$((i / 10))/$1$i\": v$((i + 1)) = $1(v$i)"; done
+}
+chain Abs | sketch before.onnx
+chain Neg | sketch after.onnx
+run 0 onnx-dot before.onnx --diff after.onnx
+has out 'An overview'
+has out '60 removed, 60 added'
+has out ' 10 removed<'
+has out '+ 10 added<'
 
 # Bad usage and bad input.
 run 2 onnx-dot "$model" --depth 1

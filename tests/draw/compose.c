@@ -1,3 +1,4 @@
+#include "draw/render.h"
 #include "tests/draw/pictures.h"
 #include "tests/support/faults.h"
 
@@ -95,7 +96,7 @@ START_TEST(broken_graphs_are_drawn)
         whole_picture_of(sketch("const s float32[] 1\n"
                                 "a = QuantizeLinear(b, s); b = DequantizeLinear(a, s)\n"
                                 "add: y = Add(b, ghost); output y"));
-    ck_assert_str_eq(titles_of(&diagram), "QuantizeLinear DequantizeLinear Add (undefined) output");
+    ck_assert_str_eq(titles_of(&diagram), "QuantizeLinear DequantizeLinear Add undefined output");
     const size_t *levels = diagram_levels(&diagram);
     ck_assert_uint_gt(levels[card_named(&diagram, "y")->index],
                       levels[card_named(&diagram, "add")->index]);
@@ -109,9 +110,9 @@ static Status draw_around(Text *result, void *model, Error *error)
     View view = {.around = NAMED("'conv_quant'"), .depth = 1};
     Status status = try_picture(&diagram, &arena, model, &view, error);
     if (status == STATUS_OK)
-        text_printf(result, "%zu %zu %s", diagram.cards.count, diagram.arrows.count, diagram.title);
+        status = diagram_render(result, &diagram, PICTURE_DOT, error);
     arena_free(&arena);
-    return status;
+    return status == STATUS_UNSUPPORTED ? STATUS_OK : status; /* a build without Graphviz */
 }
 
 START_TEST(composing_survives_allocation_faults)
