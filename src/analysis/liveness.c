@@ -10,10 +10,7 @@ typedef struct {
 
 static void reach_value(Search *search, const Value *value)
 {
-    if (!value)
-        return;
-    search->liveness.values[value->id] = true;
-    Node *producer = value->producer;
+    Node *producer = value ? value->producer : NULL;
     if (producer && !search->liveness.nodes[producer->id]) {
         search->liveness.nodes[producer->id] = true;
         VECTOR_PUSH(search->arena, &search->pending, producer);
@@ -31,11 +28,9 @@ Liveness liveness_find(Arena *arena, const Model *model)
     Search search = {.arena = arena};
     search.liveness = (Liveness){
         .nodes = ARENA_ARRAY(arena, bool, model->nodes.count),
-        .values = ARENA_ARRAY(arena, bool, model->values.count),
         .node_count = model->nodes.count,
-        .value_count = model->values.count,
     };
-    if (!search.liveness.nodes || !search.liveness.values)
+    if (!search.liveness.nodes)
         return (Liveness){0};
 
     reach_outputs(&search, model->graph);
@@ -54,9 +49,4 @@ Liveness liveness_find(Arena *arena, const Model *model)
 bool node_is_dead(const Liveness *liveness, const Node *node)
 {
     return node->id < liveness->node_count && !liveness->nodes[node->id];
-}
-
-bool value_is_dead(const Liveness *liveness, const Value *value)
-{
-    return value->id < liveness->value_count && !liveness->values[value->id];
 }

@@ -4,10 +4,9 @@
 
 #include "ir/model.h"
 
-/* By id. Both are NULL if the arena fails. */
 typedef struct {
-    bool *nodes, *values;
-    size_t node_count, value_count;
+    bool *nodes; /* by id; NULL if the arena fails */
+    size_t node_count;
 } Liveness;
 
 /* Covers function bodies too. A live node keeps all the outputs of its subgraphs alive. */
@@ -15,6 +14,5 @@ Liveness liveness_find(Arena *arena, const Model *model);
 
 /* What was made since counts as live, and so does everything when the arena failed. */
 bool node_is_dead(const Liveness *liveness, const Node *node);
-bool value_is_dead(const Liveness *liveness, const Value *value);
 
 #endif

@@ -30,7 +30,7 @@ static bool names_rule(const StringList *names, const Rule *rule)
     return false;
 }
 
-bool lint_options_enable(const LintOptions *options, const Rule *rule)
+static bool options_enable(const LintOptions *options, const Rule *rule)
 {
     return (options->select.count == 0 || names_rule(&options->select, rule)) &&
            !names_rule(&options->ignore, rule);
@@ -107,7 +107,7 @@ Status lint_model(LintResult *result, const Model *model, const Facts *facts,
     survey(&lint);
     for (size_t i = 0; rule_at(i) && !result->arena.failed; i++) {
         lint.rule = rule_at(i);
-        if (lint_options_enable(options, lint.rule))
+        if (options_enable(options, lint.rule))
             lint.rule->check(&lint);
         result->arena.failed |= scratch.failed;
         arena_free(&scratch);

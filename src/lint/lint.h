@@ -71,7 +71,6 @@ void lint_result_free(LintResult *result);
 
 /* Fails, with suggestions, if a name in the options is not a rule's. */
 Status lint_options_check(const LintOptions *options, Error *error);
-bool lint_options_enable(const LintOptions *options, const Rule *rule);
 
 /* The rules in the manual's order; NULL past the last. */
 const Rule *rule_at(size_t index);

@@ -3,6 +3,17 @@
 #include "base/printable.h"
 #include "lint/rule.h"
 
+void lint_each_stored(Lint *lint, void (*visit)(Lint *lint, const Value *value))
+{
+    for (size_t i = 0; i < lint->graphs.count; i++) {
+        FOR_EACH_INITIALIZER(value, lint->graphs.items[i])
+            visit(lint, value);
+        FOR_EACH_NODE(node, lint->graphs.items[i])
+            if (value_stored_tensor(node_output(node, 0)))
+                visit(lint, node->outputs[0]);
+    }
+}
+
 typedef struct {
     Lint *lint;
     TensorState state;

@@ -86,7 +86,7 @@ for name in "it's \$(here) & there" $'bad\xff\033[31m\n\'\\' "-dash"; do
     cp littered.onnx "./$name.onnx"
     run 1 onnx-lint --format json -- "$name.onnx"
     eval "set -- $(jq -r '.models[0].findings[0].commands[0]' out)"
-    [ "${2#./}" = "$name.onnx" ] && [ "${4#./}" = "$name.pruned.onnx" ] || fail "misquoted: $*"
+    [ "${2#./} ${4#./}" = "$name.onnx $name.pruned.onnx" ] || fail "misquoted: $*"
     run 1 onnx-lint -- "$name.onnx"
     lacks out $'\033'
 done

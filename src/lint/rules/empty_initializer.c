@@ -1,12 +1,13 @@
 #include "analysis/emptiness.h"
 #include "lint/rule.h"
+#include "lint/stored.h"
 
 static const Fix drop = {"empty-concat-inputs", true, "remove it from the Concat", NULL};
 
 static void examine(Lint *lint, const Value *value)
 {
     const Tensor *tensor = value_stored_tensor(value);
-    if (!tensor || tensor->state != TENSOR_SOUND || tensor->count > 0)
+    if (tensor->state != TENSOR_SOUND || tensor->count > 0)
         return;
     const Node *reader = NULL;
     bool is_needless = !value_is_output(value);
@@ -37,12 +38,7 @@ static void examine(Lint *lint, const Value *value)
 
 static void check(Lint *lint)
 {
-    for (size_t i = 0; i < lint->graphs.count; i++) {
-        FOR_EACH_INITIALIZER(value, lint->graphs.items[i])
-            examine(lint, value);
-        FOR_EACH_NODE(node, lint->graphs.items[i])
-            examine(lint, node_output(node, 0));
-    }
+    lint_each_stored(lint, examine);
 }
 
 const Rule empty_initializer_rule = {

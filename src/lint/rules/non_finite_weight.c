@@ -1,4 +1,5 @@
 #include "lint/rule.h"
+#include "lint/stored.h"
 
 /* Elsewhere an infinity is a mask or a limit, and means something. */
 static const Node *layer_reading(const Value *value)
@@ -11,7 +12,7 @@ static const Node *layer_reading(const Value *value)
 
 static void examine(Lint *lint, const Value *value)
 {
-    const WeightScan *scan = value && value->uses ? weights_scan(lint->weights, value) : NULL;
+    const WeightScan *scan = value->uses ? weights_scan(lint->weights, value) : NULL;
     if (!scan || scan->nan_count + scan->infinite_count == 0)
         return;
     const Node *layer = layer_reading(value);
@@ -32,12 +33,7 @@ static void examine(Lint *lint, const Value *value)
 
 static void check(Lint *lint)
 {
-    for (size_t i = 0; i < lint->graphs.count; i++) {
-        FOR_EACH_INITIALIZER(value, lint->graphs.items[i])
-            examine(lint, value);
-        FOR_EACH_NODE(node, lint->graphs.items[i])
-            examine(lint, node_output(node, 0));
-    }
+    lint_each_stored(lint, examine);
 }
 
 const Rule non_finite_weight_rule = {
