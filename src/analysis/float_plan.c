@@ -1,7 +1,6 @@
 #include "analysis/float_plan.h"
 
-#include <math.h>
-
+#include "analysis/extremes.h"
 #include "analysis/layers.h"
 #include "analysis/quantized.h"
 #include "analysis/shape_operands.h"
@@ -10,9 +9,8 @@
 
 /* A spectrogram has a transform and a filter bank before its Log, and perhaps a pre-emphasis. */
 enum { FRONT_END_DEPTH = 3 };
-enum { LARGEST_MASK = 1 << 24, SCAN_BLOCK = 1024 };
 
-static const double MASK_BELOW = -1e4, MASK_ABOVE = 1e9;
+static const double MILDEST_MASK = -1e4;
 
 struct FloatPlan {
     const Facts *facts;
@@ -21,7 +19,7 @@ struct FloatPlan {
     const Node *const *deciders; /* by value id: the node whose shape it decides */
     Verdict *verdicts;           /* by node id */
     const Node **causes;         /* by value id, for the reason that is being spread */
-    bool *scanned;               /* by value id: constants already searched for a mask */
+    const Extreme *extremes;     /* by value id */
 };
 
 static const struct {
@@ -199,53 +197,26 @@ static void spread_data_dependence(FloatPlan *plan)
     }
 }
 
-static bool holds_mask_value(const Tensor *tensor)
+/* A mask that was stored as integers shows only in its scale. */
+static bool dequantizes_mask(const Node *node)
 {
-    if (!tensor_is_readable(tensor) || !element_is_float(tensor->type) ||
-        tensor->count > LARGEST_MASK)
-        return false;
-    bool found = false;
-    float block[SCAN_BLOCK];
-    for (size_t first = 0; first < tensor->count && !found; first += SCAN_BLOCK) {
-        size_t count = MIN(SCAN_BLOCK, tensor->count - first);
-        tensor_read_floats(block, tensor, first, count);
-        for (size_t i = 0; i < count; i++)
-            found |= block[i] <= MASK_BELOW || block[i] >= MASK_ABOVE;
-    }
-    tensor_release(tensor, 0, tensor->count);
-    return found;
-}
-
-static bool carries_mask_on(const Node *node)
-{
-    static const char *const operators[] = {"Add", "Sub",  "Mul",   "Sum",
-                                            "Neg", "Cast", "Where", "ReduceMax"};
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (is_op(node, operators[i]))
-            return true;
-    return node_has_trait(node, OP_MOVES_DATA) || is_conversion(node);
-}
-
-/* Makes the node the cause of each stored input that is a mask. */
-static void find_masks(FloatPlan *plan, const Node *node)
-{
-    for (size_t i = 0; i < node->input_count; i++) {
-        const Value *input = node->inputs[i];
-        if (!input || plan->scanned[input->id] || (i > 0 && is_conversion(node)))
-            continue;
-        plan->scanned[input->id] = true;
-        if (holds_mask_value(input->initializer ? input->initializer : value_stored(input)))
-            plan->causes[input->id] = node;
-    }
+    const Tensor *integers = node_is_dequantize(node) ? value_stored(node_input(node, 0)) : NULL;
+    Grid grid;
+    return integers && element_bits(integers->type) <= 16 &&
+           encoding_grid(&grid, operand_encoding(node, 0)) && grid.low <= MILDEST_MASK;
 }
 
 static bool makes_mask(const FloatPlan *plan, const Node *node)
 {
-    Grid grid;
-    if (node_is_dequantize(node) && !makes_activation(plan, node) && node_input(node, 0) &&
-        element_bits(fact_of(plan->facts, node->inputs[0])->element) <= 16)
-        return encoding_grid(&grid, operand_encoding(node, 0)) && grid.low <= MASK_BELOW;
-    return node_is(node, "ConstantOfShape") && holds_mask_value(node_tensor(node, "value"));
+    const Value *output = node_output(node, 0);
+    bool is_extreme = output && plan->extremes[output->id].source && !value_stored(output);
+    return is_extreme || dequantizes_mask(node);
+}
+
+static bool carries_mask_on(const Node *node)
+{
+    return is_op(node, "Add") || is_op(node, "Sub") || is_op(node, "Where") ||
+           is_op(node, "ReduceMax") || is_conversion(node) || node_has_trait(node, OP_MOVES_DATA);
 }
 
 static void spread_masks(FloatPlan *plan)
@@ -253,15 +224,13 @@ static void spread_masks(FloatPlan *plan)
     forget_causes(plan);
     for (size_t i = 0; i < plan->layers.order.count; i++) {
         const Node *node = plan->layers.order.items[i];
-        bool carries = carries_mask_on(node);
-        if (carries)
-            find_masks(plan, node);
+        const Node *earlier = cause_among_sources(plan, node);
         bool makes = makes_mask(plan, node);
-        const Node *cause = makes ? node : cause_among_sources(plan, node);
-        if (!cause)
+        if (!earlier && !makes)
             continue;
+        const Node *cause = earlier ? earlier : node;
         keep_float(plan, node, FLOAT_MASK, cause);
-        for (size_t j = 0; j < node->output_count && (carries || makes); j++)
+        for (size_t j = 0; j < node->output_count && (makes || carries_mask_on(node)); j++)
             if (node->outputs[j])
                 plan->causes[node->outputs[j]->id] = cause;
     }
@@ -328,9 +297,10 @@ const FloatPlan *float_plan_new(Arena *arena, const Model *model, const Facts *f
                         .node_count = model->nodes.count,
                         .value_count = model->values.count,
                         .verdicts = ARENA_ARRAY(arena, Verdict, model->nodes.count),
-                        .causes = ARENA_ARRAY(arena, const Node *, model->values.count),
-                        .scanned = ARENA_ARRAY(arena, bool, model->values.count)};
+                        .causes = ARENA_ARRAY(arena, const Node *, model->values.count)};
     plan->deciders = shape_operands_find(arena, model);
+    Weights *weights = weights_new(arena, model);
+    plan->extremes = weights ? extremes_find(arena, model, facts, weights) : NULL;
     if (!layers_find(&plan->layers, arena, model))
         return NULL;
     mark_each(plan, mark_size_arithmetic);

@@ -49,6 +49,13 @@ static const struct {
             "output y",
      ""},
     {TOKENS "const top float32[] 3e38; c = Clip(x, _, top); y = MatMul(c, w); output y", ""},
+    {TOKENS
+     "top = Constant() value=float32[] 3e38; c = Clip(x, _, top); y = MatMul(c, w); output y",
+     "top:no-activation"},
+    {TOKENS
+     "const mask uint8[8] 0; const s float32[] 4e6; const z uint8[] 255\n"
+     "d = DequantizeLinear(mask, s, z); m = Add(x, d); p = Softmax(m); y = MatMul(p, w); output y",
+     "d:mask m:mask p:mask"},
     /* A front end stays float with its layers; a Log at the end, or of an Exp, spares them. */
     {TOKENS "a = MatMul(x, w); e = Mul(a, a); l = Log(e); y = MatMul(l, w); output y",
      "a:log e:log l:log"},

@@ -1,3 +1,4 @@
+#!/bin/bash
 # Shield, exclusions and rescue, with the models run.
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"

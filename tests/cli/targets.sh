@@ -1,3 +1,4 @@
+#!/bin/bash
 # Every form and target of the bundled detector runs, detects, and is quiet under onnx-lint.
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -89,7 +89,9 @@ static const struct {
     {"saturating-weights", NULL, KERNEL("100"), "the worst pair adds up to 200"},
     {"saturating-weights", NULL, LAYER("64", "u"), NULL},
     {"saturating-weights", NULL, LAYER("100", "i") SILU, NULL},
+    {"saturating-weights", "openvino", LAYER("100", "u"), "2 of the 2 pairs"},
     {"saturating-weights", "vnni", LAYER("100", "u"), NULL},
+    {"saturating-weights", "qnn", LAYER("100", "u"), NULL},
     {"saturating-weights", NULL, LAYER("100", "u") "meta " TARGET_METADATA_KEY " \"arm\"", NULL},
 
     {"unfused-kernel", NULL, LAYER("1", "i") SILU, "warning: Conv 'c_node' gets no integer kernel"},

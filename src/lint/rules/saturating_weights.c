@@ -38,7 +38,7 @@ static void check_node(Lint *lint, const Node *node, const Target *target)
 static void check(Lint *lint)
 {
     const Target *target = lint->target ? lint->target : target_of_model(lint->model);
-    if (!lint->is_quantized || !target->pair_safe)
+    if (!lint->is_quantized || !target->pair_safe || !target->is_x86)
         return;
     FOR_EACH_NODE_DEEP(node, lint->model->graph)
         check_node(lint, node, target);
