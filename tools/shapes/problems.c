@@ -94,7 +94,8 @@ static void append_check(Text *text, Arena *arena, const Survey *survey)
     const ShapeCheck *check = survey->check;
     size_t wrong = check->mismatches.count;
     if (wrong > 0)
-        text_printf(text, "\ncheck failed: %zu of %zu tensors differ from", wrong, check->compared);
+        text_printf(text, "\ncheck failed: %zu tensor%s not as in", wrong,
+                    wrong == 1 ? " is" : "s are");
     else
         text_printf(text, "\ncheck passed: %zu tensor%s as in", check->compared,
                     check->compared == 1 ? " is" : "s are");
