@@ -23,6 +23,8 @@ const Expr *symbol_fresh(ExprPool *pool, unsigned kinds, int64_t least, const Ex
 const Expr *symbol_derived(const Expr *a, const Expr *b, int64_t least);
 
 bool expr_is_symbol(const Expr *expr);
+/* Whether it is built of sums, products and quotients by numbers, with no negative term. */
+bool expr_only_grows(const Expr *expr);
 bool expr_has_symbols(const Expr *expr, unsigned kinds);
 bool expr_mentions(const Expr *expr, const Expr *symbol);
 /* Whether it was there when the mark was taken, and so holds no symbol made since. */

@@ -43,6 +43,18 @@ static const Example examples[] = {
     {"const z int64[] 0; const one int64[] 1; input c bool[]; y = Loop(_, c, z) body={ " LOOP_INPUTS
      "r = Add(v, one); output go; output r }",
      "int64[]"},
+    /* Each member has the size of its own turn. */
+    {"const m int64[] 5; const zero int64[] 0; const one int64[] 1; e = SequenceEmpty() "
+     "dtype=int64;"
+     "l = Loop(m, _, e) body={ " LOOP_INPUTS
+     "r = Range(zero, i, one); s = SequenceInsert(v, r); output go; output s };"
+     "a = SequenceAt(l, zero); b = SequenceAt(l, one); p = Size(a); q = Size(b); y = Sub(p, q)",
+     "int64[] = unknown-unknown"},
+    /* A turn proves that there is one, but only to the body. */
+    {"input m bool[9]; f = NonZero(m); n = Size(f); const one int64[] 1;"
+     "l = Loop(n, _, n) body={ " LOOP_INPUTS
+     "a = Add(i, one); b = Max(a, n); output go; output b }; y = Min(n, one)",
+     "int64[] = min(count,1)"},
     {START "const z float32[4] 0; l, y = Scan(z, x) num_scan_inputs=1 scan_output_axes=[1]"
            " body={ input s; input e; a = Add(s, e); output a; output a }",
      "float32[4,n]"},

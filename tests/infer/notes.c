@@ -18,7 +18,7 @@ static const struct {
           "v = Resize(u, _, twice); y = Concat(v, x) axis=1",
      "h must be a multiple of 4 for Concat 'c_node' to fit\n"},
     {LINE "a = MaxPool(x) " HALVED "const k float32[1,1,3] 1; u = ConvTranspose(a, k) strides=[2] "
-                                   "pads=[1,1]; y = Concat(u, x) axis=1",
+          "pads=[1,1]; y = Concat(u, x) axis=1",
      "h must be 1 more than a multiple of 2 for Concat 'y_node' to fit\n"},
     {LINE "const k float32[1,1,7] 1; a = Conv(x, k) strides=[2]; y = Conv(a, k)",
      "h must be at least 19 for Conv 'y_node' to fit\n"},

@@ -102,6 +102,13 @@ static const Example flows[] = {
      "int64[]"},
     {SIZES "f = Cast(a) to=float16; y = Cast(f) to=int64", "int64[]"},
     {SIZES "f = Cast(a) to=uint8; y = Cast(f) to=int64", "int64[]"},
+    /* A computed 0 copies a size, and a share of an input size is taken not to be 0. */
+    {SIZES "b = Min(a, two); c = Sub(b, one); const m int64[1] -1; t = Concat(c, m) axis=0; r = "
+           "Reshape(x, t); y = Shape(r) end=1",
+     "int64[1] = -n*min(h,2)+2*n+min(h,2)-1"},
+    {SIZES "b = Div(a, two); c = Mul(b, one); const m int64[1] -1; t = Concat(c, m) axis=0; r = "
+           "Reshape(x, t); y = Shape(r) end=1",
+     "int64[1] = floor(h/2)"},
     /* How PyTorch writes expand(). */
     {SIZES "const m int64[] -1; e = Equal(s, m); t = Where(e, one, s); const c float32[] 1; y = "
            "Expand(c, t)",

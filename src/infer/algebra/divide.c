@@ -156,6 +156,21 @@ const Expr *expr_modulo(const Expr *a, const Expr *b)
     return expr_settle(remainder, (Bounds){0, most}, a, b);
 }
 
+bool expr_only_grows(const Expr *expr)
+{
+    for (size_t i = 0; i < expr->term_count; i++) {
+        const Term *term = &expr->terms[i];
+        for (size_t k = 0; k < term_degree(term); k++) {
+            const Atom *atom = term->factors[k];
+            if (term->coefficient < 0 ||
+                (atom->kind != ATOM_SYMBOL &&
+                 !(divisor_of(atom) && expr_only_grows(atom->operands[0]))))
+                return false;
+        }
+    }
+    return true;
+}
+
 static int64_t atom_period(const Atom *atom, int64_t most)
 {
     if (atom->kind == ATOM_SYMBOL)

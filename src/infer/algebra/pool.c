@@ -61,6 +61,7 @@ const Expr *symbol_input(ExprPool *pool, const char *name)
         return &pool->stand_in.alone;
     atom_start(atom, pool, (Bounds){1, INT64_MAX}, SYMBOL_INPUT);
     atom->name = name;
+    atom->number = pool->input_count++;
     table_put(&pool->inputs, pool->arena, name, atom);
     avoid_name(&pool->unknown_count, UNKNOWN_PREFIX, name);
     avoid_name(&pool->data_count, DATA_PREFIX, name);
@@ -74,7 +75,9 @@ bool symbol_name_is_taken(const ExprPool *pool, const char *name)
 
 const Expr *symbol_fresh(ExprPool *pool, unsigned kinds, int64_t least, const Expr *most)
 {
-    Bounds bounds = {least, most ? MAX(least, most->bounds.greatest) : INT64_MAX};
+    /* Proofs use the bound, so it must leave room for a value even where the node does not run. */
+    most = most ? expr_no_less(most, least) : NULL;
+    Bounds bounds = {least, most ? most->bounds.greatest : INT64_MAX};
     if (bounds.least == bounds.greatest)
         return expr_int(pool, least);
     Atom *atom = ARENA_NEW(pool->arena, Atom);

@@ -151,9 +151,11 @@ const Expr *expr_resolve(const Expr *expr)
 
 static bool evaluate_symbol(int64_t *value, const Atom *symbol, const Bindings *bindings)
 {
+    /* Input sizes tend to be listed in the order in which they were made. */
     for (size_t i = 0; i < bindings->list.count; i++) {
-        if (bindings->list.items[i].symbol == &symbol->alone) {
-            *value = bindings->list.items[i].value;
+        const Binding *binding = &bindings->list.items[(symbol->number + i) % bindings->list.count];
+        if (binding->symbol == &symbol->alone) {
+            *value = binding->value;
             return true;
         }
     }

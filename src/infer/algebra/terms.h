@@ -40,14 +40,14 @@ struct Atom {
     Term term;               /* the only one of `alone` */
     const Expr *replacement; /* see expr_assume_zero */
     const char *name;        /* of an input size */
-    size_t number;           /* of any other symbol */
+    size_t number;           /* of a symbol, among its kind */
     const Expr *most;        /* of a symbol, or NULL */
 };
 
 struct ExprPool {
     Arena *arena;
     Table sums, operations[ATOM_MAX + 1], inputs;
-    size_t next_id, unknown_count, data_count, rewrites;
+    size_t next_id, input_count, unknown_count, data_count, rewrites;
     Atom stand_in; /* for what could not be allocated */
 };
 

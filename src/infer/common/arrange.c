@@ -12,14 +12,14 @@ static void output_view(Inference *in, size_t output, const View *view)
 
 void infer_transpose(Inference *in)
 {
-    IntList order = infer_ints(in, NO_INPUT, "perm");
-    Shape data = order.known ? infer_ranked(in, 0, order.count) : infer_shape(in, 0);
+    Ints order = node_ints(in->node, "perm");
+    Shape data = order.count > 0 ? infer_ranked(in, 0, order.count) : infer_shape(in, 0);
     Shape shape = data;
     View plain = view_of(infer_input(in, 0)), view = {0};
     uint64_t seen = 0;
     for (size_t axis = 0; axis < data.rank; axis++) {
         size_t source = data.rank - 1 - axis;
-        if (order.known && infer_axis(&source, in, order.items[axis], data.rank) &&
+        if (order.count > 0 && infer_axis(&source, in, order.items[axis], data.rank) &&
             has_axis(seen, source))
             infer_conflict(in, "lists an axis twice");
         seen |= UINT64_C(1) << source;

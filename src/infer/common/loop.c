@@ -9,7 +9,8 @@ typedef struct {
     const Fact **inputs; /* one for each of the body's */
     size_t first_state;  /* among them; the body's outputs begin with the state */
     size_t state_count;
-    size_t mark; /* sizes made after it belong to one turn */
+    const Expr *last_turn; /* of a Loop, whose input 0 counts the turns; NULL if not known */
+    size_t mark;           /* sizes made after it belong to one turn */
 } Cycle;
 
 static bool cycle_start(Cycle *cycle, Inference *in, size_t first_state, size_t state_count)
@@ -18,9 +19,18 @@ static bool cycle_start(Cycle *cycle, Inference *in, size_t first_state, size_t 
     if (!body || body->inputs.count < first_state + state_count ||
         body->outputs.count < state_count)
         return false;
-    *cycle = (Cycle){body, ARENA_ARRAY(in->arena, const Fact *, body->inputs.count), first_state,
-                     state_count, 0};
+    *cycle = (Cycle){.body = body,
+                     .inputs = ARENA_ARRAY(in->arena, const Fact *, body->inputs.count),
+                     .first_state = first_state,
+                     .state_count = state_count};
     return cycle->inputs != NULL;
+}
+
+static const Fact *with_element(Inference *in, Fact fact, const Expr *element)
+{
+    if (element && fact.has_rank)
+        fact.elements = arena_copy(in->arena, &element, 1, sizeof element);
+    return infer_fact(in, fact);
 }
 
 static void run_turn(Inference *in, const Cycle *cycle)
@@ -29,6 +39,11 @@ static void run_turn(Inference *in, const Cycle *cycle)
     const Fact **members = ARENA_ARRAY(&in->engine->scratch, const Fact *, count);
     for (size_t i = 0; members && i < count; i++)
         members[i] = infer_member(in, cycle->inputs[i]);
+    if (members && cycle->first_state > 0) {
+        const Expr *turn =
+            symbol_fresh(in->engine->facts->pool, SYMBOL_UNKNOWN, 0, cycle->last_turn);
+        members[0] = with_element(in, *members[0], turn);
+    }
     infer_body(in, cycle->body, members, members ? count : 0);
 }
 
@@ -74,13 +89,6 @@ static Fact control_input(Inference *in, const Port *port, ElementType element)
     return *infer_tensor_fact(in, element, &shape);
 }
 
-static const Fact *with_element(Inference *in, Fact fact, const Expr *element)
-{
-    if (element && fact.has_rank)
-        fact.elements = arena_copy(in->arena, &element, 1, sizeof element);
-    return infer_fact(in, fact);
-}
-
 static bool is_true(const Fact *condition)
 {
     size_t count;
@@ -99,10 +107,8 @@ void infer_loop(Inference *in)
     const Expr *starts = infer_has_input(in, LOOP_CONDITION) ? infer_scalar(in, LOOP_CONDITION)
                                                              : infer_number(in, 1);
     limit = limit ? expr_no_less(limit, 0) : NULL;
-    const Expr *turn = symbol_fresh(in->engine->facts->pool, SYMBOL_UNKNOWN, 0,
-                                    limit ? expr_plus(limit, -1) : NULL);
-    cycle.inputs[LOOP_LIMIT] =
-        with_element(in, control_input(in, &ports[LOOP_LIMIT], ELEMENT_INT64), turn);
+    cycle.last_turn = limit ? expr_plus(limit, -1) : NULL;
+    cycle.inputs[LOOP_LIMIT] = infer_fact(in, control_input(in, &ports[LOOP_LIMIT], ELEMENT_INT64));
     cycle.inputs[LOOP_CONDITION] =
         with_element(in, control_input(in, &ports[LOOP_CONDITION], ELEMENT_BOOL), starts);
     for (size_t i = LOOP_CARRIED; i < in->node->input_count; i++)

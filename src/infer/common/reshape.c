@@ -23,6 +23,14 @@ static void cannot_reshape(Inference *in, ExprList target)
                    sizes_string(in, target.items, target.count));
 }
 
+/* Whether it is like height/8: a size that is 0 only for inputs too small to be of use. */
+static bool is_share(const Expr *item)
+{
+    enum { USEFUL_SIZE = 1024 };
+    return expr_is_determined(item) && expr_only_grows(item) &&
+           expr_estimate(item, USEFUL_SIZE) >= 1;
+}
+
 /* What an item of the target means, or NULL when that is left to the count of elements. */
 static const Expr *target_size(Inference *in, const Expr *item, size_t axis)
 {
@@ -36,9 +44,23 @@ static const Expr *target_size(Inference *in, const Expr *item, size_t axis)
         return item;
     if (expr_is(item, 0) == ANSWER_YES)
         return can_copy ? data->dims[axis] : NULL;
-    /* A 0 would copy a size. There is none to copy, or it is a share of sizes that are not 0. */
-    bool is_share = expr_is_determined(item) && fact_is_empty(data) == ANSWER_NO;
-    return is_share || (data->has_rank && !can_copy) ? item : NULL;
+    /* A 0 would copy a size, if there is one. */
+    if (data->has_rank && !can_copy)
+        return item;
+    if (!is_share(item) || in->engine->uncertain > 0)
+        return NULL;
+    infer_at_least(in, item, 1);
+    return item;
+}
+
+/* For an item that may be 0, or -1, when the count of elements does not tell. */
+static const Expr *open_size(Inference *in, const Expr *item, size_t axis)
+{
+    Shape data = infer_shape(in, 0);
+    if (expr_least(item) < 0 || !expr_is_determined(item) || axis >= data.rank)
+        return symbol_derived(item, infer_product(in, &data, 0, data.rank), 0);
+    const Expr *is_zero = expr_no_less(expr_plus(expr_times(item, -1), 1), 0);
+    return expr_add(item, expr_multiply(is_zero, data.dims[axis]));
 }
 
 /* The size that makes the counts agree. Cancelling first keeps the products small. */
@@ -109,16 +131,14 @@ void infer_reshape(Inference *in)
     }
     check_target(in, target, &settled);
 
-    Shape data = infer_shape(in, 0);
-    bool one_is_open = data.has_rank && settled.rank + 1 == target.count;
+    bool one_is_open = infer_input(in, 0)->has_rank && settled.rank + 1 == target.count;
     for (size_t axis = 0; axis < target.count; axis++) {
         if (sizes[axis])
             continue;
         if (one_is_open && (expr_is(target.items[axis], -1) == ANSWER_YES || has_no_zero(&settled)))
             sizes[axis] = remaining_size(in, settled, target);
         if (!sizes[axis])
-            sizes[axis] =
-                symbol_derived(target.items[axis], infer_product(in, &data, 0, data.rank), 0);
+            sizes[axis] = open_size(in, target.items[axis], axis);
     }
     Shape shape = shape_of(sizes, target.count);
     output_reshaped(in, &shape);

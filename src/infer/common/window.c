@@ -106,9 +106,11 @@ static const Expr *pooled_size(Inference *in, const Window *window, const Expr *
     }
     if (expr_greatest(count) < 1)
         return infer_unknown(in);
-    if (expr_is_determined(count))
+    if (expr_is_determined(count) && expr_least(size) > 0) {
         infer_at_least(in, count, 1);
-    return count;
+        return count;
+    }
+    return window->stride == 1 || expr_least(room) >= 0 ? count : symbol_derived(size, size, 0);
 }
 
 static const Expr *transposed_size(Inference *in, const Window *window, const Expr *size,

@@ -141,15 +141,17 @@ bool infer_output_is_small(Inference *in, size_t output)
            is_small(&count, fact) && !in->engine->has_conflict;
 }
 
-/* A size is taken to fit in int32, but a number may be seen not to. */
+/* A size is taken to fit in int32, but not a number that is seen not to, nor any integer at all. */
 static bool fits(Ratio item, ElementType type)
 {
     if (carries_ratios(type))
         return expr_is_determined(item.numerator) && item.denominator <= FLOAT_INTEGERS &&
                fabs(expr_estimate(item.numerator, LARGE_SIZE)) <= FLOAT_INTEGERS;
-    return item.denominator == 1 &&
-           (type == ELEMENT_INT64 || (expr_least(item.numerator) <= INT32_MAX &&
-                                      expr_greatest(item.numerator) >= INT32_MIN));
+    const Expr *value = item.numerator;
+    bool is_like_size = expr_is_determined(value) || expr_least(value) > INT64_MIN;
+    bool fits_int32 =
+        is_like_size && expr_least(value) <= INT32_MAX && expr_greatest(value) >= INT32_MIN;
+    return item.denominator == 1 && (type == ELEMENT_INT64 || fits_int32);
 }
 
 void infer_output_contents(Inference *in, size_t output, const Contents *contents)

@@ -82,8 +82,8 @@ static void run_node(Engine *engine, const Node *stored)
     Facts *facts = engine->facts;
     const Node *node = engine_bind_node(engine, stored);
     Inference in = {node, node_opset(stored), &facts->arena, engine};
-    const Function *callee = node_callee(stored);
     const Op *op = op_find(node);
+    const Function *callee = op ? NULL : node_callee(stored);
     if (!engine->call)
         engine->blamed = stored;
     engine->has_conflict = false;
