@@ -7,25 +7,30 @@ static const struct {
     const char *reason, *help;
     bool is_mistake; /* rather than a trade of speed for accuracy */
 } obstacles[] = {
-    [UNFUSED_NO_KERNEL] = {"the runtime has none for its operator", NULL},
-    [UNFUSED_FLOAT_INPUT] = {"its input is not quantized", NULL},
-    [UNFUSED_FLOAT_WEIGHT] = {"its weight is not quantized",
-                              "If the weight is hidden behind another node, run onnx-prune on the "
-                              "float model before quantizing."},
-    [UNFUSED_WIDTH] = {"the kernels take only 8-bit tensors", NULL},
-    [UNFUSED_FLOAT_OUTPUT] = {"its output is not quantized",
-                              "For the last layers of a head, this buys accuracy with speed."},
-    [UNFUSED_SHARED_INT8] = {"it reads or writes an int8 tensor that has several readers",
-                             "Quantize activations as uint8: activation_type=QuantType.QUInt8, "
-                             "or onnx-quant's default. If the model is meant for ARM, lint it with "
-                             "--target arm.",
-                             true},
-    [UNFUSED_MIXED_TYPES] = {"no kernel takes its mix of int8 and uint8",
-                             "Give its input and output one type, and use int8 weights.", true},
-    [UNFUSED_FLOAT_BIAS] = {"its bias is not int32",
-                            "ONNX Runtime 1.26 quantizes the bias itself; 1.18 does not."},
-    [UNFUSED_BETA] = {"its beta is not 1", "Run onnx-prune on the float model before quantizing.",
-                      true},
+    [UNFUSED_NO_KERNEL] = {.reason = "the runtime has none for its operator"},
+    [UNFUSED_FLOAT_INPUT] = {.reason = "its input is not quantized"},
+    [UNFUSED_FLOAT_WEIGHT] =
+        {.reason = "its weight is not quantized",
+         .help = "If the weight is hidden behind another node, run onnx-prune on the "
+                 "float model before quantizing."},
+    [UNFUSED_WIDTH] = {.reason = "the kernels take only 8-bit tensors"},
+    [UNFUSED_FLOAT_OUTPUT] = {.reason = "its output is not quantized",
+                              .help =
+                                  "For the last layers of a head, this buys accuracy with speed."},
+    [UNFUSED_SHARED_INT8] =
+        {.reason = "it reads or writes an int8 tensor that has several readers",
+         .help = "Quantize activations as uint8: activation_type=QuantType.QUInt8, "
+                 "or onnx-quant's default. If the model is meant for ARM, lint it with "
+                 "--target arm.",
+         .is_mistake = true},
+    [UNFUSED_MIXED_TYPES] = {.reason = "no kernel takes its mix of int8 and uint8",
+                             .help = "Give its input and output one type, and use int8 weights.",
+                             .is_mistake = true},
+    [UNFUSED_FLOAT_BIAS] = {.reason = "its bias is not int32",
+                            .help = "ONNX Runtime 1.26 quantizes the bias itself; 1.18 does not."},
+    [UNFUSED_BETA] = {.reason = "its beta is not 1",
+                      .help = "Run onnx-prune on the float model before quantizing.",
+                      .is_mistake = true},
 };
 
 static void report(Lint *lint, const Node *node, Fusion fusion)
