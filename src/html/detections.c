@@ -5,10 +5,11 @@
 
 enum {
     MOST_PICTURES = 4,
-    VIEW_WIDTH = 480, /* the units of a picture's SVG, and the most pixels of its longer side */
+    VIEW_WIDTH = 480, /* an image is fitted into this frame, whose shape report.css repeats */
+    VIEW_HEIGHT = 400,
     JPEG_QUALITY = 80,
     LABEL_HEIGHT = 16,
-    LABEL_WIDTH = 110,
+    LABEL_WIDTH = 150,
     COLOURS = 6,
 };
 
@@ -16,7 +17,7 @@ enum {
 typedef struct {
     const Dataset *dataset;
     Rectangle place;
-    double height; /* in the units of the SVG */
+    double width, height; /* within the frame */
     const char *base64;
 } Backdrop;
 
@@ -41,19 +42,19 @@ static void add_detection(Page *page, const Backdrop *backdrop, const Detection 
 {
     Point corners[BOX_CORNERS];
     box_corners(corners, &detection->box);
-    double left = VIEW_WIDTH;
+    double left = backdrop->width;
     double top = backdrop->height;
     text_printf(&page->body, "<g class='class%u'><polygon points='",
                 (unsigned)detection->class_index % COLOURS);
     for (size_t i = 0; i < BOX_CORNERS; i++) {
-        double x = (corners[i].x - backdrop->place.left) / backdrop->place.width * VIEW_WIDTH;
+        double x = (corners[i].x - backdrop->place.left) / backdrop->place.width * backdrop->width;
         double y = (corners[i].y - backdrop->place.top) / backdrop->place.height * backdrop->height;
         text_printf(&page->body, "%.1f,%.1f ", isfinite(x) ? x : 0, isfinite(y) ? y : 0);
         left = fmin(left, x);
         top = fmin(top, y);
     }
     text_printf(&page->body, "'/><text x='%.0f' y='%.0f'>",
-                fmax(fmin(left, VIEW_WIDTH - LABEL_WIDTH), 2), fmax(top - 4, LABEL_HEIGHT));
+                fmax(fmin(left, backdrop->width - LABEL_WIDTH), 2), fmax(top - 4, LABEL_HEIGHT));
     const char *name = dataset_class_name(backdrop->dataset, (size_t)detection->class_index);
     page_add(page, "{} {}</text></g>\n",
              name ? page_name(page, name) : page_format(page, "class %d", detection->class_index),
@@ -65,7 +66,7 @@ static void add_side(Page *page, const Backdrop *backdrop, const char *name,
 {
     const char *caption =
         page_format(page, "%s: %zu object%s", name, detections->count, plural(detections->count));
-    text_printf(&page->body, "<figure><svg viewBox='0 0 %d %.0f' role='img' ", VIEW_WIDTH,
+    text_printf(&page->body, "<figure><svg viewBox='0 0 %.0f %.0f' role='img' ", backdrop->width,
                 backdrop->height);
     page_add(page, "aria-label='{}'>\n", caption);
     text_printf(&page->body,
@@ -85,8 +86,10 @@ static Status add_pair(Page *page, Arena *arena, Dataset *dataset, const Picture
     if (found->picture >= sample.pictures.count)
         return STATUS_OK;
     const Picture *picture = &sample.pictures.items[found->picture];
-    double aspect = (double)picture->image.height / (double)picture->image.width;
-    Backdrop backdrop = {dataset, picture->place, fmax(round(VIEW_WIDTH * aspect), 1), NULL};
+    double width = (double)picture->image.width;
+    double height = (double)picture->image.height;
+    double zoom = fmin(VIEW_WIDTH / width, VIEW_HEIGHT / height);
+    Backdrop backdrop = {dataset, picture->place, ceil(zoom * width), ceil(zoom * height), NULL};
     TRY(encode_image(&backdrop.base64, arena, &picture->image, error));
 
     const char *slash = strrchr(picture->path, '/');
