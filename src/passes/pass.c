@@ -3,6 +3,7 @@
 #include "analysis/shield_mark.h"
 #include "base/printable.h"
 #include "passes/rewrite.h"
+#include "passes/size_checks.h"
 
 void change_log_free(ChangeLog *log)
 {
@@ -56,10 +57,11 @@ static Status sweep(PassContext *context, const Pass *const *passes, size_t coun
 {
     const Facts *facts;
     TRY(pass_facts(&facts, context, error));
+    SizeChecks checks = size_checks_find(&context->scratch, context->model, facts);
     GraphList graphs = pass_graphs(context);
     for (size_t i = 0; i < graphs.count; i++)
         FOR_EACH_NODE(node, graphs.items[i])
-            if (node_is_plain(node))
+            if (node_is_plain(node) && !size_checks_hold(&checks, node))
                 TRY(rewrite_node(context, passes, count, node, error));
     return pass_status(context, error);
 }

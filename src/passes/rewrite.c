@@ -56,6 +56,19 @@ void node_become(Node *node, const char *op_type, Value *const *inputs, size_t c
     node_trim(node);
 }
 
+/* ONNX's inference finds no type for a subgraph's output that no node makes. */
+static void declare_output(const Value *value)
+{
+    const Tensor *tensor = value->initializer;
+    Graph *graph = value->graph;
+    for (size_t i = 0; tensor && value_is_output(value) && i < graph->outputs.count; i++) {
+        Port *port = &graph->outputs.items[i];
+        if (port->value == value && (!port->type || port->type->element == ELEMENT_UNDEFINED))
+            port_set_type(
+                port, type_tensor(&graph->model->arena, tensor->type, tensor->rank, tensor->dims));
+    }
+}
+
 void node_become_constants(Node *node, const Tensor *const *tensors)
 {
     for (size_t i = 0; i < node->output_count; i++) {
@@ -65,6 +78,7 @@ void node_become_constants(Node *node, const Tensor *const *tensors)
         node_set_output(node, i, NULL);
         value_declare(value, NULL);
         value_set_initializer(value, tensors[i]);
+        declare_output(value);
     }
     node_remove(node);
 }

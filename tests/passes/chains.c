@@ -56,6 +56,20 @@ START_TEST(a_reshape_that_fixes_a_size_stays)
     ck_assert_str_eq(operators_of(model), "Tanh Reshape Shape");
 }
 
+START_TEST(no_check_of_a_size_is_folded_away)
+{
+    const char *sources[] = {
+        "const s int64[2] 1 24; b = Reshape(a, s); y = Reshape(b, last)",
+        "const k float32[3,4,6] 1; b = Concat(a, k) axis=1; y = Shape(b)",
+        "input z float32[m,4,6]; b = Concat(a, z) axis=1; s = Shape(b); t = Shape(a); y = Sub(s, "
+        "t)",
+    };
+    Model *model = sketch(PREAMBLE "; %s; output y", sources[_i]);
+    const char *before = operators_of(model);
+    prune_checked(model, NULL);
+    ck_assert_str_eq(operators_of(model), before);
+}
+
 START_TEST(reshapes_merge)
 {
     assert_examples(
@@ -132,6 +146,7 @@ TEST_CASE(chains)
     tcase_add_test(tcase, near_no_ops_stay);
     tcase_add_test(tcase, an_output_keeps_a_node_of_its_own);
     tcase_add_test(tcase, a_reshape_that_fixes_a_size_stays);
+    tcase_add_loop_test(tcase, no_check_of_a_size_is_folded_away, 0, 3);
     tcase_add_test(tcase, reshapes_merge);
     tcase_add_test(tcase, transposes_and_slices_merge);
     tcase_add_test(tcase, casts_and_concats_merge);

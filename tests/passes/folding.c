@@ -23,6 +23,16 @@ START_TEST(hidden_weights_become_initializers)
              "If{}{Mul}"}));
 }
 
+START_TEST(a_branch_that_gives_a_constant_declares_its_type)
+{
+    Model *model =
+        sketch("input c bool[]; y = If(c) then_branch={ t = Constant() value_int=1; output t }"
+               " else_branch={ e = Cast(c) to=int64; output e }; output y");
+    prune_checked(model, NULL);
+    const Graph *branch = node_graph(node_making(model, "y"), "then_branch");
+    ck_assert_int_eq(branch->outputs.items[0].type->element, ELEMENT_INT64);
+}
+
 START_TEST(computed_scales_become_constant)
 {
     Model *model = sketch("input x float32[1,1,4,4]; const a float32[2] 1; const b float32[2] 2;"
@@ -158,6 +168,7 @@ START_TEST(weights_that_differ_only_in_the_middle_stay_apart)
 TEST_CASE(folding)
 {
     tcase_add_test(tcase, hidden_weights_become_initializers);
+    tcase_add_test(tcase, a_branch_that_gives_a_constant_declares_its_type);
     tcase_add_test(tcase, computed_scales_become_constant);
     tcase_add_test(tcase, folding_does_not_swell_the_file);
     tcase_add_test(tcase, quantized_weights_stay_quantized);

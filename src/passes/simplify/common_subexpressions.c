@@ -4,6 +4,7 @@
  */
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
+#include "passes/size_checks.h"
 
 #define APPEND(key, object) text_append_bytes((key), &(object), sizeof(object))
 
@@ -100,12 +101,14 @@ static void merge(PassContext *context, Node *node, const Node *twin)
     node_remove(node);
 }
 
-static void merge_in(PassContext *context, const Facts *facts, const Graph *graph, Text *key)
+static void merge_in(PassContext *context, const Facts *facts, const SizeChecks *checks,
+                     const Graph *graph, Text *key)
 {
     Table seen = {0};
     FOR_EACH_NODE(node, graph) {
         text_truncate(key, 0);
-        if (!node_is_plain(node) || node_has_trait(node, OP_RANDOM | OP_QUANTIZED) ||
+        if (!node_is_plain(node) || size_checks_hold(checks, node) ||
+            node_has_trait(node, OP_RANDOM | OP_QUANTIZED) ||
             !(describe_sizes(key, node, facts) || describe_operation(key, node)) || key->failed)
             continue;
         const Node *twin = table_get_bytes(&seen, key->data, key->length);
@@ -121,10 +124,11 @@ static Status run(PassContext *context, Error *error)
 {
     const Facts *facts;
     TRY(pass_facts(&facts, context, error));
+    SizeChecks checks = size_checks_find(&context->scratch, context->model, facts);
     Text key = {0};
     GraphList graphs = pass_graphs(context);
     for (size_t i = 0; i < graphs.count; i++)
-        merge_in(context, facts, graphs.items[i], &key);
+        merge_in(context, facts, &checks, graphs.items[i], &key);
     Status status = text_status(&key, error);
     text_free(&key);
     return status;

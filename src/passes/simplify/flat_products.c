@@ -47,7 +47,8 @@ static bool find_target(int64_t *target, const Facts *facts, const Node *closing
 static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 {
     Layer layer;
-    if (!node_only_reshapes(node) || !find_layer(&layer, node))
+    if (!node_only_reshapes(node) || !find_layer(&layer, node) ||
+        !reshape_can_skip(facts, layer.opening, node))
         return false;
     const Fact *to = fact_of(facts, node->outputs[0]);
     int64_t target[MAX_RANK];

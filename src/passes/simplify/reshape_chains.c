@@ -53,7 +53,8 @@ static bool skip_over(const Facts *facts, Node *node, const Node *first)
 static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 {
     Node *first = node_feeder(node, 0);
-    if (!node_only_reshapes(node) || !node_only_reshapes(first))
+    if (!node_only_reshapes(node) || !node_only_reshapes(first) ||
+        !reshape_can_skip(facts, first, node))
         return false;
     const char *name = pass_node_name(context, node);
     if (!skip_over(facts, node, first))

@@ -33,14 +33,31 @@ static const Expr *count_of(ExprPool *pool, const Fact *fact)
     return count;
 }
 
+static bool same_count(const Fact *a, const Fact *b)
+{
+    if (!a->has_rank || !b->has_rank)
+        return false;
+    if (a->rank == 0 && b->rank == 0)
+        return true;
+    ExprPool *pool = expr_pool(a->rank ? a->dims[0] : b->dims[0]);
+    return expr_equal(count_of(pool, a), count_of(pool, b)) == ANSWER_YES;
+}
+
+bool reshape_can_skip(const Facts *facts, const Node *first, const Node *last)
+{
+    bool fixes_count =
+        !node_is(last, "Reshape") || (fact_of(facts, node_input(last, 1))->elements &&
+                                      reshape_open_axis(facts, last) == MAX_RANK);
+    return fixes_count ||
+           same_count(fact_of(facts, first->inputs[0]), fact_of(facts, first->outputs[0]));
+}
+
 static bool can_leave_open(const Fact *from, const Fact *to, size_t axis, size_t open_axis)
 {
     for (size_t i = 0; i < to->rank; i++)
         if (i != axis && expr_least(to->dims[i]) < 1)
             return false;
-    ExprPool *pool = expr_pool(to->dims[axis]);
-    return axis == open_axis ||
-           (from->has_rank && expr_equal(count_of(pool, from), count_of(pool, to)) == ANSWER_YES);
+    return axis == open_axis || same_count(from, to);
 }
 
 bool reshape_target_find(int64_t *target, const Fact *from, const Fact *to, size_t open_axis)

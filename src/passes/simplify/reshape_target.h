@@ -9,6 +9,9 @@ bool node_only_reshapes(const Node *node);
 /* Whether it is a Reshape whose target says every size itself, and copies none from its input. */
 bool reshape_stands_alone(const Facts *facts, const Node *node);
 
+/* Whether `last` would still refuse each count of elements that `first` refuses before it. */
+bool reshape_can_skip(const Facts *facts, const Node *first, const Node *last);
+
 /*
  * A target that turns the shape of `from` into that of `to`, with 0 for a size that stays and -1
  * for one that follows from the others. `target` has room for MAX_RANK.
