@@ -3,6 +3,7 @@
  * Storing the narrow ones larger, and undoing that in the weights that read them, evens this out.
  */
 #include <math.h>
+#include <stdlib.h>
 
 #include "ir/query.h"
 #include "quant/sets.h"
@@ -16,14 +17,20 @@
 #define LARGEST_GATED_FACTOR 32.0F
 
 /* By how much the rounding noise must fall. */
-#define LEAST_FREE_GAIN 1.2
-#define LEAST_COSTLY_GAIN tune("GAIN", 2)
+#define LEAST_GAIN 1.2
+#define LEAST_ENTRY_GAIN tune("GAIN", 2)
+
+/* The Muls of gates may work on one element for so many multiply-adds: about 3% of a run. */
+#define WORK_FOR_A_GATED_ELEMENT tune("BUDGET", 700)
 
 /* Strands that meet in some tensor, and so under some scale. */
 typedef struct {
     float reach;
-    bool is_costly;
-    double noise_before, noise_after;
+    bool is_entry;
+    double cost;
+    double layers; /* that read it */
+    double signal, noise_before, noise_after;
+    bool is_taken;
 } Region;
 
 typedef struct {
@@ -43,6 +50,11 @@ static size_t leader_at(Equalizer *equalizer, Bundle bundle, size_t channel)
 static Strand *strand_at(Equalizer *equalizer, Bundle bundle, size_t channel)
 {
     return &equalizer->strands.all.items[leader_at(equalizer, bundle, channel)];
+}
+
+static Region *region_of(Equalizer *equalizer, size_t strand)
+{
+    return &equalizer->regions[set_leader(equalizer->neighbours, strand)];
 }
 
 static Bundle scaled_bundle(const Equalizer *equalizer, const Value *value)
@@ -141,8 +153,10 @@ static void measure_strands(Equalizer *equalizer)
             continue;
         Bundle bundle = scaled_bundle(equalizer, node->inputs[0]);
         Arena scratch = {0};
-        if (bundle.count == layer.groups * layer.depth)
-            weigh_inputs(equalizer, &scratch, &layer, bundle);
+        if (bundle.count != layer.groups * layer.depth)
+            continue;
+        region_of(equalizer, leader_at(equalizer, bundle, 0))->layers++;
+        weigh_inputs(equalizer, &scratch, &layer, bundle);
         equalizer->arena.failed |= scratch.failed;
         arena_free(&scratch);
     }
@@ -159,11 +173,6 @@ static float factor_for(const Strand *strand, const Region *region, float restra
     return GATE_LEVELS / ceilf(GATE_LEVELS / MIN(factor, LARGEST_GATED_FACTOR));
 }
 
-static Region *region_of(Equalizer *equalizer, size_t strand)
-{
-    return &equalizer->regions[set_leader(equalizer->neighbours, strand)];
-}
-
 static void choose_factors(Equalizer *equalizer)
 {
     const Strands *strands = &equalizer->strands;
@@ -171,23 +180,58 @@ static void choose_factors(Equalizer *equalizer)
     for (size_t i = 0; i < strands->all.count; i++) {
         Region *region = region_of(equalizer, i);
         region->reach = MAX(region->reach, strands->all.items[i].reach);
-        region->is_costly |= strands->all.items[i].is_costly;
+        region->is_entry |= strands->all.items[i].is_entry;
+        region->cost += strands->all.items[i].cost;
     }
     for (size_t i = 0; i < strands->all.count; i++) {
         const Strand *strand = &strands->all.items[i];
         Region *region = region_of(equalizer, i);
         double factor = equalizer->factors[i] = factor_for(strand, region, restraint);
         double gain = strand->reach > 0 ? strand->importance / strand->reach : 0;
+        gain *= region->reach;
+        region->signal += strand->importance * strand->importance;
         region->noise_before += gain * gain;
         region->noise_after += gain * gain / (factor * factor);
     }
 }
 
+/* Every layer's noise is taken to matter alike, against that layer's signal. */
+static double worth(const Region *region)
+{
+    double gain = (region->noise_before - region->noise_after) / region->signal;
+    return gain * region->layers / MAX(region->cost, 1);
+}
+
+static int by_worth(const void *left, const void *right)
+{
+    const Region *a = *(Region *const *)left, *b = *(Region *const *)right;
+    if (worth(a) != worth(b))
+        return worth(a) > worth(b) ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+static void take_regions(Equalizer *equalizer)
+{
+    VECTOR(Region *) offers = {0};
+    for (size_t i = 0; i < equalizer->strands.all.count; i++) {
+        Region *region = &equalizer->regions[i];
+        double least_gain = region->is_entry ? LEAST_ENTRY_GAIN : LEAST_GAIN;
+        if (region->noise_before > least_gain * region->noise_after)
+            VECTOR_PUSH(&equalizer->arena, &offers, region);
+    }
+    if (offers.count > 0)
+        qsort(offers.items, offers.count, sizeof *offers.items, by_worth);
+    double budget = equalizer->recipe->subject->work / WORK_FOR_A_GATED_ELEMENT;
+    for (size_t i = 0; i < offers.count; i++) {
+        Region *region = offers.items[i];
+        region->is_taken = region->cost <= budget;
+        budget -= region->is_taken ? region->cost : 0;
+    }
+}
+
 static void apply_factors(Equalizer *equalizer, const Value *value, Bundle bundle)
 {
-    const Region *region = region_of(equalizer, leader_at(equalizer, bundle, 0));
-    double least_gain = region->is_costly ? LEAST_COSTLY_GAIN : LEAST_FREE_GAIN;
-    if (!(region->noise_before > least_gain * region->noise_after))
+    if (!region_of(equalizer, leader_at(equalizer, bundle, 0))->is_taken)
         return;
     float *factors = ARENA_ARRAY(&equalizer->recipe->arena, float, bundle.count);
     bool changes = false;
@@ -218,6 +262,7 @@ static void equalize(Equalizer *equalizer)
         equalizer->neighbours[i] = i;
     measure_strands(equalizer);
     choose_factors(equalizer);
+    take_regions(equalizer);
 
     const ValueList *values = &equalizer->recipe->subject->model->values;
     for (size_t id = 0; id < values->count; id++) {

@@ -14,7 +14,7 @@ typedef enum {
     STEP_EQUALIZE = 1 << 0,
     STEP_COMPENSATE = 1 << 1,
     STEP_CORRECT_BIAS = 1 << 2,
-    STEP_FLOAT_HEAD = 1 << 3,
+    STEP_FLOAT_ENDS = 1 << 3,
 } Step;
 
 /* Stands for the bar that suits the kind of fidelity and the evidence for it. */

@@ -3,10 +3,12 @@
 
 #include "ir/query.h"
 #include "quant/recipe.h"
-#include "quant/tune.h"
 
-/* A head that does more of the work than this is worth an integer kernel. */
+/* Layers at the ends that do more of the work than this are worth an integer kernel. */
 #define LARGEST_FLOAT_HEAD 0.25
+#define LARGEST_FLOAT_STEM 0.15
+
+enum { KERNEL_CHANNELS = 4 };
 
 static const Hold kept = {"keep-float", "was named by --keep-float"};
 static const Hold recovered = {"recovered", "cost too much fidelity as integers"};
@@ -14,6 +16,7 @@ static const Hold unseen = {"no-statistics", "has a tensor that calibration saw 
 static const Hold product = {"computed-operands", "multiplies two activations"};
 static const Hold has_constant = {"constant-operand", "has a constant that would lose precision"};
 static const Hold no_kernel = {"no-kernel", "has no integer form"};
+static const Hold stem = {"stem", "opens the network, where integers would be no faster"};
 static const Hold isolated = {"isolated", "does not lie between integer nodes"};
 static const Hold compiled = {"left-to-target", "is left to the target, which spreads integers"};
 
@@ -58,6 +61,43 @@ static Hold check_operands(const Recipe *recipe, const Node *node, bool takes_co
     return (Hold){0};
 }
 
+/* The Conv that alone feeds this one, directly or through an activation; or NULL. */
+static const Node *sole_feeder(const Node *node)
+{
+    const Value *input = node->inputs[0], *before = activation_making(input).input;
+    const Node *feeder = (before ? before : input)->producer;
+    return input->use_count == 1 && node_is(feeder, "Conv") ? feeder : NULL;
+}
+
+static double output_size(const Subject *subject, const Node *node)
+{
+    Layer layer;
+    return layer_of(&layer, node) ? notes_of(subject, node)->work / (double)layer.layout.length : 0;
+}
+
+/*
+ * ONNX Runtime's fast integer Conv needs four input channels, and an image has three at most.
+ * Without VNNI a second Conv that shrinks the map is as fast in float too, since less is then
+ * converted. No maps suffer more from rounding than these first ones.
+ */
+static bool is_stem(const Recipe *recipe, const Node *node)
+{
+    const Subject *subject = recipe->subject;
+    const Target *target = recipe->options->target;
+    Layer layer;
+    if (!target->is_onnx_runtime_cpu || !takes_step(recipe->options, STEP_FLOAT_ENDS) ||
+        !node_is(node, "Conv") || !layer_of(&layer, node) || layer.groups > 1 ||
+        recipe_writes_integer(recipe, node->inputs[0]))
+        return false;
+    double spare = LARGEST_FLOAT_STEM * subject->work - notes_of(subject, node)->work;
+    if (layer.depth < KERNEL_CHANNELS)
+        return spare >= 0;
+    const Node *first = sole_feeder(node);
+    return target->pair_safe && first && node_choice(recipe, first)->hold.name == stem.name &&
+           !sole_feeder(first) && spare >= notes_of(subject, first)->work &&
+           output_size(subject, node) < output_size(subject, first);
+}
+
 static Hold first_hold(const Recipe *recipe, const Node *node, const bool *spared)
 {
     const NodeNotes *notes = notes_of(recipe->subject, node);
@@ -77,21 +117,21 @@ static Hold first_hold(const Recipe *recipe, const Node *node, const bool *spare
         return product;
     if (notes->kind == KIND_OTHER && !is_eager)
         return no_kernel;
-    if (tune("FIRST", 0) && notes->kind == KIND_LAYER && node->inputs[0]->is_input)
-        return kept;
+    if (!is_eager && is_stem(recipe, node))
+        return stem;
     return check_operands(recipe, node, is_eager && notes->kind != KIND_LAYER);
 }
 
 /* The last layers' outputs are few numbers that matter most, and cheap to leave unrounded. */
 static bool has_float_head(const Recipe *recipe)
 {
-    double head = 0, all = 0;
-    FOR_EACH_NODE(node, recipe->subject->model->graph) {
-        double work = notes_of(recipe->subject, node)->work;
-        all += work;
-        head += float_plan_is_last_layer(recipe->subject->plan, node) ? work : 0;
-    }
-    return takes_step(recipe->options, STEP_FLOAT_HEAD) && head <= LARGEST_FLOAT_HEAD * all;
+    const Subject *subject = recipe->subject;
+    double head = 0;
+    FOR_EACH_NODE(node, subject->model->graph)
+        if (float_plan_is_last_layer(subject->plan, node))
+            head += notes_of(subject, node)->work;
+    return takes_step(recipe->options, STEP_FLOAT_ENDS) &&
+           head <= LARGEST_FLOAT_HEAD * subject->work;
 }
 
 static bool rounds_output(const Recipe *recipe, const Node *node, bool float_head)

@@ -19,7 +19,7 @@ enum {
 #define SMALLEST_STEP 1e-15F
 
 /* Clipped values are a network's strongest responses, and their errors all point one way. */
-#define CLIPPING_WEIGHT tune("CLIP", 4)
+#define CLIPPING_WEIGHT tune("CLIP", 60)
 /* The whole range is safer on new data, and is taken unless it costs this much more. */
 #define WHOLE_RANGE_SLACK 1.05
 

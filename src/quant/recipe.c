@@ -5,7 +5,7 @@
 #include "passes/convert_opset.h"
 #include "quant/forms/forms.h"
 
-enum { SIXTEEN_BIT_OPSET = 21 };
+enum { SIXTEEN_BIT_OPSET = 21, LARGEST_GATE = 1 << 13 };
 
 Status recipe_make(Recipe *recipe, const Subject *subject, const bool *spared, Error *error)
 {
@@ -84,4 +84,13 @@ const float *recipe_own_factors(const Recipe *recipe, const Value *value)
 {
     const ValueChoice *choice = value_choice(recipe, value);
     return choice->is_smoothed ? NULL : choice->factors;
+}
+
+int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels)
+{
+    const Fact *fact = fact_of(recipe->subject->facts, value);
+    int64_t width;
+    bool is_fixed =
+        fact->has_rank && fact->rank > 2 && expr_number(&width, fact->dims[fact->rank - 1]);
+    return is_fixed && width > 0 && width <= LARGEST_GATE / (int64_t)channels ? width : 1;
 }

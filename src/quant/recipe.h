@@ -66,6 +66,11 @@ bool recipe_writes_integer(const Recipe *recipe, const Value *value);
 /* The factors of the value as its producer makes it, or NULL. */
 const float *recipe_own_factors(const Recipe *recipe, const Value *value);
 
+/*
+ * How often a gate's constant is repeated along the last axis of `value`. The integer Mul works
+ * channels-last, and is slow when it starts anew at every position.
+ */
+int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels);
 /* Covers the inputs on which a rounded Sigmoid is neither 0 nor 1. */
 Scale gate_input_scale(const QuantOptions *options);
 

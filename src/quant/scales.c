@@ -7,7 +7,7 @@
 /* A value that others read too joins a Concat's scale only if that is at most so much coarser. */
 #define LARGEST_COARSENING tune("COARSE", 2)
 /* Beyond this, a Sigmoid is within half an 8-bit step of 0 or 1. */
-#define GATE_REACH 6.25F
+#define GATE_REACH 6.4F
 
 typedef struct {
     Distribution distribution;

@@ -4,6 +4,9 @@
 #include "ir/query.h"
 #include "quant/sets.h"
 
+/* Starting a run of the integer Mul takes as long as this many elements. */
+enum { RUN_OVERHEAD = 100 };
+
 typedef struct {
     Strands *strands;
     Arena *arena;
@@ -67,8 +70,10 @@ static bool trace_convolution(Tracer *tracer, const Node *node)
     Layer layer;
     if (!layer_of(&layer, node) || !layer.takes_bias)
         return false;
+    Strand strand = {.size = notes_of(tracer->recipe->subject, node)->work /
+                             (double)layer.weight->count};
     if (channels_of(tracer, node->outputs[0]) == layer.outputs)
-        pass_on(tracer, node->outputs[0], new_bundle(tracer, layer.outputs, (Strand){0}));
+        pass_on(tracer, node->outputs[0], new_bundle(tracer, layer.outputs, strand));
     return bundle_of(tracer, node->inputs[0]).count == layer.groups * layer.depth;
 }
 
@@ -78,12 +83,17 @@ static bool trace_activation(Tracer *tracer, const Activation *activation)
     if (!activation->gate)
         return curve_commutes_with_scaling(activation->curve) &&
                pass_on(tracer, activation->output, bundle);
+    if (!tracer->allows_new_nodes || rank_of(tracer, activation->input) == 0 || !bundle.items ||
+        !node_choice(tracer->recipe, activation->gate)->reads_integers)
+        return false;
+    double run = (double)bundle.count *
+                 (double)gate_repeats(tracer->recipe, activation->input, bundle.count);
     for (size_t i = 0; i < bundle.count; i++) {
         Strand *strand = &tracer->strands->all.items[bundle.items[i]];
-        strand->is_gated = strand->is_costly = true;
+        strand->is_gated = true;
+        strand->cost += strand->size * (1 + RUN_OVERHEAD / run);
     }
-    return tracer->allows_new_nodes && rank_of(tracer, activation->input) > 0 &&
-           pass_on(tracer, activation->output, bundle);
+    return pass_on(tracer, activation->output, bundle);
 }
 
 static bool trace_sum(Tracer *tracer, const Node *node)
@@ -218,7 +228,7 @@ static void trace_entry(Tracer *tracer, const Value *value)
         (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
         only_layers_round(tracer, value, tensor))
         tracer->strands->entries[value->id] =
-            new_bundle(tracer, tensor->channels, (Strand){.is_costly = true});
+            new_bundle(tracer, tensor->channels, (Strand){.is_entry = true});
 }
 
 /* A flag on any strand of a set holds for all of it. */
@@ -227,7 +237,7 @@ static void gather_flags(Strands *strands)
     for (size_t i = 0; i < strands->all.count; i++) {
         Strand *leader = &strands->all.items[set_leader(strands->joined.items, i)];
         leader->is_pinned |= strands->all.items[i].is_pinned;
-        leader->is_costly |= strands->all.items[i].is_costly;
+
         leader->is_gated |= strands->all.items[i].is_gated;
     }
 }

@@ -10,9 +10,11 @@
 #include "quant/recipe.h"
 
 typedef struct {
-    bool is_pinned; /* something reads it that cannot undo a factor */
-    bool is_costly; /* a factor takes a node of its own: for a SiLU's gate, or to smooth */
-    bool is_gated;
+    bool is_pinned;   /* something reads it that cannot undo a factor */
+    bool is_gated;    /* it passes a SiLU, whose Sigmoid then needs a Mul to undo the factor */
+    bool is_entry;    /* the factor needs a Mul on floats */
+    double size;      /* elements, where its Conv makes it */
+    double cost;      /* elements that the Muls of its gates would work on */
     float reach;      /* the largest magnitude worth keeping */
     float importance; /* what it gives a reader, against the channel that gives that one most */
 } Strand;

@@ -130,6 +130,7 @@ static Status take_notes(Subject *subject, Error *error)
         const Tensor *weight = value_constant(node_input(node, 1));
         if (notes->work <= 0 && node_is_weighted(node))
             notes->work = weight ? (double)weight->count : 1;
+        subject->work += notes->work;
         notes->hold = hold_of(subject, node);
     }
     return arena_status(&subject->arena, error);

@@ -28,6 +28,7 @@ typedef struct {
     Facts *facts;
     const FloatPlan *plan;
     NodeNotes *notes; /* by node id */
+    double work;      /* of all nodes */
     size_t repairs;
     StringList warnings; /* printable */
     Statistics statistics;

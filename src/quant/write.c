@@ -4,7 +4,7 @@
 #include "ir/edit.h"
 #include "ir/names.h"
 #include "ir/query.h"
-#include "quant/tune.h"
+
 #include "quant/writer.h"
 
 #define CLIP_TOLERANCE 1e-5F
@@ -58,12 +58,8 @@ static Value *dequantize_into(const Builder *builder, Value *output, Value *inte
     return output;
 }
 
-/*
- * A constant that broadcasts along the channels of `value`. It is also repeated along the last
- * axis when `spans_rows`: the integer kernel works channels-last, and is slow on short runs.
- */
-static Tensor *channel_constant(Writer *writer, const Value *value, ElementType type,
-                                bool spans_rows)
+/* A constant that broadcasts along the channels of `value`. */
+static Tensor *channel_constant(Writer *writer, const Value *value, ElementType type, bool is_gate)
 {
     const Subject *subject = writer->recipe->subject;
     int64_t channels = (int64_t)value_choice(writer->recipe, value)->channels;
@@ -73,23 +69,24 @@ static Tensor *channel_constant(Writer *writer, const Value *value, ElementType 
     int64_t dims[MAX_RANK];
     for (size_t axis = 0; axis < fact->rank; axis++)
         dims[axis] = axis == 1 ? channels : 1;
-    if (spans_rows && fact->rank > 2 && channels < tune("SPAN", 128))
-        expr_number(&dims[fact->rank - 1], fact->dims[fact->rank - 1]);
+    if (is_gate)
+        dims[fact->rank - 1] *= gate_repeats(writer->recipe, value, (size_t)channels);
     return tensor_new(&writer->model->arena, type, fact->rank, dims);
 }
 
+/* ONNX Runtime would turn a Mul after a float Conv into another, slower Conv. */
 static Value *multiply_by_factors(Writer *writer, const Builder *builder, const Value *value,
-                                  Value *operand, bool undoes)
+                                  Value *operand)
 {
     const float *factors = value_choice(writer->recipe, value)->factors;
     Tensor *constant = channel_constant(writer, value, ELEMENT_FLOAT, false);
     for (size_t i = 0; constant && i < constant->count; i++)
-        tensor_set_real(constant, i, undoes ? 1 / factors[i] : factors[i]);
-    return BUILD(builder, "Mul", operand, build_constant(builder, "factors", constant));
+        tensor_set_real(constant, i, 1 / factors[i]);
+    return BUILD(builder, "Div", operand, build_constant(builder, "divisors", constant));
 }
 
-static Value *undo_factors_on_integers(Writer *writer, const Builder *builder, const Value *value,
-                                       Value *operand)
+static Value *undo_factors(Writer *writer, const Builder *builder, const Value *value,
+                           Value *operand)
 {
     const ValueChoice *choice = value_choice(writer->recipe, value);
     int32_t zero = integer_limits(activation_type(writer)).least;
@@ -122,10 +119,7 @@ static void write_gate(Writer *writer, const Node *sigmoid)
     Node *twin = twin_node(writer, sigmoid);
     Builder builder = builder_before(twin);
     builder.stem = arena_printf(&writer->model->arena, "%s_input", node_label(sigmoid));
-    node_set_input(twin, 0,
-                   node_choice(writer->recipe, sigmoid)->reads_integers
-                       ? undo_factors_on_integers(writer, &builder, input, twin->inputs[0])
-                       : multiply_by_factors(writer, &builder, input, twin->inputs[0], true));
+    node_set_input(twin, 0, undo_factors(writer, &builder, input, twin->inputs[0]));
 }
 
 /* The name passes to the DQ's output, so every reader and the graph's outputs stay as they are. */
@@ -163,7 +157,7 @@ static void round_for_integer_readers(Writer *writer, const Builder *builder, co
     ScaleInputs scale = scale_inputs_of(writer, builder, value);
     Value *real = twin_value(writer, value);
     if (value_choice(writer->recipe, value)->is_smoothed)
-        real = multiply_by_factors(writer, builder, value, real, false);
+        real = multiply_by_factors(writer, builder, value, real);
     Value *integers = value->initializer ? round_constant(writer, builder, value)
                                          : quantize_into(builder, real, scale);
     Value *rounded = dequantize_into(builder, NULL, integers, scale);
