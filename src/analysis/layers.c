@@ -5,6 +5,7 @@
 #include "analysis/quantized.h"
 #include "analysis/schedule.h"
 #include "infer/op.h"
+#include "ir/attribute.h"
 #include "ir/query.h"
 
 enum { LARGEST_FIXED_MATRIX = 64 };
@@ -36,13 +37,13 @@ static Stream stream_of(const Layers *layers, const Value *value)
     return value ? layers->streams[value->id] : (Stream){0};
 }
 
-/* One weighted sum of a Softmax is an expectation, as in the decode of distribution focal loss. */
+/* One weighted sum of each Softmax is an expectation, as distribution focal loss decodes it. */
 static bool takes_expectation(const Node *node, const Tensor *weight, Stream data)
 {
     if (!data.is_softmax || weight->rank == 0)
         return false;
     if (same_string(node_float_op(node), "Conv"))
-        return weight->dims[0] == 1;
+        return weight->dims[0] == node_int(node, "group", 1);
     for (size_t axis = 0; axis < weight->rank; axis++)
         if ((size_t)weight->dims[axis] == weight->count)
             return true;
@@ -84,6 +85,12 @@ static bool holds_weighted_node(const Function *function)
     return false;
 }
 
+/* Weights that the caller passes in, rather than a second activation as in attention. */
+static bool is_given_weights(const Node *node, Stream data, Stream weight)
+{
+    return weight.depth == 0 && (data.depth == 0 || !same_string(node_float_op(node), "MatMul"));
+}
+
 static bool is_learned(const Layers *layers, const Node *node)
 {
     if (!node_is_weighted(node))
@@ -91,7 +98,7 @@ static bool is_learned(const Layers *layers, const Node *node)
     Stream left = stream_of(layers, node_operand(node, 0));
     Stream right = stream_of(layers, node_operand(node, 1));
     if (left.is_activation == right.is_activation)
-        return left.is_activation && (left.depth == 0 || right.depth == 0);
+        return left.is_activation && is_given_weights(node, left, right);
     Stream data = left.is_activation ? left : right;
     const Value *operand = value_before_rounding(node_operand(node, left.is_activation ? 1 : 0));
     const Tensor *weight = value_stored(operand);

@@ -24,6 +24,16 @@ static const struct {
      "const corners float32[4,4] 1 0 1 0 0 1 0 1 -0.5 0 0.5 0 0 -0.5 0 0.5\n"
      "a = MatMul(x, w); y = MatMul(a, corners); output y",
      "y:decode"},
+    {IMAGE "const ramps float32[2,2,1,1] 0 1 0 1\n"
+           "a = Conv(x, w); p = Softmax(a) axis=1; y = Conv(p, ramps) group=2; output y",
+     "p:decode y:decode"},
+    /* An input may be a layer's weight; a matrix that maps the results is none. */
+    {"input x float32[1,4,8,8]; input k float32[4,4,1,1]\n"
+     "a = Conv(x, k); r = Relu(a); y = Conv(r, k); output y",
+     ""},
+    {TOKENS
+     "input camera float32[8,8]; a = MatMul(x, w); e = Exp(a); y = MatMul(e, camera); output y",
+     "e:decode y:decode"},
     /* Attention is decode only when no layer follows it. */
     {TOKENS "q = MatMul(x, w); k = MatMul(x, w); a = MatMul(q, k); p = Softmax(a)\n"
             "m = MatMul(p, k); y = Gemm(m, w); output y",
