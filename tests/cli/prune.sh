@@ -81,6 +81,18 @@ run 2 onnx-prune m.onnx -o bad.onnx --exclusions m.onnx
 run 2 onnx-prune m.onnx -o bad.onnx --exclusions ./bad.onnx
 same m.onnx original.onnx
 
+sketch kept.onnx <<'END'
+input x float32[8]
+input keep bool[8]
+kept = Compress(x, keep)
+y = ReduceMax(kept)
+output y
+END
+run 0 onnx-prune kept.onnx --dry-run
+has err "add --shield"
+run 0 onnx-prune kept.onnx --dry-run --shield
+lacks err "add --shield"
+
 # Bad usage and bad input.
 run 2 onnx-prune m.onnx
 has err "-o FILE"

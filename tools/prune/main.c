@@ -7,6 +7,7 @@
 #include "passes/cut.h"
 #include "passes/exclusions.h"
 #include "passes/preconditions.h"
+#include "passes/repair/repairs.h"
 #include "tools/cli/console.h"
 #include "tools/prune/summary.h"
 #include "tools/prune/verify.h"
@@ -129,6 +130,19 @@ static Status save(Work *work, Error *error)
                              error);
 }
 
+static void warn(const Work *work)
+{
+    const ChangeLog *log = &work->log;
+    for (size_t i = 0; i < log->warnings.count; i++)
+        console_warn(work->command, "%s", log->warnings.items[i]);
+    bool is_guarded = false;
+    for (size_t i = 0; i < log->changes.count; i++)
+        is_guarded |= log->changes.items[i].pass == &guard_reductions_pass;
+    if (is_guarded && !work->settings->prune.shield && !work->settings->exclusions)
+        console_warn(work->command, "a guard holds an infinity, which ONNX Runtime's quantizer "
+                                    "would turn into NaN; for that quantizer, add --shield");
+}
+
 static Status prune_file(Work *work, const char *path, Error *error)
 {
     const Settings *settings = work->settings;
@@ -141,8 +155,7 @@ static Status prune_file(Work *work, const char *path, Error *error)
         return error_prefix(error, "%s", path);
     TRY(census_take(&after, work->model, error));
 
-    for (size_t i = 0; i < work->log.warnings.count; i++)
-        console_warn(work->command, "%s", work->log.warnings.items[i]);
+    warn(work);
     text_append_changes(&work->report, &work->log, settings->dry_run || settings->verbose);
     if (work->log.changes.count == 0 && !sizes_are_given(&settings->sizes))
         text_append(&work->report, "found nothing to change\n");
