@@ -17,7 +17,6 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 PKG_CHECK_MODULES([CORE], [libprotobuf-c >= 1.4 jansson])
-AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 AC_CHECK_HEADER([fp16.h], [], [AC_MSG_ERROR([fp16.h is missing (Debian: libfp16-dev)])])
 PKG_CHECK_MODULES([DATA], [libjpeg libpng libwebp libexif stb libzip yaml-0.1 nettle])
 PREFLIGHT_ONNX_SCHEMA

@@ -8,6 +8,7 @@ typedef struct TableEntry TableEntry;
 
 typedef struct {
     TableEntry *entries;
+    size_t count, capacity;
 } Table;
 
 /* NULL if the key is absent. */

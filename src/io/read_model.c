@@ -21,7 +21,7 @@ static Status read_defaults(Function *function, Reader *reader, const Onnx__Func
     for (size_t i = 0; wire_find_field(&bytes, arena, &proto->base, FUNCTION_DEFAULTS_FIELD, i);
          i++) {
         ProtobufCMessage *message;
-        TRY(wire_unpack(&message, arena, &onnx__attribute_proto__descriptor, bytes, error));
+        TRY(wire_unpack(&message, arena, &onnx__attribute_proto__descriptor, bytes, NULL, error));
         const Onnx__AttributeProto *stored = (const Onnx__AttributeProto *)message;
         /* A graph needs a node to own it, so as a default it is only written back. */
         Attribute attribute = {.name = or_empty(stored->name), .origin = stored};
@@ -54,7 +54,8 @@ static Status read_model(Reader *reader, Bytes bytes, Error *error)
 {
     Model *model = reader->model;
     ProtobufCMessage *message;
-    TRY(wire_unpack(&message, reader->arena, &onnx__model_proto__descriptor, bytes, error));
+    TRY(wire_unpack(&message, reader->arena, &onnx__model_proto__descriptor, bytes, reader->file,
+                    error));
     const Onnx__ModelProto *proto = (const Onnx__ModelProto *)message;
     if (!proto->graph)
         return fail(error, STATUS_INVALID, "has no graph: it is cut off, or not an ONNX model");
@@ -80,6 +81,7 @@ static Status read_model(Reader *reader, Bytes bytes, Error *error)
 static Status decode(Model *model, Bytes bytes, Error *error)
 {
     Reader reader = {.arena = &model->arena, .model = model};
+    reader.file = model->files.count > 0 ? model->files.items[0] : NULL;
     Status status = read_model(&reader, bytes, error);
     arena_free(&reader.scratch);
     if (status == STATUS_OK || status == STATUS_NO_MEMORY)

@@ -53,7 +53,7 @@ static const char *map_side_file(Mapping *mapping, Reader *reader, const char *l
     if (escapes_folder(location))
         return arena_printf(reader->arena, "needs the side file '%s', outside the model's folder",
                             location);
-    if (!model || model->files.count == 0)
+    if (!reader->file)
         return arena_printf(reader->arena, "needs the side file '%s', but has no folder", location);
     const char *slash = strrchr(model->path, '/');
     int folder_length = slash ? (int)(slash + 1 - model->path) : 0;

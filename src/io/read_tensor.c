@@ -91,9 +91,8 @@ Status read_tensor(const Tensor **tensor, Reader *reader, const Onnx__TensorProt
     Tensor read = {.type = (ElementType)proto->data_type,
                    .rank = proto->n_dims,
                    .dims = proto->dims,
+                   .mapping = reader->file,
                    .origin = proto};
-    if (reader->model && reader->model->files.count > 0)
-        read.mapping = reader->model->files.items[0];
     read_payload(&read, reader, proto);
     *tensor = arena_copy(reader->arena, &read, 1, sizeof read);
     return arena_status(reader->arena, error);
@@ -124,7 +123,7 @@ static Status decode_lone_tensor(const Tensor **tensor, const char **name, Arena
                                  Reader *reader, Bytes bytes, Error *error)
 {
     ProtobufCMessage *message;
-    TRY(wire_unpack(&message, reader->arena, &onnx__tensor_proto__descriptor, bytes, error));
+    TRY(wire_unpack(&message, reader->arena, &onnx__tensor_proto__descriptor, bytes, NULL, error));
     const Onnx__TensorProto *proto = (const Onnx__TensorProto *)message;
     const Tensor *mapped;
     TRY(read_tensor(&mapped, reader, proto, error));

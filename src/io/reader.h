@@ -15,10 +15,11 @@ typedef struct Scope Scope;
 
 typedef struct {
     Arena *arena;
-    Model *model;     /* NULL for a lone tensor */
-    Arena scratch;    /* freed once the model is read */
-    Table side_files; /* by location */
-    Scope *scope;     /* the names of the graph being read */
+    Model *model;        /* NULL for a lone tensor */
+    const Mapping *file; /* the model's, or NULL */
+    Arena scratch;       /* freed once the model is read */
+    Table side_files;    /* by location */
+    Scope *scope;        /* the names of the graph being read */
 } Reader;
 
 Status read_tensor(const Tensor **tensor, Reader *reader, const Onnx__TensorProto *proto,

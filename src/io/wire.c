@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     Bytes file;
+    const Mapping *mapping;
     Text skeleton;
     size_t messages, nodes, depth, graph_depth;
 } Walk;
@@ -137,6 +138,9 @@ static void append_placeholder(Walk *walk, const Field *field)
                         sizeof placeholder};
     text_append_bytes(&walk->skeleton, header, sizeof header);
     text_append_bytes(&walk->skeleton, &placeholder, sizeof placeholder);
+    /* Reading the header before a payload made much of the payload resident too. */
+    if (walk->mapping)
+        mapping_release(walk->mapping, field->whole);
 }
 
 static Status walk_message(Walk *walk, const ProtobufCMessageDescriptor *descriptor, Bytes rest,
@@ -300,9 +304,10 @@ static Status unpack(ProtobufCMessage **message, Arena *arena,
 }
 
 Status wire_unpack(ProtobufCMessage **message, Arena *arena,
-                   const ProtobufCMessageDescriptor *descriptor, Bytes bytes, Error *error)
+                   const ProtobufCMessageDescriptor *descriptor, Bytes bytes,
+                   const Mapping *mapping, Error *error)
 {
-    Walk walk = {.file = bytes};
+    Walk walk = {.file = bytes, .mapping = mapping};
     Status status = unpack(message, arena, descriptor, &walk, error);
     text_free(&walk.skeleton);
     return status;

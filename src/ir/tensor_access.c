@@ -88,6 +88,12 @@ void tensor_read_floats(float *out, const Tensor *tensor, size_t first, size_t c
         memcpy(out, tensor->payload.data + first * sizeof *out, count * sizeof *out);
         return;
     }
+    if (tensor->type == ELEMENT_FLOAT16) {
+        const uint8_t *bytes = tensor->payload.data;
+        for (size_t i = 0, at = 2 * first; i < count; i++, at += 2)
+            out[i] = fp16_ieee_to_fp32_value((uint16_t)(bytes[at] | bytes[at + 1] << 8));
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         out[i] = (float)tensor_real(tensor, first + i);
 }
