@@ -37,10 +37,8 @@ for tool in onnx-lint onnx-shapes; do
 done
 
 # The reader of this pipe is gone before the tool starts.
-mkfifo pipe
-exec {reader}<>pipe
-exec {writer}>pipe
-exec {reader}<&-
+exec {writer}> >(true)
+wait $!
 if onnx-prune folder/model.onnx -o /dev/stdout 1>&"$writer" 2>err; then
     fail 'writing to a closed pipe succeeded'
 fi

@@ -6,14 +6,15 @@ target=$1
 shift
 name=$(basename "$target")
 corpus=corpus/$name
+kept=$SOURCES/tests/fuzz/kept/$name
 mkdir -p "$corpus"
 case $name in
 lists) cp -f "$FIXTURES"/detector/data.yaml "$FIXTURES"/detector/labels/*0.txt "$corpus" ;;
 statistics) find "$FIXTURES" -name '*.stats' -exec cp -f {} "$corpus" \; ;;
 esac
+[ ! -d "$kept" ] || cp -f "$kept"/* "$corpus"
 
-if "$target" -max_len=8192 -timeout=25 "$@" "$corpus" "$SOURCES/tests/fuzz/kept/$name" \
-    2>"$corpus.log"; then
+if "$target" -timeout=25 "$@" "$corpus" 2>"$corpus.log"; then
     echo "fuzz $name: $(tail -n 1 "$corpus.log")"
 else
     tail -n 60 "$corpus.log" >&2
