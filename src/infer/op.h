@@ -29,7 +29,7 @@ typedef uint32_t InputSet;
 /* In force from `since` until the next row of the same name. Signatures are in signature.h. */
 typedef struct {
     const char *name;
-    int since;
+    int64_t since;
     void (*infer)(Inference *inference);
     bool (*evaluate)(Evaluation *evaluation); /* may be NULL */
     unsigned traits;

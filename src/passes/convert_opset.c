@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "analysis/ir_version.h"
 #include "infer/signature.h"
 #include "passes/opset/steps.h"
 
-enum { OLDEST_OPSET = 7, IR_WITH_TRUE_INITIALIZERS = 4 };
+enum { OLDEST_OPSET = 7 };
 
 /* The main graph, and then the body of each function. NULL past the end. */
 static Graph *top_graph(const Model *model, size_t index)

@@ -1,4 +1,4 @@
-/* Sequences, optionals and the domain ai.onnx.ml. */
+/* Sequences, optionals, functions and the domain ai.onnx.ml. */
 #include "tests/ops/trial.h"
 
 static void add_joined(Trial *trial, const char *sequence, int64_t axis, bool stacks)
@@ -76,6 +76,25 @@ static void write_optional(Trial *trial)
     add_node(trial, choose(trial, "OptionalGetElement OptionalHasElement"), 1);
 }
 
+static void write_function(Trial *trial)
+{
+    const char *mean = trial->opset < 18 ? "m = ReduceMean(e) axes=[0]"
+                                         : "a = Constant() value_ints=[0]; m = ReduceMean(e, a)";
+    text_printf(&trial->source,
+                "opset local 1\n"
+                "function local.Inner { input v; e = Elu(v) alpha=@slope; %s; output m }\n"
+                "function local.Outer { input v; input w; i = local.Inner(v) slope=@gain\n"
+                "    d = Sub(i, w); output d; output i }\n",
+                mean);
+    for (int call = 0; call < 2; call++) {
+        List shape = pick_shape(trial, 1, 3);
+        add_data(trial, "float32", shape);
+        add_data(trial, "float32", pick_narrower(trial, shape));
+        add_attribute(trial, "gain=%s", choose(trial, "0.5 2.0"));
+        add_node(trial, "local.Outer", 2);
+    }
+}
+
 /* "1.0,1.0" */
 static const char *ones(int64_t count)
 {
@@ -144,9 +163,9 @@ static void write_features(Trial *trial)
 }
 
 static const Family families[] = {
-    {write_edits, 11},    {write_pieces, 11},        {write_map, 17},
-    {write_optional, 15}, {write_linear_models, 13}, {write_support_vectors, 13},
-    {write_features, 13},
+    {write_edits, 11},           {write_pieces, 11},   {write_map, 17},
+    {write_optional, 15},        {write_function, 15}, {write_linear_models, 13},
+    {write_support_vectors, 13}, {write_features, 13},
 };
 
 START_TEST(agrees_with_the_runtime)

@@ -1,5 +1,6 @@
 /* Converting opsets and inlining functions. The trials check each conversion's numbers. */
 #include "ir/attribute.h"
+#include "ir/build.h"
 #include "ir/check.h"
 #include "ir/query.h"
 #include "passes/convert_opset.h"
@@ -47,6 +48,19 @@ START_TEST(softmax_is_flattened_only_when_it_spans_axes)
                      "Softmax");
     ck_assert_str_eq(operators_of(converted("opset 12; y = Softmax(x); output y", 13)),
                      "Shape Flatten Softmax Reshape");
+}
+END_TEST
+
+START_TEST(group_norm_repeats_its_scale_for_each_channel)
+{
+    Model *model = converted("opset 18; input z float32[n,4,5]; const s float32[2] 3 5\n"
+                             "y = GroupNormalization(z, s, s) num_groups=2; output y",
+                             21);
+    Facts *facts;
+    assert_ok(facts_infer(&facts, model, &test_error));
+    const Tensor *scale = fact_of(facts, node_input(node_making(model, "y"), 1))->constant;
+    ck_assert(scale && tensor_equal(scale, tensor_of_floats(&test_arena, FLOATS(3, 3, 5, 5))));
+    facts_free(facts);
 }
 END_TEST
 
@@ -176,6 +190,7 @@ END_TEST
 TEST_CASE(passes)
 {
     tcase_add_test(tcase, softmax_is_flattened_only_when_it_spans_axes);
+    tcase_add_test(tcase, group_norm_repeats_its_scale_for_each_channel);
     tcase_add_test(tcase, converts_subgraphs_and_functions);
     tcase_add_loop_test(tcase, refuses_by_name_and_edits_nothing, 0, COUNT_OF(refusals));
     tcase_add_test(tcase, inlines_nested_calls_with_their_attributes);

@@ -9,6 +9,7 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "passes/convert_opset.h"
+#include "passes/inline_functions.h"
 #include "runtime/runtime.h"
 #include "tests/ops/trial.h"
 
@@ -88,7 +89,7 @@ static void execute(const Tensor **outputs, const Run *run, const Model *model)
 
 static bool is_close(const Tensor *a, const Tensor *b)
 {
-    if (a->type != b->type || !tensor_same_shape(a, b))
+    if (!a || !b || a->type != b->type || !tensor_same_shape(a, b))
         return false;
     double tolerance = !element_is_float(a->type) ? 0 : a->type == ELEMENT_FLOAT16 ? 2e-3 : 2e-5;
     for (size_t i = 0; i < a->count; i++) {
@@ -218,6 +219,8 @@ static void check_conversion(Run *run, Model *model)
     const Facts *facts;
     require(run, pass_run(&context, &convert_opset_pass, &test_error) == STATUS_OK, "%s",
             test_error.message);
+    if (flip(&run->trial))
+        assert_ok(pass_run(&context, &inline_functions_pass, &test_error));
     assert_ok(model_check(model, &test_error));
     assert_ok(pass_facts(&facts, &context, &test_error));
     check_signatures(run, model, facts);

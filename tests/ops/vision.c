@@ -40,7 +40,8 @@ static void write_pool(Trial *trial)
     bool is_max = flip(trial);
     add_image(trial, "float32", 2, spatial);
     add_window(trial, spatial, trial->opset >= (is_max ? 10 : 19));
-    if (trial->opset >= 10)
+    /* ONNX and ONNX Runtime disagree on rounding up without padding. */
+    if (trial->opset >= 10 && !strstr(text_string(&trial->attributes), "VALID"))
         add_attribute(trial, "ceil_mode=%d", flip(trial));
     add_node(trial, is_max ? "MaxPool" : "AveragePool", is_max ? 2 : 1);
 }

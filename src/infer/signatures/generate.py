@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import onnx
 import onnxruntime
+from onnx.defs import OpSchema
 from onnxruntime.capi import _pybind_state
 
 DOMAINS = {
@@ -58,7 +58,7 @@ def parameter(name: str, option: str, group: int, elements: int, others: bool) -
     return f'{{"{name}", PARAMETER_{option}, {group}, {{{elements:#x}, {int(others)}}}}}'
 
 
-def parameters(schema: Any, formals: Iterable[Any]) -> tuple[str, ...]:
+def parameters(schema: OpSchema, formals: Iterable[OpSchema.FormalParameter]) -> tuple[str, ...]:
     constraints = {each.type_param_str: each.allowed_type_strs for each in schema.type_constraints}
     rows = []
     for formal in formals:
@@ -75,7 +75,7 @@ def parameters(schema: Any, formals: Iterable[Any]) -> tuple[str, ...]:
     return tuple(rows)
 
 
-def from_schema(schema: Any, is_open: bool) -> Signature:
+def from_schema(schema: OpSchema, is_open: bool) -> Signature:
     flags = "SIGNATURE_DEPRECATED" if schema.deprecated else "SIGNATURE_OPEN" if is_open else "0"
     attributes = tuple(
         f'{{"{name}", ATTRIBUTE_{KINDS.get(spec.type.value, "OPAQUE")}, {int(spec.required)}}}'
