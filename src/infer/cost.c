@@ -33,7 +33,8 @@ static const Kernel kernels[] = {
 static const Kernel *kernel_of(const Node *node)
 {
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (same_string(node->op_type, kernels[i].op_type))
+        if (node->op_type[0] == kernels[i].op_type[0] &&
+            same_string(node->op_type, kernels[i].op_type))
             return op_find(node) ? &kernels[i] : NULL;
     }
     return NULL;
@@ -91,12 +92,10 @@ static void add_graph(Cost *cost, const Facts *facts, const Graph *graph, const 
         const Expr *formula = node_multiply_adds(facts, node);
         int64_t count;
         bool is_known = formula && expr_evaluate(&count, formula, sizes);
-        /* How often a subgraph runs is not known, nor what other operators compute. */
+        /* How often a subgraph runs is not known. */
         if (is_known && !graph->owner)
             cost->multiply_adds += (double)count;
         else if (!is_known || count > 0)
-            cost->has_all_multiply_adds = false;
-        if (!op_find(node))
             cost->has_all_multiply_adds = false;
     }
 }
@@ -172,7 +171,10 @@ static void find_peak(Cost *cost, Arena *arena, const Facts *facts, const Bindin
 
 Cost model_cost(Arena *arena, const Facts *facts, const Bindings *sizes)
 {
-    Cost cost = {.has_all_multiply_adds = true, .has_all_bytes = true};
+    /* Unknown operators and functions may hold products too. */
+    Cost cost = {.has_all_multiply_adds =
+                     facts->notes.losses.count == 0 && facts->model->functions.count == 0,
+                 .has_all_bytes = true};
     GraphList graphs = graph_list_deep(arena, facts->model->graph);
     for (size_t i = 0; i < graphs.count; i++)
         add_graph(&cost, facts, graphs.items[i], sizes);

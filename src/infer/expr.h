@@ -38,6 +38,7 @@ const char *expr_input_name(const Expr *expr);
 
 /* Printable: "batch", "21*ceil(height/32)*ceil(width/32)". */
 void text_append_expr(Text *text, const Expr *expr);
+const char *expr_string(Arena *arena, const Expr *expr);
 
 /* Construction */
 

@@ -60,15 +60,6 @@ Answer fact_same_shape(const Fact *a, const Fact *b)
     return all;
 }
 
-bool fact_lists_shape_of(const Fact *list, const Fact *fact)
-{
-    size_t count;
-    if (!list->elements || list->rank != 1 || !fact_static_count(&count, list) || !fact->has_rank ||
-        count != fact->rank)
-        return false;
-    return count == 0 || memcmp(list->elements, fact->dims, count * sizeof *fact->dims) == 0;
-}
-
 Answer fact_is_empty(const Fact *fact)
 {
     Answer empty = fact->has_rank ? ANSWER_NO : ANSWER_UNKNOWN;
@@ -113,11 +104,4 @@ void text_append_fact(Text *text, const Fact *fact)
         text_append(text, element_name(fact->element));
         text_append_shape(text, fact);
     }
-}
-
-const char *expr_string(Arena *arena, const Expr *expr)
-{
-    Text text = {0};
-    text_append_expr(&text, expr);
-    return text_finish(&text, arena);
 }

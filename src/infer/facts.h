@@ -51,8 +51,6 @@ bool fact_static_shape(int64_t *dims, const Fact *fact);
 bool fact_static_count(size_t *count, const Fact *fact);
 /* Whether both have the same rank and sizes. */
 Answer fact_same_shape(const Fact *a, const Fact *b);
-/* Whether `list` is a vector whose elements are the sizes of `fact`, as Shape would give them. */
-bool fact_lists_shape_of(const Fact *list, const Fact *fact);
 /* Whether it has no elements. Input sizes are taken to be at least 1. */
 Answer fact_is_empty(const Fact *fact);
 bool fact_depends_on_data(const Fact *fact);

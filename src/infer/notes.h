@@ -43,6 +43,9 @@ typedef enum {
     CLAIM_CONTRADICTED, /* the kind, the element type, the rank or a size cannot be as declared */
 } ClaimKind;
 
+/* "stale", "negative" or "contradicted". */
+const char *claim_kind_name(ClaimKind kind);
+
 /* A declared type that is at fault. See also Graph.stray_declarations. */
 typedef struct {
     ClaimKind kind;
@@ -72,7 +75,6 @@ typedef struct {
     Place place;
     const Fact *fact;
     const Expr *size; /* NULL for a whole shape */
-    size_t skipped;   /* nodes after this one that only passed the size on */
 } TraceStep;
 
 typedef VECTOR(TraceStep) Trace;
@@ -83,5 +85,8 @@ Trace facts_trace(Arena *arena, const Facts *facts, Place place);
 /* "640 in input 'images' -> 320 at Conv 'a' -> 160 at Conv 'b'" */
 void text_append_trace(Text *text, const Trace *trace);
 void text_append_trace_step(Text *text, const TraceStep *step);
+
+/* "Concat 'join'" */
+const char *node_words(Arena *arena, const Node *node);
 
 #endif

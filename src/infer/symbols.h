@@ -63,4 +63,9 @@ typedef struct {
 /* False for a symbol without a value, a division by 0 or an overflow. */
 bool expr_evaluate(int64_t *value, const Expr *expr, const Bindings *bindings);
 
+enum { SIGN_NEGATIVE = 1 << 0, SIGN_ZERO = 1 << 1, SIGN_POSITIVE = 1 << 2 };
+
+/* The signs that it takes when each of its input sizes in turn is 0, and the others are 1. */
+unsigned expr_signs_when_empty(const Expr *expr);
+
 #endif

@@ -55,18 +55,13 @@ static Place find_origin(const Facts *facts, Place place)
 Trace facts_trace(Arena *arena, const Facts *facts, Place place)
 {
     Trace trace = {0};
-    size_t skipped = 0;
     for (size_t walked = 0; place.value && walked < LONGEST_WALK; walked++) {
+        bool is_computed = place.value->producer != NULL;
         Place earlier = {0};
-        if (place.value->producer && find_same_size(&earlier, facts, place)) {
-            skipped++;
-        } else {
-            VECTOR_PUSH(
-                arena, &trace,
-                (TraceStep){place, fact_of(facts, place.value), size_at(facts, place), skipped});
-            skipped = 0;
-            if (place.value->producer)
-                earlier = find_origin(facts, place);
+        if (!is_computed || !find_same_size(&earlier, facts, place)) {
+            VECTOR_PUSH(arena, &trace,
+                        (TraceStep){place, fact_of(facts, place.value), size_at(facts, place)});
+            earlier = is_computed ? find_origin(facts, place) : (Place){0};
         }
         place = earlier;
     }
@@ -107,4 +102,10 @@ void text_append_trace(Text *text, const Trace *trace)
         else if (i == 1)
             text_append(text, "...");
     }
+}
+
+const char *node_words(Arena *arena, const Node *node)
+{
+    return arena_printf(arena, "%s '%s'", printable(arena, node->op_type),
+                        printable(arena, node_label(node)));
 }

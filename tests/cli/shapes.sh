@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 

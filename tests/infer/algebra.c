@@ -65,9 +65,7 @@ static bool combine(Sample *result, Operation operation, const Sample *a, const 
 
 static const char *words(const Expr *expr)
 {
-    Text text = {0};
-    text_append_expr(&text, expr);
-    return text_finish(&text, &test_arena);
+    return expr_string(&test_arena, expr);
 }
 
 static bool agrees(Answer answer, bool truth)

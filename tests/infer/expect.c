@@ -50,12 +50,11 @@ static const char *describe_conflicts(const Facts *facts)
 
 static void describe_notes(Inferred *inferred, const Notes *notes)
 {
-    static const char *const kinds[] = {"stale", "negative", "contradicted"};
     Text conditions = {0}, claims = {0}, losses = {0};
     for (size_t i = 0; i < notes->conditions.count; i++)
         text_printf(&conditions, "%s\n", notes->conditions.items[i].message);
     for (size_t i = 0; i < notes->claims.count; i++)
-        text_printf(&claims, "%s %s; ", kinds[notes->claims.items[i].kind],
+        text_printf(&claims, "%s %s; ", claim_kind_name(notes->claims.items[i].kind),
                     notes->claims.items[i].value->name);
     for (size_t i = 0; i < notes->losses.count; i++) {
         const Loss *loss = &notes->losses.items[i];

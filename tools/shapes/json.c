@@ -24,7 +24,7 @@ static void add_size(Writer *writer, json_t *parent, const char *key, const Expr
     else
         json_add_string(&writer->json, parent, key,
                         expr_input_name(size) ? expr_input_name(size)
-                                              : size_words(writer->arena, size));
+                                              : expr_string(writer->arena, size));
 }
 
 static void add_sizes(Writer *writer, json_t *parent, const char *key, const Expr *const *sizes,
@@ -192,9 +192,6 @@ static void add_conflicts(Writer *writer, json_t *root, const Notes *notes)
 
 static void add_losses_and_claims(Writer *writer, json_t *root, const Notes *notes)
 {
-    static const char *const kinds[] = {[CLAIM_STALE] = "stale",
-                                        [CLAIM_NEGATIVE] = "negative",
-                                        [CLAIM_CONTRADICTED] = "contradicted"};
     Json *json = &writer->json;
     json_t *losses = json_add_array(json, root, "losses");
     for (size_t i = 0; i < notes->losses.count; i++) {
@@ -207,7 +204,7 @@ static void add_losses_and_claims(Writer *writer, json_t *root, const Notes *not
     for (size_t i = 0; i < notes->claims.count; i++) {
         const Claim *claim = &notes->claims.items[i];
         json_t *entry = add_tensor(writer, declarations, claim->value);
-        json_add_string(json, entry, "kind", kinds[claim->kind]);
+        json_add_string(json, entry, "kind", claim_kind_name(claim->kind));
         json_add_string(json, entry, "declared", type_words(writer->arena, claim->declared));
     }
 }

@@ -82,7 +82,7 @@ static void append_claims(Text *text, Arena *arena, const Facts *facts)
         if (count++ >= MOST_SHOWN)
             continue;
         text_printf(text, "%s%s declaration: '%s' is declared %s, but is %s\n",
-                    count == 1 ? "\n" : "", claim->kind == CLAIM_NEGATIVE ? "negative" : "stale",
+                    count == 1 ? "\n" : "", claim_kind_name(claim->kind),
                     printable(arena, claim->value->name), type_words(arena, claim->declared),
                     fact_words(arena, fact_of(facts, claim->value)));
     }

@@ -90,13 +90,13 @@ static void append_data_sizes(Text *text, Arena *arena, const Survey *survey)
         const DataSize *size = &survey->data_sizes.items[i];
         const Expr *most = symbol_most(size->symbol);
         int64_t least = expr_least(size->symbol);
-        text_printf(text, "  %s, from %s: ", size_words(arena, size->symbol),
+        text_printf(text, "  %s, from %s: ", expr_string(arena, size->symbol),
                     node_words(arena, size->node));
         if (least > 0)
             text_printf(text, "at least %" PRId64, least);
         else
             text_append(text, "may be 0");
-        text_printf(text, "%s%s\n", most ? ", at most " : "", most ? size_words(arena, most) : "");
+        text_printf(text, "%s%s\n", most ? ", at most " : "", most ? expr_string(arena, most) : "");
     }
     append_rest(text, survey->data_sizes.count);
 }

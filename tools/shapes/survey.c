@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 #include <strings.h>
 
-#include "base/printable.h"
 #include "ir/query.h"
 
 static const SizeWishes usual_sizes = {.batch = 1, .side = 640, .length = 128};
@@ -103,22 +102,9 @@ const char *fact_words(Arena *arena, const Fact *fact)
     return text_finish(&text, arena);
 }
 
-const char *size_words(Arena *arena, const Expr *size)
-{
-    Text text = {0};
-    text_append_expr(&text, size);
-    return text_finish(&text, arena);
-}
-
 const char *type_words(Arena *arena, const Type *type)
 {
     Text text = {0};
     text_append_type(&text, type);
     return text_finish(&text, arena);
-}
-
-const char *node_words(Arena *arena, const Node *node)
-{
-    return arena_printf(arena, "%s '%s'", printable(arena, node->op_type),
-                        printable(arena, node_label(node)));
 }

@@ -56,8 +56,6 @@ Status text_append_survey_json(Text *text, Arena *arena, const Survey *survey, E
 
 /* These are printable. */
 const char *fact_words(Arena *arena, const Fact *fact);
-const char *size_words(Arena *arena, const Expr *size);
 const char *type_words(Arena *arena, const Type *type);
-const char *node_words(Arena *arena, const Node *node);
 
 #endif

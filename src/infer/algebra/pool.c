@@ -174,7 +174,11 @@ static const Expr *intern(ExprPool *pool, const void *key, size_t count)
 
 const Expr *expr_int(ExprPool *pool, int64_t value)
 {
-    return intern(pool, &value, 0);
+    if (value < 0 || value >= SMALL_NUMBERS)
+        return intern(pool, &value, 0);
+    if (!pool->small_numbers[value])
+        pool->small_numbers[value] = intern(pool, &value, 0);
+    return pool->small_numbers[value];
 }
 
 const Expr *sum_intern(ExprPool *pool, const Sum *sum)

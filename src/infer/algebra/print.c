@@ -92,3 +92,10 @@ void text_append_expr(Text *text, const Expr *expr)
 {
     append_sum(text, expr, expr->constant);
 }
+
+const char *expr_string(Arena *arena, const Expr *expr)
+{
+    Text text = {0};
+    text_append_expr(&text, expr);
+    return text_finish(&text, arena);
+}

@@ -199,6 +199,20 @@ bool expr_evaluate(int64_t *value, const Expr *expr, const Bindings *bindings)
     return true;
 }
 
+unsigned expr_signs_when_empty(const Expr *expr)
+{
+    ExprVector symbols = {0};
+    unsigned signs = 0;
+    expr_list_symbols(&symbols, expr->pool->arena, expr);
+    for (size_t i = 0; i < symbols.count; i++) {
+        Bindings empty = {.list = {&(Binding){symbols.items[i], 0}, 1, 1}, .other_inputs = 1};
+        int64_t value;
+        if (expr_input_name(symbols.items[i]) && expr_evaluate(&value, expr, &empty))
+            signs |= value < 0 ? SIGN_NEGATIVE : value == 0 ? SIGN_ZERO : SIGN_POSITIVE;
+    }
+    return signs;
+}
+
 static double estimate_atom(const Atom *atom, int64_t size)
 {
     if (atom->kind == ATOM_SYMBOL)

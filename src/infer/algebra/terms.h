@@ -44,11 +44,14 @@ struct Atom {
     const Expr *most;        /* of a symbol, or NULL */
 };
 
+enum { SMALL_NUMBERS = 513 };
+
 struct ExprPool {
     Arena *arena;
     Table sums, operations[ATOM_MAX + 1], inputs;
     size_t next_id, input_count, unknown_count, data_count, rewrites;
-    Atom stand_in; /* for what could not be allocated */
+    const Expr *small_numbers[SMALL_NUMBERS]; /* most sizes; NULL until they are first asked for */
+    Atom stand_in;                            /* for what could not be allocated */
 };
 
 #define UNKNOWN_PREFIX "unknown"

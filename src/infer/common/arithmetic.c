@@ -14,10 +14,16 @@ static Ratio whole(const Expr *value)
     return (Ratio){value, 1};
 }
 
-static Ratio truth(Answer answer, Ratio a, Ratio b)
+/*
+ * A comparison, which holds when a - b has one of `signs`. Input sizes are taken to be at least 1,
+ * but a model that asks whether one is 0, as for an empty cache, must keep both answers.
+ */
+static Ratio truth(Answer answer, unsigned signs, Ratio a, Ratio b)
 {
     ExprPool *pool = expr_pool(a.numerator);
-    if (answer != ANSWER_UNKNOWN)
+    unsigned contrary = answer == ANSWER_YES ? ~signs : signs;
+    if (answer != ANSWER_UNKNOWN &&
+        !(expr_signs_when_empty(expr_subtract(a.numerator, b.numerator)) & contrary))
         return whole(expr_int(pool, answer == ANSWER_YES));
     bool from_data = expr_depends_on_data(a.numerator) || expr_depends_on_data(b.numerator);
     return whole(
@@ -63,7 +69,8 @@ static Ratio logical_not(Ratio a)
 
 static Ratio not_zero(Ratio a)
 {
-    return logical_not(truth(expr_is(a.numerator, 0), a, a));
+    Ratio zero = whole(expr_int(expr_pool(a.numerator), 0));
+    return logical_not(truth(expr_is(a.numerator, 0), SIGN_ZERO, a, zero));
 }
 
 static Ratio add(Ratio a, Ratio b)
@@ -134,12 +141,12 @@ static Ratio maximum(Ratio a, Ratio b)
 
 static Ratio equal(Ratio a, Ratio b)
 {
-    return truth(expr_equal(a.numerator, b.numerator), a, b);
+    return truth(expr_equal(a.numerator, b.numerator), SIGN_ZERO, a, b);
 }
 
 static Ratio at_most(Ratio a, Ratio b)
 {
-    return truth(expr_at_most(a.numerator, b.numerator), a, b);
+    return truth(expr_at_most(a.numerator, b.numerator), SIGN_NEGATIVE | SIGN_ZERO, a, b);
 }
 
 static Ratio at_least(Ratio a, Ratio b)

@@ -1,17 +1,10 @@
 /* Puts what the model demands of its input sizes into the user's terms. */
 #include <inttypes.h>
 
-#include "base/printable.h"
 #include "base/random.h"
 #include "infer/conditions/solve.h"
 
 enum { TRIALS = 8, LARGEST_TRIAL = 1000 };
-
-static const char *node_words(Arena *arena, const Node *node)
-{
-    return arena_printf(arena, "%s '%s'", printable(arena, node->op_type),
-                        printable(arena, node_label(node)));
-}
 
 /* `rule` follows the size's name: "must be at least 7". */
 static void add_condition(Facts *facts, Condition condition, const Expr *subject, const char *rule)

@@ -1,6 +1,14 @@
 /* Holds the types that a model declares against the facts. */
 #include "infer/engine/engine.h"
 
+const char *claim_kind_name(ClaimKind kind)
+{
+    static const char *const names[] = {[CLAIM_STALE] = "stale",
+                                        [CLAIM_NEGATIVE] = "negative",
+                                        [CLAIM_CONTRADICTED] = "contradicted"};
+    return names[kind];
+}
+
 static bool is_contradicted(const Type *type, const Fact *fact)
 {
     if (!type || !fact || type->kind == TYPE_UNKNOWN || fact->kind == TYPE_UNKNOWN)

@@ -93,7 +93,4 @@ void note_conditions(Facts *facts);
 void note_claims(Engine *engine);
 void note_losses(Engine *engine);
 
-/* Printable. */
-const char *expr_string(Arena *arena, const Expr *expr);
-
 #endif
