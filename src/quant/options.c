@@ -41,8 +41,11 @@ Status quant_options_settle(QuantOptions *options, Error *error)
         options->form = FORM_QOPERATOR;
         return STATUS_OK;
     }
-    if (options->form == FORM_QOPERATOR && target_rejects(target, REJECTS_QOPERATOR))
-        return fail(error, STATUS_INVALID, "the %s target reads only --form qdq", target->name);
+    if (options->form == FORM_QOPERATOR &&
+        (target_rejects(target, REJECTS_QOPERATOR) || target->placement == PLACE_BEFORE_WEIGHTED))
+        return fail(error, STATUS_INVALID,
+                    "the %s target needs --form qdq, from which it builds its own integer kernels",
+                    target->name);
     if (!options->activation)
         options->activation = target->activation;
     options->symmetric |= target->symmetric;

@@ -24,7 +24,8 @@ typedef struct {
 
 static Bench bench_for(const Run *run, SampleSet samples, const char *stage)
 {
-    Bench bench = {run->sources->runtime, samples, run->sources->workers, OPTIMIZE_ALL, NULL};
+    Bench bench = {
+        .runtime = run->sources->runtime, .samples = samples, .workers = run->sources->workers};
     bench.workers.stage = stage;
     return bench;
 }
