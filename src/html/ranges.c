@@ -20,7 +20,7 @@ static void add_bins(Page *page, const QuantizedTensor *tensor)
     double width = fmax(position_of(tensor, tensor->greatest) - start, 1) / PROFILE_BINS;
     text_printf(&page->body, "<path class='bar' d='M%.1f %d", start, HEIGHT);
     for (size_t i = 0; i < PROFILE_BINS; i++) {
-        float share = tensor->profile[i];
+        double share = tensor->profile[i];
         double height = share > 0 ? fmax(HEIGHT * (1 + log10(share) / DECADES), 2) : 0;
         text_printf(&page->body, "V%.1fh%.2f", HEIGHT - height, width);
     }
