@@ -1,9 +1,11 @@
 #include "passes/rewrite.h"
 
+#include "infer/signature.h"
+
 bool node_is_plain(const Node *node)
 {
     return node_output(node, 0) && node->subgraphs.count == 0 && op_find(node) &&
-           !node_opset_is_newer(node);
+           !node_opset_is_newer(node) && !node_breaks_signature(NULL, node, NULL);
 }
 
 bool value_can_forward(const Value *old, const Value *value)

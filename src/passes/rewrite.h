@@ -11,7 +11,7 @@
 /* A constant of up to this many bytes is about as cheap to store as a node. */
 enum { SMALL_CONSTANT = 1024 };
 
-/* Whether its operator is known at its opset, and it has a first output and no subgraph. */
+/* Whether it is a proper use of a known operator, with a first output and no subgraph. */
 bool node_is_plain(const Node *node);
 
 /* A graph's output keeps its name, so only a node of that graph can take it over. */

@@ -58,4 +58,4 @@ END
 run 1 onnx-prune touchy.onnx -o bad.onnx --verify
 has out "verification failed"
 absent bad.onnx
-run 0 onnx-prune touchy.onnx -o out.onnx --verify --ignore fold-arithmetic
+run 0 onnx-prune touchy.onnx -o out.onnx --verify --skip fold-arithmetic

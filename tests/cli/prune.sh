@@ -43,11 +43,11 @@ cut -d' ' -f1 out >names
 while read -r name; do
     has "$SOURCES/man/onnx-prune.1" ".It Cm $name"
 done <names
-run 0 onnx-prune m.onnx --dry-run --select no-ops,constant-nodes
+run 0 onnx-prune m.onnx --dry-run --only no-ops,constant-nodes
 lacks out unused-initializers
-run 0 onnx-prune m.onnx --dry-run --ignore no-ops
+run 0 onnx-prune m.onnx --dry-run --skip no-ops
 lacks out Identity
-run 2 onnx-prune m.onnx --dry-run --ignore noops
+run 2 onnx-prune m.onnx --dry-run --skip noops
 has err "no-ops"
 
 # Sizes, opsets and parts.

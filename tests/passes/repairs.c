@@ -171,6 +171,13 @@ START_TEST(what_nobody_can_repair_is_refused)
     assert_fails(prune_plainly(sketch("input x float32[1]; output y"), NULL), "the output 'y'");
 }
 
+START_TEST(a_malformed_node_is_left_alone)
+{
+    Model *model = sketch("input x float32[2]; a, b = Identity(x); y = Add(a, b); output y");
+    prune_checked(model, NULL);
+    ck_assert_str_eq(operators_of(model), "Identity Add");
+}
+
 START_TEST(a_conflict_is_warned_of)
 {
     Model *model = sketch("input a float32[2]; input b float32[3]; y = Add(a, b); output y");
@@ -246,6 +253,7 @@ TEST_CASE(repairs)
     tcase_add_test(tcase, equal_imports_merge_and_others_are_refused);
     tcase_add_test(tcase, only_an_old_opset_is_raised);
     tcase_add_test(tcase, what_nobody_can_repair_is_refused);
+    tcase_add_test(tcase, a_malformed_node_is_left_alone);
     tcase_add_test(tcase, a_conflict_is_warned_of);
     tcase_add_test(tcase, passes_are_chosen_by_name);
     tcase_add_test(tcase, a_shield_survives_pruning);
