@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# shellcheck source=lib.sh
+. "$SOURCES/tests/cli/lib.sh"
+
+model=$FIXTURES/detector/model.onnx
+data=$FIXTURES/detector/data.yaml
+
+# The precision is what pycocotools gives for these detections and labels.
+run 0 onnx-diff "$model" "$model" --data "$data" --format json --min-fidelity 1
+has err "preprocessing: --size 128x128"
+holds out '.version == 1 and .fidelity.value == 1 and .fidelity.kind == "detector" and .layers == null'
+holds out '.fidelity.layout == "anchor-free detector, 3 classes" and .data.labels == 255'
+holds out '(.a.map50_95 - 0.9024 | fabs) < 0.005 and (.b.map50 - 0.9997 | fabs) < 0.005'
+holds out '[.outputs[] | [.part, .sqnr_db]] == [["boxes", "inf"], ["scores", "inf"]]'
+holds out '.a.latency_ms > 0 and .b.bytes == .a.bytes and .a.detections == .b.detections'
+
+# A sound quantization has no jump, in either form, and threads change only the latency.
+for form in qdq qoperator; do
+    run 0 onnx-quant "$model" --data "$data" --form "$form" -o int8.onnx
+    run 0 onnx-diff "$model" int8.onnx --data "$data" --limit 24 --layers --format json --threads 1
+    holds out '.fidelity.value > 0.9 and .fidelity.value <= 1 and .b.map50 > 0.95'
+    holds out '.layers.jump == null and .layers.samples == 16 and (.layers.tensors | length) > 20'
+done
+jq 'del(.a.latency_ms, .b.latency_ms)' out >alone
+run 0 onnx-diff "$model" int8.onnx --data "$data" --limit 24 --layers --format json --threads 3
+jq 'del(.a.latency_ms, .b.latency_ms)' out >together
+same alone together
+
+# One scale for boxes and scores erases the scores.
+head='input x float32[1,3,8,8]; const rows int64[3] 1 -1 64; const side float32[] 640
+      const wb float32[4,3,1,1] ~1; b = Conv(x, wb); r = Reshape(b, rows); u = Sigmoid(r)
+      boxes = Mul(u, side); const wc float32[2,3,1,1] ~1; c = Conv(x, wc); l = Reshape(c, rows)'
+sketch float.onnx <<<"$head; s = Sigmoid(l); join: y = Concat(boxes, s) axis=1; output y"
+sketch crushed.onnx <<<"$head; s = Sigmoid(l); join: j = Concat(boxes, s) axis=1
+    const step float32[] 2.5; q = QuantizeLinear(j, step); y = DequantizeLinear(q, step); output y"
+run 1 onnx-diff float.onnx crushed.onnx --random-data --layers --min-fidelity 0.5
+has err "random data shows only"
+has out "Fidelity 0.000 on 8 samples"
+has out "below the 0.5 asked for"
+has out "The error first jumps at Concat 'join', from 40.0 to 0.0 dB, in y (4:6 of axis 1)"
+grep -qE '100.00% +0.0 dB .* y \(scores\)' out || fail "the scores are not shown as lost"
+
+sketch blind.onnx <<<"$head; const k float32[] 99; d = Sub(l, k); s = Sigmoid(d)
+    y = Concat(boxes, s) axis=1; output y"
+run 0 onnx-diff blind.onnx blind.onnx --random-data --format json
+has err "blind.onnx detects nothing"
+holds out '.fidelity.detects_nothing and .fidelity.kind == "tensors"'
+
+# Outputs that do not correspond, and names that would harm a terminal.
+sketch two.onnx <<<$'input x float32[2]; "a\e[2J" = Neg(x); b = Abs(x); output "a\e[2J"; output b'
+sketch one.onnx <<<'input x float32[2]; n = Concat(x, x) axis=0; output n'
+run 0 onnx-diff two.onnx one.onnx --random-data --layers
+has out 'a\x1b[2J; another shape on 8 samples'
+has out "Only one of the models has the output 'b'"
+lacks out $'\e'
+
+# Trouble names the model, and writes nothing.
+sketch unknown.onnx <<<'opset custom 1; input x float32[2]; y = custom.Plugin(x); output y'
+run 2 onnx-diff one.onnx unknown.onnx --random-data --report page.html
+has err "unknown.onnx: "
+absent page.html
+run 2 onnx-diff one.onnx float.onnx --random-data
+has err "float.onnx: input 'x' is float32[1,3,8,8], but the sample is float32[2]"
+run 2 onnx-diff one.onnx absent.onnx --random-data
+has err "absent.onnx: No such file"
+run 2 onnx-diff one.onnx one.onnx
+has err "give --data PATH"
+run 2 onnx-diff one.onnx one.onnx --random-data --runtime ./absent.so
+has err "absent.so"
+run 2 onnx-diff one.onnx one.onnx --random-data --min-fidelity 90
+cp one.onnx kept.onnx
+run 2 onnx-diff two.onnx one.onnx --random-data --report ./one.onnx
+same one.onnx kept.onnx
