@@ -8,13 +8,13 @@ Status bench_open_session(Session **session, const Bench *bench, const Model *mo
 
 Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error)
 {
-    *runner = (Runner){.model = model};
+    *runner = (Runner){.model = model, .other_form = bench->other_form};
     return bench_open_session(&runner->session, bench, model, error);
 }
 
 Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
 {
-    *runner = (Runner){.model = model};
+    *runner = (Runner){.model = model, .other_form = bench->other_form};
     SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX),
                               bench->provider};
     return session_open(&runner->session, bench->runtime, model, &options, error);
@@ -37,28 +37,76 @@ static const Tensor *in_type(Arena *arena, const Tensor *tensor, const Type *typ
     return converted;
 }
 
-static TensorList adapt_inputs(Arena *arena, const Model *model, const TensorList *given)
+static Status require_fit(const Tensor *tensor, const Port *port, Arena *arena, Error *error)
 {
-    TensorList inputs = {0};
+    const Type *type = port->type;
+    if (!type || type->kind != TYPE_TENSOR)
+        return STATUS_OK;
+    bool fits = type->element == tensor->type && (!type->has_shape || type->rank == tensor->rank);
+    for (size_t i = 0; fits && type->has_shape && i < type->rank; i++)
+        fits = !type->dims[i].has_value || type->dims[i].value < 0 ||
+               type->dims[i].value == tensor->dims[i];
+    if (fits)
+        return STATUS_OK;
+    Text shapes = {0};
+    text_append_type(&shapes, type);
+    text_printf(&shapes, ", but the sample is %s", element_name(tensor->type));
+    text_append_dims(&shapes, tensor->rank, tensor->dims);
+    const char *both = text_finish(&shapes, arena);
+    TRY(arena_status(arena, error));
+    return fail(error, STATUS_INVALID, "input '%s' is %s", port->value->name, both);
+}
+
+static Status adapt_inputs(TensorList *inputs, Arena *arena, const Model *model,
+                           const TensorList *given, Error *error)
+{
+    *inputs = (TensorList){0};
     const PortList *ports = &model->graph->inputs;
     for (size_t i = 0; i < ports->count; i++) {
         const Value *value = ports->items[i].value;
         const Tensor *tensor = tensors_find(given, value->name);
-        if (!tensor && !value->initializer && inputs.count < given->count)
-            tensor = given->items[inputs.count].tensor;
-        if (tensor)
-            VECTOR_PUSH(arena, &inputs,
-                        (NamedTensor){value->name, in_type(arena, tensor, ports->items[i].type)});
+        if (!tensor && !value->initializer && inputs->count < given->count)
+            tensor = given->items[inputs->count].tensor;
+        if (!tensor)
+            continue;
+        tensor = in_type(arena, tensor, ports->items[i].type);
+        VECTOR_PUSH(arena, inputs, (NamedTensor){value->name, tensor});
+        TRY(arena_status(arena, error));
+        TRY(require_fit(tensor, &ports->items[i], arena, error));
     }
-    return inputs;
+    return STATUS_OK;
+}
+
+/* Boxes are compared in the input's pixels, so these must be the same. */
+static bool shows_the_same(const Sample *a, const Sample *b)
+{
+    if (a->pictures.count == 0 || a->pictures.count != b->pictures.count)
+        return false;
+    const Picture *ours = a->pictures.items, *theirs = b->pictures.items;
+    return same_string(ours->path, theirs->path) &&
+           ours->input_size.width == theirs->input_size.width &&
+           ours->input_size.height == theirs->input_size.height;
+}
+
+Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
+                   Error *error)
+{
+    Status status = adapt_inputs(inputs, arena, runner->model, &sample->inputs, error);
+    if (status != STATUS_INVALID || !runner->other_form ||
+        sample->index >= dataset_count(runner->other_form))
+        return status;
+    Sample other;
+    TRY(dataset_load(&other, arena, runner->other_form, sample->index, error));
+    return adapt_inputs(inputs, arena, runner->model,
+                        shows_the_same(sample, &other) ? &other.inputs : &sample->inputs, error);
 }
 
 Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error)
 {
     *results = (Results){0};
     Arena arena = {0};
-    TensorList inputs = adapt_inputs(&arena, runner->model, &sample->inputs);
-    Status status = arena_status(&arena, error);
+    TensorList inputs;
+    Status status = runner_feed(&inputs, &arena, runner, sample, error);
     if (status == STATUS_OK)
         status = session_run(results, runner->session, &inputs, error);
     /* An output may be an input passed through, which must then outlive this arena. */

@@ -10,6 +10,7 @@ typedef struct {
     Workers workers; /* each runs whole samples, so no result depends on their number */
     Optimization optimization;
     const char *provider;
+    Dataset *other_form; /* the same images, for a model that `samples` do not fit; may be NULL */
 } Bench;
 
 /* A session for the bench's workers to share. */
@@ -19,13 +20,17 @@ Status bench_open_session(Session **session, const Bench *bench, const Model *mo
 typedef struct {
     Session *session;
     const Model *model; /* borrowed */
+    Dataset *other_form;
 } Runner;
 
 Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error);
 /* For one run at a time, which gets all the bench's threads. */
 Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error);
 void runner_close(Runner *runner);
-/* As session_run. */
+/* The sample as this model takes it, or an error that shows both shapes. */
+Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
+                   Error *error);
+/* Feeds it and runs it, as session_run does. */
 Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error);
 
 #endif

@@ -87,7 +87,7 @@ static Excerpt make_excerpt(Arena *arena, const Digest *digest, const Reading *r
     const Sheet *sheet = &reading->sheets[output];
     const Head *head = &reading->layout->head;
     size_t rows = sheet->fold.outer * sheet->fold.inner;
-    Excerpt excerpt = {*sheet, rows, rows, NULL};
+    Excerpt excerpt = {*sheet, rows, rows, .is_whole = is_whole};
     if (is_whole || !sheet->tensor)
         return excerpt;
     bool is_in_head = reading->layout->outputs.items[output].is_in_head && reading->fits;

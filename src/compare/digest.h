@@ -6,10 +6,11 @@
 
 /* Some rows of one output, side by side. */
 typedef struct {
-    Sheet sheet;          /* its tensor has only a type and a shape */
+    Sheet sheet;          /* unless whole, its tensor has only a type and a shape */
     size_t rows;          /* in the sheet */
     size_t all_rows;      /* in the output; when there are more, those kept are spread evenly */
     const size_t *chosen; /* or else they are these */
+    bool is_whole;        /* the sheet is the output itself */
 } Excerpt;
 
 typedef struct {

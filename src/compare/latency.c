@@ -7,6 +7,7 @@ enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 101 };
 
 typedef struct {
     Runner runner;
+    TensorList inputs;
     double seconds[MOST_ROUNDS];
 } Lane;
 
@@ -23,12 +24,12 @@ static int compare_seconds(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static Status run_round(Lane *lanes, size_t count, const Sample *sample, size_t round, Error *error)
+static Status run_round(Lane *lanes, size_t count, size_t round, Error *error)
 {
     for (size_t i = 0; i < count; i++) {
         Results results;
         double start = now();
-        Status status = runner_run(&results, &lanes[i].runner, sample, error);
+        Status status = session_run(&results, lanes[i].runner.session, &lanes[i].inputs, error);
         lanes[i].seconds[round] = now() - start;
         results_free(&results);
         TRY(status);
@@ -36,15 +37,14 @@ static Status run_round(Lane *lanes, size_t count, const Sample *sample, size_t 
     return STATUS_OK;
 }
 
-static Status race(double *seconds, Lane *lanes, size_t count, const Sample *sample, double budget,
-                   Error *error)
+static Status race(double *seconds, Lane *lanes, size_t count, double budget, Error *error)
 {
     double start = now();
     /* A session's first run also allocates its memory, so it is run again. */
-    TRY(run_round(lanes, count, sample, 0, error));
+    TRY(run_round(lanes, count, 0, error));
     size_t rounds = 0;
     while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now() - start < budget))
-        TRY(run_round(lanes, count, sample, rounds++, error));
+        TRY(run_round(lanes, count, rounds++, error));
     for (size_t i = 0; i < count; i++) {
         qsort(lanes[i].seconds, rounds, sizeof(double), compare_seconds);
         seconds[i] = lanes[i].seconds[rounds / 2];
@@ -71,10 +71,13 @@ Status latency_measure(double *seconds, const Bench *bench, const Model *const *
         return fail_memory(error);
     Sample sample;
     Status status = load_first(&sample, &arena, &bench->samples, error);
-    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         status = runner_open_threaded(&lanes[i].runner, bench, models[i], error);
+        if (status == STATUS_OK)
+            status = runner_feed(&lanes[i].inputs, &arena, &lanes[i].runner, &sample, error);
+    }
     if (status == STATUS_OK)
-        status = race(seconds, lanes, count, &sample, budget, error);
+        status = race(seconds, lanes, count, budget, error);
     for (size_t i = 0; i < count; i++)
         runner_close(&lanes[i].runner);
     arena_free(&arena);

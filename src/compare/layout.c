@@ -1,5 +1,6 @@
 #include "compare/layout.h"
 
+#include "analysis/mixed.h"
 #include "ir/query.h"
 
 const char *slice_name(Arena *arena, size_t begin, size_t end, size_t rank, int axis)
@@ -15,7 +16,8 @@ static void add_field(Layout *layout, Arena *arena, size_t output, Field field, 
     OutputLayout *whole = &layout->outputs.items[output];
     *whole =
         (OutputLayout){whole->name, field.fields > 1 ? layout->head.axis : 0, field.fields, true};
-    VECTOR_PUSH(arena, &layout->parts, (Part){output, field.offset, field.offset + count, name});
+    VECTOR_PUSH(arena, &layout->parts,
+                (Part){output, field.offset, field.offset + count, .name = name});
 }
 
 static void add_head_parts(Layout *layout, Arena *arena, size_t output)
@@ -36,6 +38,18 @@ static void add_head_parts(Layout *layout, Arena *arena, size_t output)
         add_field(layout, arena, output, head->class_index, 1, "classes");
 }
 
+/* Where scores lie among boxes at places that are not known, their size tells them apart. */
+static void add_whole(Layout *layout, Arena *arena, size_t output, const Range *range)
+{
+    VECTOR_PUSH(arena, &layout->parts, (Part){output, 0, 1, .name = ""});
+    Mixture mixture;
+    if (!range_is_mixed(&mixture, range))
+        return;
+    double bound = MAX(-mixture.narrow->interval.low, mixture.narrow->interval.high);
+    VECTOR_PUSH(arena, &layout->parts,
+                (Part){output, 0, 1, arena_printf(arena, "values up to %g", bound), bound});
+}
+
 static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t output)
 {
     OutputLayout *whole = &layout->outputs.items[output];
@@ -46,7 +60,7 @@ static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t
     const Value *value = tracer->model->graph->outputs.items[output].value;
     Segments segments = trace_segments(tracer, value);
     if (segments.count == 0) {
-        VECTOR_PUSH(arena, &layout->parts, (Part){output, 0, 1, ""});
+        add_whole(layout, arena, output, range_of(tracer->ranges, value));
         return;
     }
     whole->axis = segments.axis;
@@ -55,9 +69,9 @@ static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t
     for (size_t i = 0, begin = 0; i < segments.count; begin = segments.items[i++].end) {
         size_t end = segments.items[i].end;
         if (end > begin)
-            VECTOR_PUSH(
-                arena, &layout->parts,
-                (Part){output, begin, end, slice_name(arena, begin, end, rank, segments.axis)});
+            VECTOR_PUSH(arena, &layout->parts,
+                        (Part){output, begin, end,
+                               .name = slice_name(arena, begin, end, rank, segments.axis)});
     }
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     size_t output;
     size_t begin, end; /* its fields */
     const char *name;  /* "" for a whole output */
+    double bound;      /* if above 0, it is only the values that are expected within this of 0 */
 } Part;
 
 typedef struct {

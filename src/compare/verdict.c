@@ -20,7 +20,8 @@ static void compare_rows(Deviation *deviation, const Part *part, const Sheet *ex
     for (size_t field = part->begin; field < part->end; field++) {
         float want = sheet_at(expected, expected_row, field),
               got = sheet_at(actual, actual_row, field);
-        deviation_add(deviation, &want, &got, 1);
+        if (part->bound == 0 || fabsf(want) <= part->bound)
+            deviation_add(deviation, &want, &got, 1);
     }
 }
 
@@ -37,7 +38,7 @@ static void compare_part(Deviation *deviation, const Part *part, const Excerpt *
                 (part->end - part->begin) * fold.inner);
         lost.misshapen = 1;
         deviation_merge(deviation, &lost);
-    } else if (expected->tensor->payload.data) {
+    } else if (excerpt->is_whole && part->bound == 0) {
         deviation_add_slice(deviation, expected->values, actual->values, fold, part->begin,
                             part->end);
     } else {
@@ -56,13 +57,16 @@ static void compare_parts(Verdict *verdict, const Digest *digest, const Reading 
 {
     const Layout *layout = reading->layout;
     for (size_t i = 0; i < layout->parts.count; i++) {
-        const Part *part = &layout->parts.items[i];
-        const Excerpt *excerpt = &digest->excerpts[part->output];
-        if (!excerpt->sheet.tensor || part->end > excerpt->sheet.fold.fields)
+        Part part = layout->parts.items[i];
+        const OutputLayout *output = &layout->outputs.items[part.output];
+        const Excerpt *excerpt = &digest->excerpts[part.output];
+        if (!excerpt->sheet.tensor || (skips_head && output->is_in_head))
             continue;
+        /* A false declaration must not leave anything uncompared. */
+        if (excerpt->sheet.fold.fields != output->fields)
+            part = (Part){.output = part.output, .end = excerpt->sheet.fold.fields};
         verdict->parts[i].holds_labels = holds_labels(excerpt->sheet.tensor->type);
-        if (!skips_head || !layout->outputs.items[part->output].is_in_head)
-            compare_part(&verdict->parts[i], part, excerpt, &reading->sheets[part->output]);
+        compare_part(&verdict->parts[i], &part, excerpt, &reading->sheets[part.output]);
     }
 }
 
@@ -108,23 +112,35 @@ static const Detection *find_twin(const Detection *detection, const DetectionLis
     return twin;
 }
 
-/* A selecting head reorders its rows at the least change, so each is compared with its twin. */
+/*
+ * A selecting head reorders its rows at the least change, so each is compared with its twin.
+ * Without one, its score counts as 0.
+ */
+static void compare_twins(Verdict *verdict, const Digest *digest, const Detection *detection,
+                          const Reading *reading, const Detection *twin)
+{
+    const Layout *layout = reading->layout;
+    for (size_t i = 0; i < layout->parts.count; i++) {
+        const Part *part = &layout->parts.items[i];
+        if (twin && layout->outputs.items[part->output].is_in_head)
+            compare_rows(&verdict->parts[i], part, &digest->excerpts[part->output].sheet,
+                         detection->row, &reading->sheets[part->output], twin->row);
+        else if (part->output == layout->head.score.output &&
+                 part->begin == layout->head.score.offset)
+            deviation_add(&verdict->parts[i], &detection->score, &(float){0}, 1);
+    }
+}
+
 static void weigh_detections(Verdict *verdict, const Digest *digest, const DetectionList *expected,
                              const Reading *reading, const DetectionList *found)
 {
-    const Layout *layout = reading->layout;
     for (size_t i = 0; i < expected->count; i++) {
         const Detection *detection = &expected->items[i], *twin = find_twin(detection, found);
-        double weight = detection->score * detection->score;
+        double weight = (double)detection->score * detection->score;
         verdict->weight += weight;
         verdict->harm += twin ? MIN(detection_harm(detection, twin), weight) : weight;
-        for (size_t k = 0;
-             twin && reading->fits && head_selects(&layout->head) && k < layout->parts.count; k++) {
-            const Part *part = &layout->parts.items[k];
-            if (layout->outputs.items[part->output].is_in_head)
-                compare_rows(&verdict->parts[k], part, &digest->excerpts[part->output].sheet,
-                             detection->row, &reading->sheets[part->output], twin->row);
-        }
+        if (reading->fits && head_selects(&reading->layout->head))
+            compare_twins(verdict, digest, detection, reading, twin);
     }
 }
 

@@ -5,7 +5,8 @@
 
 #include "base/printable.h"
 
-enum { MOST_EXPONENT = 16 };
+/* From here up a value is more likely a mask than a result. */
+static const double least_mask = 1e4;
 
 /* Rounding is relative both to an element and to the typical size of the sums that made it. */
 static double tolerance_of(ElementType type)
@@ -16,19 +17,18 @@ static double tolerance_of(ElementType type)
     return type == ELEMENT_FLOAT16 ? half : single;
 }
 
-/* The mean of the exponents is moved little by a mask's huge values. */
 static double typical_size(const Tensor *tensor)
 {
-    double exponents = 0;
+    double squares = 0;
     size_t count = 0;
     for (size_t i = 0; i < tensor->count; i++) {
         double value = tensor_real(tensor, i);
-        if (isfinite(value) && value != 0) {
-            exponents += MIN(ilogb(value) + 1, MOST_EXPONENT);
+        if (fabs(value) < least_mask) {
+            squares += value * value;
             count++;
         }
     }
-    return count > 0 ? exp2(exponents / (double)count) : 1;
+    return squares > 0 ? sqrt(squares / (double)count) : 1;
 }
 
 static bool floats_agree(double *largest, double want, double got, double tolerance, double typical)

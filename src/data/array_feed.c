@@ -1,7 +1,5 @@
 #include "data/array_feed.h"
 
-#include <strings.h>
-
 #include "data/preprocess.h"
 
 static Array *find_array(const ArrayFile *file, const InputList *inputs, size_t place)
@@ -36,8 +34,7 @@ static bool has_free_batch(const Input *input)
     if (input->rank == 0 || input->dims[0] != FREE_SIZE)
         return false;
     const char *name = input->dim_names[0];
-    return (name && (strcasestr(name, "batch") || strcasecmp(name, "n") == 0)) ||
-           (input->rank == 4 && input_takes_images(input));
+    return (name && strcasestr(name, "batch")) || (input->rank == 4 && input_takes_images(input));
 }
 
 /* Whether the array is one sample, one without its batch axis, or a stack of samples. */

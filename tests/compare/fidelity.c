@@ -76,6 +76,10 @@ static const struct {
      X "a = Neg(x); s = SequenceConstruct(a); output a; output s", 1},
     {X "b = Mul(x, big); s = Sigmoid(x); y = Concat(b, s) axis=1; output y",
      X "b = Mul(x, big); s = Sigmoid(x); t = Mul(s, k); y = Concat(b, t) axis=1; output y", 0.9},
+    {X "b = Mul(x, big); s = Sigmoid(x); j = Concat(b, s) axis=1; y = Flatten(j); output y",
+     X "b = Mul(x, big); s = Sigmoid(x); t = Mul(s, k); j = Concat(b, t) axis=1; y = Flatten(j); "
+       "output y",
+     0.9},
     {LARGE "y = Neg(x); output y", LARGE "m = Mul(x, k); y = Neg(m); output y", 0.9},
 };
 
@@ -152,6 +156,25 @@ START_TEST(a_detector_is_judged_by_its_detections)
     ck_assert(faint.detects_nothing && faint.kind == FIDELITY_TENSORS);
     ck_assert_double_eq_tol(faint.value, 0.9, 1e-3);
     close_bench(&bench);
+}
+END_TEST
+
+START_TEST(selected_rows_are_compared_with_their_twins)
+{
+    const char *source =
+        "input x float32[1,3,1,2]; const k int64[1] 2; const axes int64[1] 2; const gain float32[] "
+        "%g\n"
+        "m = ReduceMean(x) axes=[1,2] keepdims=0; s = Sigmoid(m); g = Mul(s, gain)\n"
+        "best, index = TopK(g, k) largest=%d; score = Unsqueeze(best, axes)\n"
+        "const table float32[2,4] 0 0 9 9 20 20 50 50; boxes = Gather(table, index)\n"
+        "c = Cast(index) to=float32; class = Unsqueeze(c, axes)\n"
+        "y = Concat(boxes, score, class) axis=2; output y";
+    Fidelity reversed = measure(sketch(source, 1.0, 1), sketch(source, 1.0, 0));
+    ck_assert(reversed.kind == FIDELITY_DETECTOR && reversed.value == 1 && reversed.loss == 0);
+    ck_assert(reversed.parts.items[0].deviation.count > 0 &&
+              reversed.parts.items[0].deviation.noise == 0);
+    Fidelity lost = measure(sketch(source, 0.1, 1), sketch(source, 0.0, 1));
+    ck_assert(lost.detects_nothing && lost.value == 0);
 }
 END_TEST
 
@@ -286,6 +309,7 @@ TEST_CASE(fidelity)
     tcase_add_loop_test(tcase, plain_outputs_are_judged_by_their_worst_part, 0, COUNT_OF(pairs));
     tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
     tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
+    tcase_add_test(tcase, selected_rows_are_compared_with_their_twins);
     tcase_add_test(tcase, threads_and_order_change_no_bit);
     tcase_add_test(tcase, verifying_forgives_only_rounding);
     tcase_add_loop_test(tcase, the_jump_is_found_whatever_the_form_and_the_names, 0,

@@ -35,7 +35,7 @@ typedef struct {
     Command *command;
     Settings *settings;
     Model *models[MODELS];
-    Dataset *dataset;
+    Dataset *dataset, *other_form;
     Runtime *runtime;
     Diff diff;
 } Run;
@@ -60,15 +60,50 @@ static Status check_report_path(const Run *run, const char *path, Error *error)
     return output_probe(path, error);
 }
 
-/* A quantized model remembers how it was fed, which its float original does not. */
+static const Type *first_input_type(const Model *model)
+{
+    static const Type unknown = {.kind = TYPE_UNKNOWN};
+    const PortList *inputs = &model->graph->inputs;
+    return inputs->count > 0 && inputs->items[0].type ? inputs->items[0].type : &unknown;
+}
+
+/* Not so if one takes raw pixels and the other floats, or if their axes are in another order. */
+static bool are_fed_alike(const Model *a, const Model *b)
+{
+    const Type *ours = first_input_type(a), *theirs = first_input_type(b);
+    bool alike = ours->element == theirs->element ||
+                 (element_is_float(ours->element) && element_is_float(theirs->element));
+    for (size_t i = 0; i < MIN(ours->rank, theirs->rank); i++)
+        alike &= MIN(ours->dims[i].value, theirs->dims[i].value) <= 0 ||
+                 ours->dims[i].value == theirs->dims[i].value;
+    return alike;
+}
+
+static Status open_data(Run *run, Error *error)
+{
+    Model *a = run->models[0], *b = run->models[1];
+    DataOptions data = run->settings->data;
+    /* A quantized model remembers how it was fed, which its float original does not. */
+    if (are_fed_alike(a, b) && !model_metadata(a, PREPROCESSING_KEY))
+        model_set_metadata(a, PREPROCESSING_KEY, model_metadata(b, PREPROCESSING_KEY));
+    TRY(data_open(&run->dataset, run->command, a, &data, error));
+    if (are_fed_alike(a, b) || !dataset_has_images(run->dataset))
+        return STATUS_OK;
+    data.image.layout = LAYOUT_AUTO;
+    if (!element_is_float(first_input_type(b)->element)) {
+        data.image.scale = 0;
+        data.image.mean = data.image.std = (ChannelValues){0};
+    }
+    if (data_open(&run->other_form, run->command, b, &data, error) != STATUS_OK)
+        return error_prefix(error, "%s", b->path);
+    return STATUS_OK;
+}
+
 static Status open_inputs(Run *run, Error *error)
 {
     for (size_t i = 0; i < MODELS; i++)
         TRY(read_model(&run->models[i], run->command->operands.items[i], error));
-    const char *record = model_metadata(run->models[1], PREPROCESSING_KEY);
-    if (record && !model_metadata(run->models[0], PREPROCESSING_KEY))
-        model_set_metadata(run->models[0], PREPROCESSING_KEY, record);
-    TRY(data_open(&run->dataset, run->command, run->models[0], &run->settings->data, error));
+    TRY(open_data(run, error));
     if (run->settings->report.path)
         TRY(check_report_path(run, run->settings->report.path, error));
     return runtime_open(&run->runtime, run->settings->runtime.library, error);
@@ -95,11 +130,11 @@ static Status compare(Run *run, Error *error)
     Settings *settings = run->settings;
     TRY(open_inputs(run, error));
     Progress progress = console_progress();
-    Bench bench = {run->runtime,
-                   all_samples(run->dataset),
-                   {settings->runtime.threads, &progress, "comparing"},
-                   OPTIMIZE_ALL,
-                   settings->runtime.provider};
+    Bench bench = {.runtime = run->runtime,
+                   .samples = all_samples(run->dataset),
+                   .workers = {settings->runtime.threads, &progress, "comparing"},
+                   .provider = settings->runtime.provider,
+                   .other_form = run->other_form};
     TRY(models_diff(&run->diff, &run->command->arena, &bench, run->models[0], run->models[1],
                     settings->layers || settings->report.path, error));
     if (run->diff.fidelity.detects_nothing)
@@ -107,6 +142,9 @@ static Status compare(Run *run, Error *error)
                      "%s detects nothing in these samples, which usually means wrong "
                      "preprocessing; only its raw outputs were compared",
                      run->diff.reference.path);
+    if (run->diff.fidelity.evidence == 0)
+        console_warn(run->command,
+                     "the outputs hold no numbers to compare, so the fidelity means nothing");
     ReportOptions report = settings->report;
     report.bench = &bench;
     if (report.path)
@@ -145,6 +183,7 @@ int main(int argc, char **argv)
     Status status = compare(&run, &error);
     data_warn_skipped(&command, run.dataset);
     dataset_free(run.dataset);
+    dataset_free(run.other_form);
     runtime_free(run.runtime);
     for (size_t i = 0; i < MODELS; i++)
         model_free(run.models[i]);

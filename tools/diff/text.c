@@ -58,7 +58,7 @@ static void append_deviation(Text *text, const Deviation *deviation)
     double decibels = deviation_decibels(deviation);
     text_printf(text, "%9.2f%%", 100 * deviation_relative(deviation));
     if (isinf(decibels))
-        text_printf(text, "%10s", deviation->count > 0 ? "exact" : "empty");
+        text_printf(text, "%10s", deviation->count > 0 ? "exact" : "no data");
     else
         text_printf(text, "%7.1f dB", decibels);
 }
