@@ -51,6 +51,8 @@ static Status load(yaml_document_t *document, const char *text, Error *error)
         status = parser.problem ? fail(error, STATUS_INVALID, "line %zu is not valid YAML: %s",
                                        parser.problem_mark.line + 1, parser.problem)
                                 : fail_memory(error);
+    if (status == STATUS_INVALID)
+        error_hint(error, "YAML takes no tabs or no-break spaces, and no \\ inside double quotes");
     yaml_parser_delete(&parser);
     return status;
 }
