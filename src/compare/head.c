@@ -224,6 +224,14 @@ static int axis_by_metadata(const Evidence *evidence, const Outlet *outlet)
     return 0;
 }
 
+/* YOLOv5 names no task. Some of its exports decode in place, which hides the parts. */
+static bool says_anchor_based(const Evidence *evidence, const Outlet *outlet)
+{
+    return evidence->classes > 0 && model_metadata(evidence->tracer->model, "stride") &&
+           size_at(outlet, -1) == BOX_FIELDS + 1 + (int64_t)evidence->classes && !evidence->task[0] &&
+           interval_span(interval_of(evidence, outlet)) >= least_pixel_span;
+}
+
 static bool find_anchor_rows(Head *head, const Evidence *evidence, const Outlet *outlet)
 {
     if (outlet->rank != ROWS_RANK)
@@ -231,11 +239,12 @@ static bool find_anchor_rows(Head *head, const Evidence *evidence, const Outlet 
     Segments segments = trace_segments(evidence->tracer, outlet->value);
     size_t scores = segments.axis >= -2 ? count_scores(&segments) : 0;
     bool is_traced = scores > 0 && selection_behind(evidence, outlet) == HEAD_NONE;
-    int axis = is_traced ? segments.axis : axis_by_metadata(evidence, outlet);
+    bool is_declared_based = !is_traced && says_anchor_based(evidence, outlet);
+    int axis = is_traced ? segments.axis : is_declared_based ? -1 : axis_by_metadata(evidence, outlet);
     int64_t rows = axis < 0 ? size_at(outlet, axis == -1 ? -2 : -1) : 0;
     if (rows != UNKNOWN_SIZE && rows < LEAST_ANCHORS)
         return false;
-    bool is_based = is_traced && has_objectness(evidence, outlet, &segments, scores);
+    bool is_based = is_traced ? has_objectness(evidence, outlet, &segments, scores) : is_declared_based;
     size_t fields =
         is_traced ? segments.items[segments.count - 1].end : (size_t)size_at(outlet, axis);
     *head = (Head){is_based ? HEAD_ANCHOR_BASED : HEAD_ANCHOR_FREE,

@@ -90,6 +90,13 @@ static const Node *only_reader(const Matcher *matcher, const Value *source, cons
     return found;
 }
 
+/* A tool that turns "x" into "x_scaled" says that it is no longer the same tensor. */
+static bool is_derived_name(const Value *twin, const Value *value)
+{
+    size_t length = strlen(value->name);
+    return strncmp(twin->name, value->name, length) == 0 && twin->name[length] == '_';
+}
+
 static void match_by_place(Matcher *matcher, const Node *node)
 {
     if (!node_output(node, 0) || matcher->matches[node->outputs[0]->id])
@@ -100,6 +107,8 @@ static void match_by_place(Matcher *matcher, const Node *node)
         other = NULL;
     if (!other && input && matcher->matches[input->id])
         other = only_reader(matcher, value_before_rounding(matcher->matches[input->id]), node);
+    if (other && is_derived_name(other->outputs[0], node->outputs[0]))
+        return;
     /* A layer that has absorbed the node after it stands for that node's output instead. */
     const Node *follower = value_only_user(node->outputs[0]);
     if (other && follower && node_is_weighted(node) &&

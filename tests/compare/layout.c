@@ -75,6 +75,9 @@ static const struct {
     {"input x float32[1,3,8,8]; y = custom.Head(x); output y float32[1,6,64]; opset custom 1\n"
      "meta task \"detect\"; meta names \"{0: 'a', 1: 'b'}\"",
      "anchor-free detector, 2 classes", "boxes scores"},
+    {PIECES JOINED "t = Transpose(j) perm=[0,2,1]; const at int64[1,1] 0; y = ScatterND(t, at, t)\n"
+                   "output y; meta stride \"32\"; meta names \"['a', 'b']\"",
+     "anchor-based detector, 2 classes", "boxes objectness scores"},
     {POOLED "const w float32[3,10] ~1; y = Gemm(f, w); output y", "classifier, 10 classes", "-"},
     {"input x float32[n,5]; y = Softmax(x); output y", "classifier, 5 classes", "-"},
 
