@@ -1,3 +1,4 @@
+#!/bin/bash
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 

@@ -130,6 +130,9 @@ START_TEST(a_known_branch_is_inlined)
                              {"k = Equal(n0, i1); y = If(k) then_branch={ t = Abs(x); output t }"
                               " else_branch={ e = Neg(x); output e }",
                               "Shape Gather Equal If{Abs}{Neg}"},
+                             {"k = Greater(n0, i0); y = If(k) then_branch={ t = Abs(x); output t }"
+                              " else_branch={ e = Neg(x); output e }",
+                              "Shape Gather Greater If{Abs}{Neg}"},
                              {"const no bool[] 0; a = If(no) then_branch={ t = Abs(x); output t }"
                               " else_branch={ t = Neg(x); u = Exp(t); output u };"
                               "y = If(free) then_branch={ t = Relu(a); output t } else_branch={ u "

@@ -57,6 +57,8 @@ Status verify_pruning(bool *agree, Text *text, Command *command, const Settings 
     if (status == STATUS_OK) {
         bench.samples = all_samples(dataset);
         status = models_verify(&result, &command->arena, &bench, before, after, error);
+        if (status != STATUS_OK && dataset_is_random(dataset) && !error->hint[0])
+            error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
     }
     if (status == STATUS_OK) {
         describe(text, command, &result, dataset_is_random(dataset));
