@@ -1,6 +1,6 @@
 #!/bin/bash
 # shellcheck source=tests/cli/lib.sh
-. "$(dirname "$0")/lib.sh"
+. "$SOURCES/tests/cli/lib.sh"
 
 run 0 onnx-prune "$FIXTURES/detector/model.onnx" -o out.onnx --verify \
     --data "$FIXTURES/detector/images" --limit 2

@@ -1,6 +1,6 @@
 #!/bin/bash
 # shellcheck source=tests/cli/lib.sh
-. "$(dirname "$0")/lib.sh"
+. "$SOURCES/tests/cli/lib.sh"
 
 sketch m.onnx <<'END'
 opset 12
