@@ -1,11 +1,10 @@
 #include "compare/head.h"
 
 #include "analysis/quantized.h"
-#include "data/data_yaml.h"
+#include "compare/evidence.h"
 #include "ir/query.h"
 
 enum {
-    IMAGE_RANK = 4,
     ROWS_RANK = 3,
     SELECTED_FIELDS = BOX_FIELDS + 2,
     LEAST_ANCHORS = 16,
@@ -14,73 +13,6 @@ enum {
 
 /* Boxes in pixels span at least this; a learned layer's own output is taken to span less. */
 static const double least_pixel_span = 31, most_probability = 1.01;
-
-typedef struct {
-    size_t index;
-    const Value *value;
-    ElementType element;
-    size_t rank;              /* 0 when not known */
-    int64_t dims[IMAGE_RANK]; /* or UNKNOWN_SIZE */
-} Outlet;
-
-/* What the model says of itself, as Ultralytics writes it. */
-typedef struct {
-    Tracer *tracer;
-    const char *task; /* may be "" */
-    bool says_detector, says_selecting;
-    size_t classes; /* 0 when not known */
-    bool sees_images;
-    VECTOR(Outlet) outlets;
-} Evidence;
-
-static Outlet describe_port(const Tracer *tracer, const PortList *ports, size_t index)
-{
-    const Port *port = &ports->items[index];
-    const Fact *fact = fact_of(tracer->facts, port->value);
-    const Type *type = port->type && port->type->has_shape ? port->type : NULL;
-    Outlet outlet = {index, port->value, port->type ? port->type->element : fact->element,
-                     .rank = fact->has_rank ? fact->rank
-                             : type         ? type->rank
-                                            : 0};
-    for (size_t i = 0; i < MIN(outlet.rank, IMAGE_RANK); i++) {
-        if (fact->has_rank && expr_number(&outlet.dims[i], fact->dims[i]))
-            continue;
-        bool is_declared = type && type->rank == outlet.rank && type->dims[i].has_value;
-        outlet.dims[i] =
-            is_declared && type->dims[i].value >= 0 ? type->dims[i].value : UNKNOWN_SIZE;
-    }
-    return outlet;
-}
-
-static const char *metadata(const Model *model, const char *key)
-{
-    const char *value = model_metadata(model, key);
-    return value ? value : "";
-}
-
-static Evidence gather_evidence(Tracer *tracer)
-{
-    const Model *model = tracer->model;
-    Evidence evidence = {tracer, .task = metadata(model, "task")};
-    evidence.says_detector =
-        same_string(evidence.task, "detect") || same_string(evidence.task, "segment") ||
-        same_string(evidence.task, "pose") || same_string(evidence.task, "obb");
-    evidence.says_selecting =
-        evidence.says_detector && (same_string(metadata(model, "end2end"), "True") ||
-                                   strstr(metadata(model, "args"), "'nms': True"));
-    StringList names = {0};
-    Error ignored;
-    if (class_names_parse(&names, &tracer->arena, metadata(model, "names"), &ignored) == STATUS_OK)
-        evidence.classes = names.count;
-    for (size_t i = 0; i < model->graph->inputs.count; i++)
-        if (!model->graph->inputs.items[i].value->initializer)
-            evidence.sees_images |=
-                describe_port(tracer, &model->graph->inputs, i).rank == IMAGE_RANK;
-    for (size_t i = 0; i < model->graph->outputs.count; i++)
-        VECTOR_PUSH(&tracer->arena, &evidence.outlets,
-                    describe_port(tracer, &model->graph->outputs, i));
-    return evidence;
-}
 
 static int64_t size_at(const Outlet *outlet, int axis)
 {
@@ -134,6 +66,22 @@ static bool has_score_at(const Segments *segments, size_t offset)
     return score && is_probability(score->interval);
 }
 
+static bool is_cast(const Value *value)
+{
+    return value && node_is(value->producer, "Cast");
+}
+
+/* The range of a score may be lost on the way; a class still shows by having been an integer. */
+static bool joins_box_score_class(const Node *concat, const Segments *segments)
+{
+    if (!segment_between(segments, BOX_FIELDS, BOX_FIELDS + 1) ||
+        !segment_between(segments, BOX_FIELDS + 1, SELECTED_FIELDS))
+        return false;
+    return has_score_at(segments, BOX_FIELDS) ||
+           (segments->items[0].end == BOX_FIELDS && !is_cast(node_operand(concat, 1)) &&
+            is_cast(node_operand(concat, 2)));
+}
+
 /* Rows of box, score and class; or, as YOLOv7 writes them, of image, box, class and score. */
 static bool find_selected_rows(Head *head, const Evidence *evidence, const Outlet *outlet)
 {
@@ -148,8 +96,7 @@ static bool find_selected_rows(Head *head, const Evidence *evidence, const Outle
     *head = (Head){kind, .axis = -1, .classes = evidence->classes, .is_flat = outlet->rank == 2};
     head->has_batch_field = head->is_flat && segment_between(&segments, 0, 1) &&
                             has_score_at(&segments, SELECTED_FIELDS);
-    bool is_traced = has_score_at(&segments, BOX_FIELDS) &&
-                     segment_between(&segments, BOX_FIELDS + 1, SELECTED_FIELDS);
+    bool is_traced = concat && joins_box_score_class(concat, &segments);
     if (!head->has_batch_field && !is_traced && !evidence->says_selecting)
         return false;
     head->box = (Field){outlet->index, head->has_batch_field, fields};
@@ -228,8 +175,8 @@ static int axis_by_metadata(const Evidence *evidence, const Outlet *outlet)
 static bool says_anchor_based(const Evidence *evidence, const Outlet *outlet)
 {
     return evidence->classes > 0 && model_metadata(evidence->tracer->model, "stride") &&
-           size_at(outlet, -1) == BOX_FIELDS + 1 + (int64_t)evidence->classes && !evidence->task[0] &&
-           interval_span(interval_of(evidence, outlet)) >= least_pixel_span;
+           size_at(outlet, -1) == BOX_FIELDS + 1 + (int64_t)evidence->classes &&
+           !evidence->task[0] && interval_span(interval_of(evidence, outlet)) >= least_pixel_span;
 }
 
 static bool find_anchor_rows(Head *head, const Evidence *evidence, const Outlet *outlet)
@@ -240,11 +187,14 @@ static bool find_anchor_rows(Head *head, const Evidence *evidence, const Outlet 
     size_t scores = segments.axis >= -2 ? count_scores(&segments) : 0;
     bool is_traced = scores > 0 && selection_behind(evidence, outlet) == HEAD_NONE;
     bool is_declared_based = !is_traced && says_anchor_based(evidence, outlet);
-    int axis = is_traced ? segments.axis : is_declared_based ? -1 : axis_by_metadata(evidence, outlet);
+    int axis = is_traced           ? segments.axis
+               : is_declared_based ? -1
+                                   : axis_by_metadata(evidence, outlet);
     int64_t rows = axis < 0 ? size_at(outlet, axis == -1 ? -2 : -1) : 0;
     if (rows != UNKNOWN_SIZE && rows < LEAST_ANCHORS)
         return false;
-    bool is_based = is_traced ? has_objectness(evidence, outlet, &segments, scores) : is_declared_based;
+    bool is_based =
+        is_traced ? has_objectness(evidence, outlet, &segments, scores) : is_declared_based;
     size_t fields =
         is_traced ? segments.items[segments.count - 1].end : (size_t)size_at(outlet, axis);
     *head = (Head){is_based ? HEAD_ANCHOR_BASED : HEAD_ANCHOR_FREE,
@@ -313,7 +263,7 @@ Head head_recognize(Tracer *tracer)
 {
     /* A detector has few outputs, and each try may search the whole graph. */
     enum { MOST_TRIED = 8 };
-    Evidence evidence = gather_evidence(tracer);
+    Evidence evidence = evidence_gather(tracer);
     Head head;
     for (size_t i = 0; i < MIN(evidence.outlets.count, MOST_TRIED); i++) {
         const Outlet *outlet = &evidence.outlets.items[i];

@@ -46,7 +46,7 @@ Status reading_make(Reading *reading, Arena *arena, const Layout *layout, const 
     for (size_t i = 0; i < layout->outputs.count; i++) {
         size_t place = places ? places[i] : i;
         const Tensor *tensor = place < outputs->count ? outputs->items[place].tensor : NULL;
-        if (tensor_is_readable(tensor))
+        if (tensor && tensor_is_readable(tensor))
             reading->sheets[i] =
                 (Sheet){tensor, tensor_floats(arena, tensor),
                         fold_at(tensor->rank, tensor->dims, layout->outputs.items[i].axis)};

@@ -4,7 +4,7 @@
 
 #include "analysis/ranges.h"
 
-enum { BOX_FIELDS = 4, MOST_SEGMENTS = 16, UNKNOWN_SIZE = -1 };
+enum { BOX_FIELDS = 4, MOST_SEGMENTS = 16 };
 
 typedef struct {
     const Model *model;

@@ -174,7 +174,7 @@ static Status read_binding(const Tensor **result, Arena *arena, ArrayFeed *feed,
     int64_t dims[MAX_RANK + 1] = {1};
     for (size_t axis = 0; axis < tensor->rank; axis++)
         dims[axis + 1] = tensor->dims[axis];
-    size_t rank = (size_t)((int)tensor->rank + binding->new_axes);
+    size_t rank = tensor->rank + (binding->new_axes > 0) - (binding->new_axes < 0);
     *result = tensor_reshaped(arena, tensor, rank, dims + 1 - binding->new_axes);
     return arena_status(arena, error);
 }

@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct {
     Preset preset;
-    ImageSize size;
     ResizeMode resize;
+    ImageSize size;
     double crop_fraction; /* of the image's shorter side that a crop keeps */
     ChannelOrder channels;
     PixelLayout layout;
@@ -38,9 +38,9 @@ typedef struct {
 
 typedef struct {
     StringList sources; /* PATH, or NAME=PATH for one input */
-    bool random;        /* seeded noise in place of sources */
     size_t limit;       /* 0 is all; for noise, a few */
     Split split;        /* of a data.yaml */
+    bool random;        /* seeded noise in place of sources */
     bool calibrating;   /* SPLIT_AUTO then prefers train to val */
     ImageOptions image;
 } DataOptions;

@@ -63,6 +63,9 @@ static const struct {
      "anchor-free detector, 3 classes", "scores boxes"},
     {PIECES TOP "y = Concat(picked, best, label) axis=2; output y", "end-to-end detector",
      "boxes scores"},
+    {PIECES TOP "r = Relu(picked); vague = ReduceMax(r) axes=[2]; y = Concat(picked, vague, label) "
+                "axis=2; output y",
+     "end-to-end detector", "boxes scores"},
     {PIECES TOP "y = Concat(picked, best, label, label) axis=2; output y",
      "end-to-end detector, oriented boxes", "boxes scores angles"},
     {PIECES NMS "r = Concat(kept, score, class) axis=1; y = Unsqueeze(r, zero); output y",

@@ -16,7 +16,7 @@ static const struct {
     {{0, 0, 4, 2, M_PI / 2}, {0, 0, 4, 2, 0}, 1.0 / 3},
     {{9, 9, 2, 2, M_PI / 4}, {9, 9, 2, 2, 0}, M_SQRT1_2},
     {{0, 0, 20, 1, M_PI / 4}, {2, -2, 20, 1, M_PI / 4}, 0},
-    {{0, 0, 4 * M_SQRT2, 1, M_PI / 4}, {2, 2, 4 * M_SQRT2, 1, M_PI / 4}, 1.0 / 3},
+    {{0, 0, 4 * (float)M_SQRT2, 1, M_PI / 4}, {2, 2, 4 * (float)M_SQRT2, 1, M_PI / 4}, 1.0 / 3},
 };
 
 START_TEST(overlap_is_exact_for_turned_boxes_too)

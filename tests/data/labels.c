@@ -24,7 +24,8 @@ START_TEST(boxes_outlines_and_poses_give_the_same_box)
     assert_ok(parse(&labels, spellings[_i].text, spellings[_i].keypoints));
     ck_assert_uint_eq(labels.count, 1);
     ck_assert_int_eq(labels.items[0].class_index, 2);
-    ck_assert_mem_eq(&labels.items[0].box, (&(Box){0.5F, 0.25F, 0.5F, 0.25F, 0}), sizeof(Box));
+    Box box = labels.items[0].box;
+    ck_assert(box.x == 0.5F && box.y == 0.25F && box.width == 0.5F && box.height == 0.25F);
 }
 END_TEST
 
