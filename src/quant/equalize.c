@@ -8,20 +8,19 @@
 #include "ir/query.h"
 #include "quant/sets.h"
 #include "quant/strands.h"
-#include "quant/tune.h"
 
 /* A channel that gives its readers little stays narrower by this power, to spare their weights. */
-#define RESTRAINT tune("BETA", 0.3)
+#define RESTRAINT 0.3F
 #define LEAST_IMPORTANCE 1e-3F
 #define LARGEST_FACTOR 1e4F
 #define LARGEST_GATED_FACTOR 32.0F
 
 /* By how much the rounding noise must fall. */
 #define LEAST_GAIN 1.2
-#define LEAST_ENTRY_GAIN tune("GAIN", 2)
+#define LEAST_ENTRY_GAIN 2
 
 /* The Muls of gates may work on one element for so many multiply-adds: about 3% of a run. */
-#define WORK_FOR_A_GATED_ELEMENT tune("BUDGET", 700)
+#define WORK_FOR_A_GATED_ELEMENT 700
 
 /* Strands that meet in some tensor, and so under some scale. */
 typedef struct {
@@ -82,13 +81,13 @@ static void measure_reach(Equalizer *equalizer, const Value *value, Bundle bundl
     const Recipe *recipe = equalizer->recipe;
     Source source = source_of(&recipe->subject->statistics, value);
     Method method =
-        recipe->options->method == METHOD_MINMAX || tune("EQMAX", 0) ? METHOD_MINMAX : METHOD_MSE;
-    float kappa = (float)tune("KAPPA", 1);
+        recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
+    
     for (size_t channel = 0; channel < bundle.count; channel++) {
         Part part = source_part(&source, channel, 1);
         Extremes range = range_choose(&(Distribution){&part, 1, 1}, method, recipe->options);
         Strand *strand = strand_at(equalizer, bundle, channel);
-        strand->reach = MAX(strand->reach, MAX(-range.least * kappa, range.greatest));
+        strand->reach = MAX(strand->reach, MAX(-range.least, range.greatest));
     }
 }
 
@@ -162,11 +161,11 @@ static void measure_strands(Equalizer *equalizer)
     }
 }
 
-static float factor_for(const Strand *strand, const Region *region, float restraint)
+static float factor_for(const Strand *strand, const Region *region)
 {
     if (strand->is_pinned || strand->reach == 0)
         return 1;
-    float width = powf(MAX(strand->importance, LEAST_IMPORTANCE), restraint);
+    float width = powf(MAX(strand->importance, LEAST_IMPORTANCE), RESTRAINT);
     float factor = MAX(region->reach / strand->reach * width, 1);
     if (!strand->is_gated)
         return MIN(factor, LARGEST_FACTOR);
@@ -176,7 +175,7 @@ static float factor_for(const Strand *strand, const Region *region, float restra
 static void choose_factors(Equalizer *equalizer)
 {
     const Strands *strands = &equalizer->strands;
-    float restraint = (float)RESTRAINT;
+    
     for (size_t i = 0; i < strands->all.count; i++) {
         Region *region = region_of(equalizer, i);
         region->reach = MAX(region->reach, strands->all.items[i].reach);
@@ -186,7 +185,7 @@ static void choose_factors(Equalizer *equalizer)
     for (size_t i = 0; i < strands->all.count; i++) {
         const Strand *strand = &strands->all.items[i];
         Region *region = region_of(equalizer, i);
-        double factor = equalizer->factors[i] = factor_for(strand, region, restraint);
+        double factor = equalizer->factors[i] = factor_for(strand, region);
         double gain = strand->reach > 0 ? strand->importance / strand->reach : 0;
         gain *= region->reach;
         region->signal += strand->importance * strand->importance;

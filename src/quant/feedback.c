@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-#include "quant/tune.h"
 
-#define DAMPING tune("DAMP", 0.01)
-#define ROUNDING_VARIANCE (1.0 / 12)
+#define DAMPING 0.01
+
 #define LARGEST_CORRELATION 0.95
 
 typedef double Square[MOMENT_BLOCK][MOMENT_BLOCK];
@@ -79,7 +78,7 @@ static double tap_distance(const Tensor *weight, size_t a, size_t b)
 static float *tap_feedback(Arena *arena, Square matrix, const Layer *layer, const LayerInput *input)
 {
     size_t taps = layer->layout.taps;
-    if (taps == 1 || taps > MOMENT_BLOCK || !tune("TAPS", 1))
+    if (taps == 1 || taps > MOMENT_BLOCK )
         return NULL;
     double correlation = neighbour_correlation(input);
     for (size_t i = 0; i < taps; i++)

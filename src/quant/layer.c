@@ -1,9 +1,13 @@
 #include "quant/layer.h"
 
+#include <math.h>
+
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 #include "quant/curve.h"
+
+enum { SCAN_BLOCK = 1024 };
 
 static bool is_one_of(const Node *node, const char *const *operators)
 {
@@ -125,4 +129,19 @@ bool node_reads_activation(const Node *node, size_t index)
         node_is(node, "Pad") || node_is(node, "Pow"))
         return index == 0;
     return node_input_is_data(node, index);
+}
+
+bool tensor_is_finite(const Tensor *tensor)
+{
+    bool finite = true;
+    float block[SCAN_BLOCK];
+    for (size_t first = 0; tensor && first < tensor->count; first += SCAN_BLOCK) {
+        size_t count = MIN(tensor->count - first, SCAN_BLOCK);
+        tensor_read_floats(block, tensor, first, count);
+        for (size_t i = 0; i < count; i++)
+            finite &= isfinite(block[i]) != 0;
+    }
+    if (tensor)
+        tensor_release(tensor, 0, tensor->count);
+    return finite;
 }

@@ -5,6 +5,11 @@
 #include "analysis/saturation.h"
 #include "quant/stats/statistics.h"
 
+/* Of a weight or an activation. The product of two is still a normal float. */
+#define SMALLEST_SCALE 1e-15F
+/* Of the error of rounding to a step of 1. */
+#define ROUNDING_VARIANCE (1.0 / 12)
+
 typedef enum {
     KIND_NONE,
     KIND_LAYER,      /* multiplies an activation by stored float32 weights */
@@ -34,6 +39,9 @@ typedef struct {
 
 /* False unless the node is of KIND_LAYER. */
 bool layer_of(Layer *layer, const Node *node);
+
+/* Accepts NULL, for a bias that is absent. */
+bool tensor_is_finite(const Tensor *tensor);
 
 /* Where a term lies in the weight. Terms run over the taps, and within each over the depth. */
 size_t layer_index(const Layer *layer, size_t row, size_t term);

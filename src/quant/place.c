@@ -1,8 +1,9 @@
 /* Which nodes work on integers, and so which values get a Q and a DQ. */
-#include <math.h>
+
 
 #include "ir/query.h"
 #include "quant/recipe.h"
+#include "quant/tables.h"
 
 /* Layers at the ends that do more of the work than this are worth an integer kernel. */
 #define LARGEST_FLOAT_HEAD 0.25
@@ -36,12 +37,7 @@ static bool is_seen(const Recipe *recipe, const Value *value)
 static bool is_plain_constant(const Value *value)
 {
     const Tensor *tensor = value_constant(value);
-    if (!tensor || tensor->type != ELEMENT_FLOAT || tensor->count == 0)
-        return false;
-    for (size_t i = 0; i < tensor->count; i++)
-        if (!isfinite(tensor_real(tensor, i)))
-            return false;
-    return true;
+    return tensor && tensor->type == ELEMENT_FLOAT && tensor->count > 0 && tensor_is_finite(tensor);
 }
 
 static Hold check_operands(const Recipe *recipe, const Node *node, bool takes_constants)
@@ -223,12 +219,22 @@ static void place_residual(Recipe *recipe, const Node *node)
             choice->skip = node->inputs[1 - branch];
 }
 
+static void place_table(Recipe *recipe, const Node *node)
+{
+    FloatReason reason = float_plan_verdict(recipe->subject->plan, node).reason;
+    /* A norm is upset by one scale for its whole input, not by a fine one for each column. */
+    if (recipe->options->target->is_onnx_runtime_cpu && !notes_of(recipe->subject, node)->is_kept &&
+        (reason == MAY_BE_INTEGER || reason == FLOAT_NORM || reason == FLOAT_DIVISOR) && node_reads_table(node))
+        *node_choice(recipe, node) = (NodeChoice){.reads_table = true};
+}
+
 void recipe_place(Recipe *recipe, const bool *spared)
 {
     grow_regions(recipe, spared);
     if (!wants_whole_graph(recipe))
         trim_regions(recipe);
     FOR_EACH_NODE(node, recipe->subject->model->graph) {
+        place_table(recipe, node);
         if (recipe->options->target->quantizes_residuals)
             place_residual(recipe, node);
         for (size_t i = 0; i < node->input_count; i++)

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "quant/tune.h"
+#include "quant/layer.h"
 
 enum {
     CUTS_AN_OCTAVE = 12,
@@ -14,12 +14,12 @@ enum {
     ENTROPY_STRIDE = 16,
 };
 
-#define ROUNDING_VARIANCE (1.0 / 12) /* of a step of 1 */
+
 #define PERCENTILE_TAIL 1e-5
-#define SMALLEST_STEP 1e-15F
+
 
 /* Clipped values are a network's strongest responses, and their errors all point one way. */
-#define CLIPPING_WEIGHT tune("CLIP", 60)
+#define CLIPPING_WEIGHT 60
 /* The whole range is safer on new data, and is taken unless it costs this much more. */
 #define WHOLE_RANGE_SLACK 1.05
 
@@ -123,11 +123,11 @@ typedef struct {
 } Choice;
 
 static Choice better(Choice best, const Costs *costs, size_t low, size_t high,
-                     const QuantOptions *options, double weight)
+                     const QuantOptions *options)
 {
     double step = step_for(costs->low.cuts[low], costs->high.cuts[high], options);
     double error = costs->sensitivity * step * step * ROUNDING_VARIANCE +
-                   weight * (costs->low.clipping[low] + costs->high.clipping[high]);
+                   CLIPPING_WEIGHT * (costs->low.clipping[low] + costs->high.clipping[high]);
     return error < best.error ? (Choice){low, high, error} : best;
 }
 
@@ -135,22 +135,22 @@ static Extremes least_error_range(const Distribution *distribution, Extremes who
                                   const QuantOptions *options)
 {
     Costs costs = {0};
-    double weight = CLIPPING_WEIGHT;
+    
     float reach = MAX(-whole.least, whole.greatest);
     place_cuts(&costs.low, options->symmetric ? -reach : whole.least);
     place_cuts(&costs.high, options->symmetric ? reach : whole.greatest);
     for (size_t i = 0; i < distribution->count; i++)
         add_costs(&costs, &distribution->items[i]);
 
-    Choice best = better((Choice){.error = INFINITY}, &costs, 0, 0, options, weight);
+    Choice best = better((Choice){.error = INFINITY}, &costs, 0, 0, options);
     double whole_error = best.error;
     for (size_t cut = 0; cut < CUTS; cut++)
-        best = better(best, &costs, cut, cut, options, weight);
+        best = better(best, &costs, cut, cut, options);
     for (size_t round = 0; round < SEARCH_ROUNDS && !options->symmetric; round++) {
         for (size_t cut = 0; cut < CUTS; cut++)
-            best = better(best, &costs, cut, best.high, options, weight);
+            best = better(best, &costs, cut, best.high, options);
         for (size_t cut = 0; cut < CUTS; cut++)
-            best = better(best, &costs, best.low, cut, options, weight);
+            best = better(best, &costs, best.low, cut, options);
     }
     if (whole_error <= WHOLE_RANGE_SLACK * best.error)
         return whole;
@@ -241,7 +241,7 @@ Scale scale_covering(Extremes range, const QuantOptions *options)
     if (range.least == range.greatest)
         range.greatest = 1;
     range.greatest = MAX(range.greatest, range.least + options->target->least_range);
-    float step = MAX((float)step_for(range.least, range.greatest, options), SMALLEST_STEP);
+    float step = MAX((float)step_for(range.least, range.greatest, options), SMALLEST_SCALE);
     if (options->symmetric)
         return (Scale){step, (limits.least + limits.greatest + 1) / 2};
     int32_t zero_point = limits.least + (int32_t)lroundf(-range.least / step);

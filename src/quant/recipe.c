@@ -4,6 +4,7 @@
 #include "ir/query.h"
 #include "passes/convert_opset.h"
 #include "quant/forms/forms.h"
+#include "quant/tables.h"
 
 enum { SIXTEEN_BIT_OPSET = 21, LARGEST_GATE = 1 << 13 };
 
@@ -33,7 +34,7 @@ static Status write_dynamic(Model *model, const Recipe *recipe, Error *error)
     bool *chosen = memory_new(model->nodes.count, sizeof *chosen);
     if (!chosen)
         return fail_memory(error);
-    for (size_t id = 0; id < model->nodes.count; id++)
+    for (size_t id = 0; id < recipe->subject->model->nodes.count; id++)
         chosen[id] = recipe->nodes[id].reads_integers;
     DynamicOptions options = {recipe->options->target, recipe->options->per_tensor, chosen};
     size_t layers;
@@ -59,6 +60,10 @@ Status recipe_write(Model **model, const Recipe *recipe, Error *error)
 {
     const QuantOptions *options = recipe->options;
     TRY(model_clone(model, recipe->subject->model, error));
+    FOR_EACH_NODE(node, recipe->subject->model->graph)
+        if (node_choice(recipe, node)->reads_table)
+            quantize_table((*model)->nodes.items[node->id]);
+    TRY(model_status(*model, error));
     if (options->dynamic)
         return write_dynamic(*model, recipe, error);
     recipe_write_qdq(*model, recipe);

@@ -12,7 +12,8 @@ typedef struct {
     Hold hold;
     bool reads_integers;  /* all its activations come through a DQ */
     bool writes_integers; /* and its outputs go only to a Q */
-    const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
+    bool reads_table; /* a Gather whose table becomes int8 */
+ const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
 } NodeChoice;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 
     const float *factors; /* by which each channel is stored larger, or NULL */
     size_t channels;
-    bool is_smoothed; /* the factors come from a Mul of its own, for integer readers only */
+    bool is_smoothed; /* the factors come from a node of its own, for integer readers only */
 } ValueChoice;
 
 typedef struct {

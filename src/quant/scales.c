@@ -2,10 +2,9 @@
 #include "ir/query.h"
 #include "quant/recipe.h"
 #include "quant/sets.h"
-#include "quant/tune.h"
 
 /* A value that others read too joins a Concat's scale only if that is at most so much coarser. */
-#define LARGEST_COARSENING tune("COARSE", 2)
+#define LARGEST_COARSENING 2
 /* Beyond this, a Sigmoid is within half an 8-bit step of 0 or 1. */
 #define GATE_REACH 6.4F
 

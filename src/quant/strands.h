@@ -12,7 +12,7 @@
 typedef struct {
     bool is_pinned;   /* something reads it that cannot undo a factor */
     bool is_gated;    /* it passes a SiLU, whose Sigmoid then needs a Mul to undo the factor */
-    bool is_entry;    /* the factor needs a Mul on floats */
+    bool is_entry;    /* the factor needs a node on floats */
     double size;      /* elements, where its Conv makes it */
     double cost;      /* elements that the Muls of its gates would work on */
     float reach;      /* the largest magnitude worth keeping */
@@ -29,7 +29,7 @@ typedef struct {
     VECTOR(Strand) all;
     VECTOR(size_t) joined; /* sets of strands that an Add made one; ask the leader */
     Bundle *bundles;       /* by value id */
-    Bundle *entries;       /* by value id: of a float value that only a Mul could scale */
+    Bundle *entries;       /* by value id: of a float value that only a new node could scale */
 } Strands;
 
 /* Leaves `reach` and `importance` at 0. False when the arena fails. */

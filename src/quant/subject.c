@@ -1,7 +1,6 @@
 #include "quant/subject.h"
 
 #include <fnmatch.h>
-#include <math.h>
 
 #include "analysis/quantized.h"
 #include "base/printable.h"
@@ -12,7 +11,7 @@
 #include "quant/prepare.h"
 
 /* Stands for every free input size when work is counted. */
-enum { TYPICAL_SIZE = 256, SCAN_BLOCK = 1024 };
+enum { TYPICAL_SIZE = 256 };
 
 static const Hold in_subgraph = {"subgraph", "lies in a subgraph, where nothing is calibrated"};
 static const Hold not_runnable = {"not-runnable", "is or follows an operator of another runtime"};
@@ -50,21 +49,6 @@ static void find_runnable(Subject *subject)
     }
 }
 
-static bool is_finite(const Tensor *tensor)
-{
-    bool finite = true;
-    float block[SCAN_BLOCK];
-    for (size_t first = 0; tensor && first < tensor->count; first += SCAN_BLOCK) {
-        size_t count = MIN(tensor->count - first, SCAN_BLOCK);
-        tensor_read_floats(block, tensor, first, count);
-        for (size_t i = 0; i < count; i++)
-            finite &= isfinite(block[i]) != 0;
-    }
-    if (tensor)
-        tensor_release(tensor, 0, tensor->count);
-    return finite;
-}
-
 static Hold hold_of(const Subject *subject, const Node *node)
 {
     const NodeNotes *notes = notes_of(subject, node);
@@ -82,7 +66,7 @@ static Hold hold_of(const Subject *subject, const Node *node)
         return not_runnable;
     if (notes->kind == KIND_NONE)
         return node_is_weighted(node) ? odd_weights : no_kernel;
-    if (layer_of(&layer, node) && !(is_finite(layer.weight) && is_finite(layer.bias)))
+    if (layer_of(&layer, node) && !(tensor_is_finite(layer.weight) && tensor_is_finite(layer.bias)))
         return bad_weights;
     return (Hold){0};
 }

@@ -6,7 +6,7 @@
 
 /* Half of int32 is left for the sum of products that the bias is added to. */
 #define LARGEST_BIAS 0x1p30F
-#define SMALLEST_SCALE 1e-15F
+
 
 enum { WEIGHT_LIMIT = 127 };
 

@@ -166,15 +166,24 @@ static void round_for_integer_readers(Writer *writer, const Builder *builder, co
             node_set_input(twin_node(writer, use->node), use->index, rounded);
 }
 
+/* Tools pair tensors and nodes by name, and these no longer hold what their names stood for. */
+static void mark_if_scaled(Writer *writer, const Value *value)
+{
+    if (!recipe_own_factors(writer->recipe, value))
+        return;
+    Model *model = writer->model;
+    value_rename(twin_value(writer, value), fresh_value_name(model, "%s_scaled", value->name));
+    if (same_string(twin_node(writer, value->producer)->name, value->producer->name))
+        node_rename(twin_node(writer, value->producer),
+                    fresh_node_name(model, "%s_scaled", value->producer->name));
+}
+
 static void write_value(Writer *writer, const Value *value, Node *before)
 {
     if (!value || writer->model->arena.failed)
         return;
     Builder builder = {writer->model->graph, before, value->name};
-    /* Tools pair tensors by name, and this one no longer holds what the name stood for. */
-    if (recipe_own_factors(writer->recipe, value))
-        value_rename(twin_value(writer, value),
-                     fresh_value_name(writer->model, "%s_scaled", value->name));
+    mark_if_scaled(writer, value);
     if (recipe_writes_integer(writer->recipe, value))
         round_for_all(writer, &builder, value);
     else if (value_choice(writer->recipe, value)->is_quantized)
@@ -203,8 +212,7 @@ static void absorb(Writer *writer, const Node *node)
     Value *output = twin->outputs[0], *input = twin->inputs[0];
     if (!input || !input->producer)
         return;
-    if (recipe_own_factors(writer->recipe, node->outputs[0]))
-        value_rename(output, fresh_value_name(writer->model, "%s_scaled", output->name));
+    mark_if_scaled(writer, node->outputs[0]);
     value_replace_uses_except(input, output, twin);
     node_set_output(input->producer, 0, output);
     node_remove(twin);
@@ -220,7 +228,10 @@ static void write_node(Writer *writer, const Node *node)
     write_layer(writer, node);
     if (node_is(node, "Sigmoid") && node_input(node, 0))
         write_gate(writer, node);
-    Node *next = node_next(twin_node(writer, node));
+    Node *last = twin_node(writer, node);
+    if (node_choice(writer->recipe, node)->reads_table)
+        last = twin_value(writer, node->outputs[0])->producer;
+    Node *next = node_next(last);
     for (size_t i = 0; i < node->output_count; i++)
         write_value(writer, node->outputs[i], next);
 }

@@ -1,0 +1,308 @@
+/* Whole models, calibrated on noise and run on ONNX Runtime. */
+#include <math.h>
+
+#include "analysis/quantized.h"
+#include "ir/check.h"
+#include "ir/query.h"
+#include "quant/quant.h"
+#include "tests/support/sketch.h"
+#include "tests/support/test.h"
+
+#define IMAGE "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~0.3; const v float32[4,4,3,3] ~0.2\n"
+#define ROWS "input x float32[8,8]; const w float32[8,8] ~0.4; const v float32[8,8] ~0.4\n"
+#define UNEVEN                                                                                     \
+    "input x float32[1,4,16,16]\n"                                                                 \
+    "const up float32[4,1,1,1] 30 1 0.1 0.03; const down float32[1,4,1,1] 0.03 1 10 30\n"          \
+    "const w0 float32[4,4,1,1] ~0.5; const v0 float32[4,4,1,1] ~0.3\n"                             \
+    "w = Mul(w0, up); v = Mul(v0, down); a = Conv(x, w)\n"
+#define RESIDUAL_BLOCK                                                                             \
+    IMAGE "a = Conv(x, w); s = Sigmoid(a); m = Mul(a, s); b = Conv(m, v) pads=[1,1,1,1]\n"         \
+          "r = Add(m, b); j = Concat(r, m) axis=1; const u float32[4,8,1,1] ~0.3; y = Conv(j, u)"
+
+static Runtime *runtime;
+static Dataset *dataset;
+static QuantResult result;
+
+static void tear_down(void)
+{
+    quant_result_free(&result);
+    dataset_free(dataset);
+    runtime_free(runtime);
+    dataset = NULL;
+    runtime = NULL;
+}
+
+static const Model *quantized(const char *statements, QuantOptions options)
+{
+    tear_down();
+    Model *model = sketch("%s; output y float32", statements);
+    assert_ok(runtime_open(&runtime, NULL, &test_error));
+    assert_ok(dataset_open(&dataset, model, &(DataOptions){.random = true, .limit = 8}, &test_error));
+    QuantSources sources = {.runtime = runtime, .dataset = dataset, .workers.threads = 1};
+    assert_ok(quantize(&result, model, &options, &sources, &test_error));
+    assert_ok(model_check(result.model, &test_error));
+    return model;
+}
+
+static QuantOptions for_target(const char *name)
+{
+    QuantOptions options = {0};
+    assert_ok(target_find(&options.target, name, &test_error));
+    return options;
+}
+
+static double decibels(void)
+{
+    return -20 * log10(1 - result.fidelity.value);
+}
+
+static size_t kernel_count(const char *op_type)
+{
+    StringList kernels = {0};
+    assert_ok(runtime_list_kernels(&kernels, &test_arena, runtime, result.model, &test_error));
+    size_t count = 0;
+    for (size_t i = 0; i < kernels.count; i++)
+        count += same_string(kernels.items[i], op_type);
+    return count;
+}
+
+static size_t node_count(const char *op_type)
+{
+    size_t count = 0;
+    FOR_EACH_NODE(node, result.model->graph)
+        count += node_is(node, op_type);
+    return count;
+}
+
+static const char *reason_for(const char *op_type)
+{
+    for (size_t i = 0; i < result.float_nodes.count; i++)
+        if (same_string(result.float_nodes.items[i].op_type, op_type))
+            return result.float_nodes.items[i].reason;
+    return "not in float";
+}
+
+static const struct {
+    const char *model;
+    size_t integer_layers;
+    const char *float_op, *reason;
+} kinds[] = {
+    {RESIDUAL_BLOCK, 3, "Add", "not in float"},
+    {IMAGE "a = Conv(x, w); r = Relu(a); p = MaxPool(r) kernel_shape=[2,2]; y = Conv(p, v)", 2,
+     "MaxPool", "not in float"},
+    {IMAGE "const low float32[] 0; const high float32[] 0.3\n"
+           "a = Conv(x, w); r = Clip(a, low, high); y = Conv(r, v)",
+     2, "Clip", "not in float"},
+    {IMAGE "a = Conv(x, w); s = Sigmoid(a); const side float32[] 640; boxes = Mul(s, side)\n"
+           "b = Conv(x, w) group=1; scores = Sigmoid(b); y = Concat(boxes, scores) axis=1",
+     1, "Concat", "decode"},
+    {IMAGE "a = Conv(x, w); zoom = Constant() value=float32[4] 1 1 2 2\n"
+           "b = Resize(a, _, zoom) mode=\"linear\"; y = Conv(b, v)",
+     2, "Resize", "interpolates"},
+    {IMAGE "const none float32[1,4,8,0]; a = Conv(x, w); j = Concat(none, a) axis=3; y = Conv(j, v)",
+     2, "Concat", "not in float"},
+    {IMAGE "const b float32[4] ~1; a = Conv(x, w, b); y = Conv(a, v, b)", 2, "Conv", "not in float"},
+    {IMAGE "const s float32[4,3,2,2] ~0.3; const b float32[6] ~1\n"
+           "y = ConvTranspose(x, s, b) group=2",
+     1, "ConvTranspose", "not in float"},
+    {IMAGE "a = Conv(x, w); total = ReduceSum(x) keepdims=0; const half float32[] 0.5\n"
+           "deep = Greater(total, half)\n"
+           "y = If(deep) then_branch={ t = Conv(a, w); output t } else_branch={ e = Neg(a); output e }",
+     1, "Conv", "subgraph"},
+    {ROWS "const b float32[8] ~2; y = Gemm(x, w, b) alpha=0.25 transA=1", 1, "Gemm", "not in float"},
+    {ROWS "const heads float32[2,8,6] ~0.3; y = MatMul(x, heads)", 1, "MatMul", "not in float"},
+    {ROWS "const mask float32[8] 0 0 0 0 0 0 -3e38 -3e38; a = MatMul(x, w); m = Add(a, mask)\n"
+          "p = Softmax(m); y = MatMul(p, v)",
+     2, "Add", "mask"},
+    {ROWS "const spike float32[8,1] 800 0 0 0 0 0 0 0; const gain float32[8] 1\n"
+          "a = MatMul(x, w); s = Add(a, spike); n = LayerNormalization(s, gain); y = MatMul(n, v)",
+     2, "Add", "norm"},
+    {ROWS "a = MatMul(x, w); p = Mul(a, a); const floor float32[] 1e-10; e = Add(p, floor)\n"
+          "l = Log(e); y = MatMul(l, v)",
+     1, "MatMul", "log"},
+    {ROWS "opset com.microsoft 1; a = MatMul(x, w); g = com.microsoft.Gelu(a); y = MatMul(g, v)", 2,
+     "Gelu", "unknown-operator"},
+    {ROWS "opset example 1; a = MatMul(x, w); p = example.Pick(a); y = MatMul(p, v)", 1, "MatMul",
+     "not-runnable"},
+    {"opset 12; input x float16[1,4,8,8]; const w float16[4,4,1,1] ~0.3\n"
+     "h = Conv(x, w); y = Cast(h) to=float32",
+     1, "Conv", "not in float"},
+};
+
+START_TEST(each_kind_of_graph_keeps_its_outputs)
+{
+    quantized(kinds[_i].model, (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, kinds[_i].integer_layers);
+    ck_assert_str_eq(reason_for(kinds[_i].float_op), kinds[_i].reason);
+    ck_assert_double_gt(decibels(), 28);
+}
+
+START_TEST(the_runtime_fuses_the_whole_block)
+{
+    quantized(RESIDUAL_BLOCK, (QuantOptions){0});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
+    ck_assert_uint_eq(kernel_count("QuantizeLinear"), 1);
+    ck_assert_double_eq(result.integer_share, 1);
+}
+
+/* This holds on any processor, but only one without VNNI can fail it. */
+START_TEST(fused_kernels_do_not_saturate)
+{
+    static const char *const layers[] = {"[16,4,3,3]", "[16,3,3,3]", "[8,16,1,1]", "[7,5,2,3]"};
+    static const int depths[] = {4, 3, 16, 5};
+    quantized(arena_printf(&test_arena,
+                           "input x float32[1,%d,8,8]; const w float32%s ~1; const top float32[] 30\n"
+                           "bright = Add(x, top); y = Conv(bright, w)",
+                           depths[_i], layers[_i]),
+              (QuantOptions){0});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 1);
+
+    Bench bench = {.runtime = runtime, .samples = all_samples(dataset), .optimization = OPTIMIZE_NONE};
+    Reference *unfused;
+    Fidelity fidelity;
+    assert_ok(reference_record(&unfused, &bench, result.model, &test_error));
+    bench.optimization = OPTIMIZE_ALL;
+    assert_ok(fidelity_measure(&fidelity, &test_arena, &bench, unfused, result.model, &test_error));
+    reference_free(unfused);
+    ck_assert_double_gt(fidelity.value, 0.999);
+}
+
+static const char *const uneven_models[] = {
+    UNEVEN "r = Relu(a); y = Conv(r, v)",
+    UNEVEN "p, q = Split(a) axis=1; l = LeakyRelu(q); j = Concat(p, l) axis=1; y = Conv(j, v)",
+    UNEVEN "b = Conv(x, w) pads=[0,0,0,0]; n = Relu(b); r = Add(a, n); y = Conv(r, v)",
+    "input x float32[64,4]; const up float32[4] 30 1 0.1 0.03; const w0 float32[4,8] ~0.3\n"
+    "const down float32[4,1] 0.03 1 10 30; w = Mul(w0, down); t = Tanh(x); a = Mul(t, up)\n"
+    "y = MatMul(a, w)",
+    /* The last layer is large, so that the SiLU's extra Mul is a small part of the work. */
+    "input x float32[1,4,24,24]; const up float32[4,1,1,1] 100 4 4 4; const w0 float32[4,4,1,1] ~0.5\n"
+    "const down float32[1,4,1,1] 0.04 1 1 1; const v0 float32[256,4,3,3] ~0.3\n"
+    "w = Mul(w0, up); v = Mul(v0, down); a = Conv(x, w); s = Sigmoid(a); m = Mul(a, s)\n"
+    "y = Conv(m, v)",
+};
+
+START_TEST(uneven_channels_are_equalized)
+{
+    quantized(uneven_models[_i], (QuantOptions){.skipped_steps = STEP_EQUALIZE});
+    double without = decibels();
+    quantized(uneven_models[_i], (QuantOptions){0});
+    ck_assert_uint_eq(result.equalized_layers, 1);
+    ck_assert_double_gt(decibels(), MAX(without + 6, 28));
+}
+
+START_TEST(channels_that_a_float_node_reads_keep_their_size)
+{
+    quantized(UNEVEN "r = Relu(a); b = Conv(r, v); t = Tanh(r); y = Add(b, t)", (QuantOptions){0});
+    ck_assert_uint_eq(result.equalized_layers, 0);
+}
+
+START_TEST(recovery_returns_only_the_harmful_layers)
+{
+    const char *model = UNEVEN "b = Conv(a, v); t = Tanh(b); const u float32[4,4,1,1] ~0.4\n"
+                               "c = Conv(t, u); r = Relu(c); y = Conv(r, u)";
+    quantized(model, (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
+    ck_assert_double_lt(result.first_fidelity, 0.7);
+    ck_assert(quant_result_passes(&result));
+    ck_assert_uint_eq(result.recovered_layers, 2);
+    ck_assert_str_eq(result.float_nodes.items[0].node, "a_node");
+    ck_assert_str_eq(result.float_nodes.items[1].node, "b_node");
+}
+
+START_TEST(a_layer_kept_in_float_stays_so_in_the_runtime)
+{
+    const char *name = "b_node";
+    quantized(RESIDUAL_BLOCK, (QuantOptions){.keep_float = {&name, 1, 1}});
+    ck_assert_str_eq(reason_for("Conv"), "keep-float");
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+}
+
+START_TEST(the_plan_can_be_overruled)
+{
+    const char *model = ROWS "a = MatMul(x, w); y = MatMul(a, x)", *pattern = "y_*";
+    quantized(model, (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, 1);
+    quantized(model, (QuantOptions){.quantize = {&pattern, 1, 1}});
+    ck_assert_uint_eq(result.integer_layers, 2);
+    ck_assert_double_gt(decibels(), 28);
+}
+
+START_TEST(an_embedding_table_becomes_integers)
+{
+    quantized("input words int64[16]; const table float32[1024,16] ~1; const w float32[16,8] ~0.3\n"
+              "e = Gather(table, words); y = MatMul(e, w)",
+              (QuantOptions){0});
+    ck_assert_uint_lt(3 * result.quantized_bytes, result.float_bytes);
+    ck_assert_double_gt(decibels(), 30);
+}
+
+static const struct {
+    const char *target;
+    size_t quantizers;
+    ElementType activation, bias;
+} placements[] = {
+    {"cpu", 8, ELEMENT_UINT8, ELEMENT_INT32},      {"vnni", 8, ELEMENT_UINT8, ELEMENT_INT32},
+    {"arm", 8, ELEMENT_INT8, ELEMENT_INT32},       {"qnn", 8, ELEMENT_UINT8, ELEMENT_INT32},
+    {"openvino", 3, ELEMENT_UINT8, ELEMENT_FLOAT}, {"tensorrt", 3, ELEMENT_INT8, ELEMENT_FLOAT},
+};
+
+START_TEST(each_target_gets_its_placement)
+{
+    quantized(RESIDUAL_BLOCK, for_target(placements[_i].target));
+    ck_assert_uint_eq(node_count("QuantizeLinear"), placements[_i].quantizers);
+    FOR_EACH_NODE(node, result.model->graph) {
+        if (node_is_quantize(node))
+            ck_assert_int_eq(node->inputs[2]->initializer->type, placements[_i].activation);
+        if (node_is(node, "Conv"))
+            ck_assert_int_eq(value_before_rounding(node->inputs[2])->initializer->type,
+                             placements[_i].bias);
+    }
+    ck_assert_str_eq(model_metadata(result.model, TARGET_METADATA_KEY), placements[_i].target);
+    ck_assert_double_gt(decibels(), 26);
+}
+
+START_TEST(tensorrt_quantizes_the_skip_and_shares_across_a_concat)
+{
+    quantized(RESIDUAL_BLOCK, for_target("tensorrt"));
+    const Node *sum = node_making(result.model, "r");
+    ck_assert(node_is_dequantize(sum->inputs[0]->producer));
+    ck_assert(node_is(sum->inputs[1]->producer, "Conv"));
+    const Node *joined = node_making(result.model, "y")->inputs[0]->producer;
+    ck_assert_ptr_eq(joined->inputs[1], sum->inputs[0]->producer->inputs[1]);
+    ck_assert_int_eq(tensor_int(joined->inputs[2]->initializer, 0), 0);
+}
+
+static const QuantOptions forms[] = {
+    {.form = FORM_QOPERATOR},
+    {.per_tensor = true},
+    {.activation = ELEMENT_INT8, .symmetric = true},
+    {.activation = ELEMENT_UINT16},
+    {.activation = ELEMENT_INT16, .symmetric = true},
+    {.dynamic = true},
+    {.method = METHOD_MINMAX},
+    {.method = METHOD_PERCENTILE},
+    {.method = METHOD_ENTROPY},
+};
+
+START_TEST(each_form_keeps_the_outputs)
+{
+    quantized(RESIDUAL_BLOCK, forms[_i]);
+    ck_assert_uint_eq(result.integer_layers, 3);
+    ck_assert_double_gt(decibels(), 25);
+}
+
+TEST_CASE(models)
+{
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_loop_test(tcase, each_kind_of_graph_keeps_its_outputs, 0, COUNT_OF(kinds));
+    tcase_add_test(tcase, the_runtime_fuses_the_whole_block);
+    tcase_add_loop_test(tcase, fused_kernels_do_not_saturate, 0, 4);
+    tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
+    tcase_add_test(tcase, channels_that_a_float_node_reads_keep_their_size);
+    tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
+    tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
+    tcase_add_test(tcase, the_plan_can_be_overruled);
+    tcase_add_test(tcase, an_embedding_table_becomes_integers);
+    tcase_add_loop_test(tcase, each_target_gets_its_placement, 0, COUNT_OF(placements));
+    tcase_add_test(tcase, tensorrt_quantizes_the_skip_and_shares_across_a_concat);
+    tcase_add_loop_test(tcase, each_form_keeps_the_outputs, 0, COUNT_OF(forms));
+}

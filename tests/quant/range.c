@@ -1,0 +1,90 @@
+#include "quant/range.h"
+
+#include <math.h>
+
+#include "base/random.h"
+#include "tests/support/test.h"
+
+/* Normal noise of deviation `spread`, and one value apart. */
+static Distribution noise_with(float spread, float outlier, Curve after)
+{
+    enum { COUNT = 4096, REPEATS = 1 << 16 };
+    Histogram *histogram = ARENA_NEW(&test_arena, Histogram);
+    Random random = {2};
+    for (size_t i = 0; i < COUNT; i++)
+        histogram_add(histogram, &plain_binner, &(float){spread * (float)random_normal(&random)}, 1);
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+        histogram->counts[bin] *= REPEATS;
+    histogram_add(histogram, &plain_binner, &outlier, 1);
+    Distribution distribution = {0};
+    VECTOR_PUSH(&test_arena, &distribution, (Part){histogram, .after = after, .factor = 1});
+    return distribution;
+}
+
+static QuantOptions settled(QuantOptions options)
+{
+    assert_ok(quant_options_settle(&options, &test_error));
+    return options;
+}
+
+START_TEST(only_minmax_follows_an_outlier)
+{
+    Distribution distribution = noise_with(1, 50, (Curve){0});
+    QuantOptions options = settled((QuantOptions){0});
+    Extremes range = range_choose(&distribution, (Method)_i, &options);
+    if (_i == METHOD_MINMAX)
+        ck_assert_float_eq(range.greatest, 50);
+    else
+        ck_assert_msg(range.greatest > 3 && range.greatest < 10, "%g", range.greatest);
+    ck_assert_msg(range.least < -3 && range.least > -5, "%g", range.least);
+}
+
+START_TEST(what_a_silu_flattens_is_clipped)
+{
+    QuantOptions options = settled((QuantOptions){0});
+    Distribution plain = noise_with(10, 0, (Curve){0});
+    Distribution gated = noise_with(10, 0, (Curve){.kind = CURVE_SILU});
+    ck_assert_float_lt(range_choose(&plain, METHOD_MSE, &options).least, -30);
+    Extremes range = range_choose(&gated, METHOD_MSE, &options);
+    ck_assert_msg(range.least > -10 && range.least < -5, "%g", range.least);
+    ck_assert_float_gt(range.greatest, 30);
+}
+
+START_TEST(scales_suit_their_type)
+{
+    static const struct {
+        QuantOptions options;
+        float step;
+        int32_t zero_point;
+    } rows[] = {
+        {{.activation = ELEMENT_UINT8}, 4.0F / 255, 64},
+        {{.activation = ELEMENT_INT8}, 4.0F / 255, -64},
+        {{.activation = ELEMENT_INT8, .symmetric = true}, 3.0F / 127, 0},
+        {{.activation = ELEMENT_UINT8, .symmetric = true}, 3.0F / 127, 128},
+        {{.activation = ELEMENT_UINT16}, 4.0F / 65535, 16384},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        QuantOptions options = settled(rows[i].options);
+        Scale scale = scale_covering((Extremes){-1, 3}, &options);
+        ck_assert_float_eq_tol(scale.step, rows[i].step, 1e-8F);
+        ck_assert_int_eq(scale.zero_point, rows[i].zero_point);
+        ck_assert_float_gt(scale_covering((Extremes){0, 0}, &options).step, 0);
+    }
+}
+
+START_TEST(a_target_may_ask_for_a_least_range)
+{
+    QuantOptions options = {0};
+    assert_ok(target_find(&options.target, "qnn", &test_error));
+    options = settled(options);
+    Scale scale = scale_covering((Extremes){0, 1e-7F}, &options);
+    ck_assert_float_eq_tol(scale_range(scale, ELEMENT_UINT8).greatest, 1e-4F, 1e-9F);
+}
+
+TEST_CASE(range)
+{
+    tcase_add_loop_test(tcase, only_minmax_follows_an_outlier, METHOD_MSE, METHOD_ENTROPY + 1);
+    tcase_add_test(tcase, what_a_silu_flattens_is_clipped);
+    tcase_add_test(tcase, scales_suit_their_type);
+    tcase_add_test(tcase, a_target_may_ask_for_a_least_range);
+}
