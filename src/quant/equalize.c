@@ -80,9 +80,8 @@ static void measure_reach(Equalizer *equalizer, const Value *value, Bundle bundl
 {
     const Recipe *recipe = equalizer->recipe;
     Source source = source_of(&recipe->subject->statistics, value);
-    Method method =
-        recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
-    
+    Method method = recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
+
     for (size_t channel = 0; channel < bundle.count; channel++) {
         Part part = source_part(&source, channel, 1);
         Extremes range = range_choose(&(Distribution){&part, 1, 1}, method, recipe->options);
@@ -175,7 +174,7 @@ static float factor_for(const Strand *strand, const Region *region)
 static void choose_factors(Equalizer *equalizer)
 {
     const Strands *strands = &equalizer->strands;
-    
+
     for (size_t i = 0; i < strands->all.count; i++) {
         Region *region = region_of(equalizer, i);
         region->reach = MAX(region->reach, strands->all.items[i].reach);

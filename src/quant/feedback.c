@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-
 #define DAMPING 0.01
 
 #define LARGEST_CORRELATION 0.95
@@ -78,7 +77,7 @@ static double tap_distance(const Tensor *weight, size_t a, size_t b)
 static float *tap_feedback(Arena *arena, Square matrix, const Layer *layer, const LayerInput *input)
 {
     size_t taps = layer->layout.taps;
-    if (taps == 1 || taps > MOMENT_BLOCK )
+    if (taps == 1 || taps > MOMENT_BLOCK)
         return NULL;
     double correlation = neighbour_correlation(input);
     for (size_t i = 0; i < taps; i++)

@@ -1,6 +1,5 @@
 /* Which nodes work on integers, and so which values get a Q and a DQ. */
 
-
 #include "ir/query.h"
 #include "quant/recipe.h"
 #include "quant/tables.h"
@@ -224,7 +223,8 @@ static void place_table(Recipe *recipe, const Node *node)
     FloatReason reason = float_plan_verdict(recipe->subject->plan, node).reason;
     /* A norm is upset by one scale for its whole input, not by a fine one for each column. */
     if (recipe->options->target->is_onnx_runtime_cpu && !notes_of(recipe->subject, node)->is_kept &&
-        (reason == MAY_BE_INTEGER || reason == FLOAT_NORM || reason == FLOAT_DIVISOR) && node_reads_table(node))
+        (reason == MAY_BE_INTEGER || reason == FLOAT_NORM || reason == FLOAT_DIVISOR) &&
+        node_reads_table(node))
         *node_choice(recipe, node) = (NodeChoice){.reads_table = true};
 }
 

@@ -14,9 +14,7 @@ enum {
     ENTROPY_STRIDE = 16,
 };
 
-
 #define PERCENTILE_TAIL 1e-5
-
 
 /* Clipped values are a network's strongest responses, and their errors all point one way. */
 #define CLIPPING_WEIGHT 60
@@ -135,7 +133,7 @@ static Extremes least_error_range(const Distribution *distribution, Extremes who
                                   const QuantOptions *options)
 {
     Costs costs = {0};
-    
+
     float reach = MAX(-whole.least, whole.greatest);
     place_cuts(&costs.low, options->symmetric ? -reach : whole.least);
     place_cuts(&costs.high, options->symmetric ? reach : whole.greatest);

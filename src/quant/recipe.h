@@ -12,8 +12,8 @@ typedef struct {
     Hold hold;
     bool reads_integers;  /* all its activations come through a DQ */
     bool writes_integers; /* and its outputs go only to a Q */
-    bool reads_table; /* a Gather whose table becomes int8 */
- const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
+    bool reads_table;     /* a Gather whose table becomes int8 */
+    const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
 } NodeChoice;
 
 typedef struct {

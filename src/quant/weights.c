@@ -7,7 +7,6 @@
 /* Half of int32 is left for the sum of products that the bias is added to. */
 #define LARGEST_BIAS 0x1p30F
 
-
 enum { WEIGHT_LIMIT = 127 };
 
 Tensor *layer_scaled_weight(Arena *arena, const Layer *layer, const float *input_factors,

@@ -182,8 +182,10 @@ static void write_value(Writer *writer, const Value *value, Node *before)
 {
     if (!value || writer->model->arena.failed)
         return;
-    Builder builder = {writer->model->graph, before, value->name};
     mark_if_scaled(writer, value);
+    Builder builder = {writer->model->graph, before, twin_value(writer, value)->name};
+    if (value_choice(writer->recipe, value)->is_smoothed)
+        builder.stem = arena_printf(&writer->model->arena, "%s_scaled", value->name);
     if (recipe_writes_integer(writer->recipe, value))
         round_for_all(writer, &builder, value);
     else if (value_choice(writer->recipe, value)->is_quantized)

@@ -50,7 +50,8 @@ START_TEST(damage_is_refused)
     uint8_t *data = arena_copy(&test_arena, bytes.data, bytes.size, 1);
     for (size_t place = 0; place < bytes.size; place += 37) {
         ck_assert(decode_only((Bytes){data, place}, true) != STATUS_OK);
-        ck_assert(decode_only((Bytes){data, MIN(place, bytes.size - DIGEST_SIZE - 1)}, false) != STATUS_OK);
+        ck_assert(decode_only((Bytes){data, MIN(place, bytes.size - DIGEST_SIZE - 1)}, false) !=
+                  STATUS_OK);
         data[place] ^= 0x80;
         ck_assert(decode_only((Bytes){data, bytes.size}, true) != STATUS_OK);
         data[place] ^= 0x80;

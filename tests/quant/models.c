@@ -8,7 +8,8 @@
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
-#define IMAGE "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~0.3; const v float32[4,4,3,3] ~0.2\n"
+#define IMAGE                                                                                      \
+    "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~0.3; const v float32[4,4,3,3] ~0.2\n"
 #define ROWS "input x float32[8,8]; const w float32[8,8] ~0.4; const v float32[8,8] ~0.4\n"
 #define UNEVEN                                                                                     \
     "input x float32[1,4,16,16]\n"                                                                 \
@@ -37,7 +38,8 @@ static const Model *quantized(const char *statements, QuantOptions options)
     tear_down();
     Model *model = sketch("%s; output y float32", statements);
     assert_ok(runtime_open(&runtime, NULL, &test_error));
-    assert_ok(dataset_open(&dataset, model, &(DataOptions){.random = true, .limit = 8}, &test_error));
+    assert_ok(
+        dataset_open(&dataset, model, &(DataOptions){.random = true, .limit = 8}, &test_error));
     QuantSources sources = {.runtime = runtime, .dataset = dataset, .workers.threads = 1};
     assert_ok(quantize(&result, model, &options, &sources, &test_error));
     assert_ok(model_check(result.model, &test_error));
@@ -94,22 +96,27 @@ static const struct {
            "a = Conv(x, w); r = Clip(a, low, high); y = Conv(r, v)",
      2, "Clip", "not in float"},
     {IMAGE "a = Conv(x, w); s = Sigmoid(a); const side float32[] 640; boxes = Mul(s, side)\n"
-           "b = Conv(x, w) group=1; scores = Sigmoid(b); y = Concat(boxes, scores) axis=1",
-     1, "Concat", "decode"},
+           "const u float32[3,4,1,1] ~0.3; b = Conv(x, u); scores = Sigmoid(b); y = Concat(boxes, "
+           "scores) axis=1",
+     2, "Concat", "decode"},
     {IMAGE "a = Conv(x, w); zoom = Constant() value=float32[4] 1 1 2 2\n"
            "b = Resize(a, _, zoom) mode=\"linear\"; y = Conv(b, v)",
      2, "Resize", "interpolates"},
-    {IMAGE "const none float32[1,4,8,0]; a = Conv(x, w); j = Concat(none, a) axis=3; y = Conv(j, v)",
+    {IMAGE
+     "const none float32[1,4,8,0]; a = Conv(x, w); j = Concat(none, a) axis=3; y = Conv(j, v)",
      2, "Concat", "not in float"},
-    {IMAGE "const b float32[4] ~1; a = Conv(x, w, b); y = Conv(a, v, b)", 2, "Conv", "not in float"},
+    {IMAGE "const b float32[4] ~1; a = Conv(x, w, b); y = Conv(a, v, b)", 2, "Conv",
+     "not in float"},
     {IMAGE "const s float32[4,3,2,2] ~0.3; const b float32[6] ~1\n"
            "y = ConvTranspose(x, s, b) group=2",
      1, "ConvTranspose", "not in float"},
-    {IMAGE "a = Conv(x, w); total = ReduceSum(x) keepdims=0; const half float32[] 0.5\n"
-           "deep = Greater(total, half)\n"
-           "y = If(deep) then_branch={ t = Conv(a, w); output t } else_branch={ e = Neg(a); output e }",
+    {IMAGE
+     "a = Conv(x, w); total = ReduceSum(x) keepdims=0; const half float32[] 0.5\n"
+     "deep = Greater(total, half)\n"
+     "y = If(deep) then_branch={ t = Conv(a, w); output t } else_branch={ e = Neg(a); output e }",
      1, "Conv", "subgraph"},
-    {ROWS "const b float32[8] ~2; y = Gemm(x, w, b) alpha=0.25 transA=1", 1, "Gemm", "not in float"},
+    {ROWS "const b float32[8] ~2; y = Gemm(x, w, b) alpha=0.25 transA=1", 1, "Gemm",
+     "not in float"},
     {ROWS "const heads float32[2,8,6] ~0.3; y = MatMul(x, heads)", 1, "MatMul", "not in float"},
     {ROWS "const mask float32[8] 0 0 0 0 0 0 -3e38 -3e38; a = MatMul(x, w); m = Add(a, mask)\n"
           "p = Softmax(m); y = MatMul(p, v)",
@@ -121,7 +128,7 @@ static const struct {
           "l = Log(e); y = MatMul(l, v)",
      1, "MatMul", "log"},
     {ROWS "opset com.microsoft 1; a = MatMul(x, w); g = com.microsoft.Gelu(a); y = MatMul(g, v)", 2,
-     "Gelu", "unknown-operator"},
+     "Gelu", "no-kernel"},
     {ROWS "opset example 1; a = MatMul(x, w); p = example.Pick(a); y = MatMul(p, v)", 1, "MatMul",
      "not-runnable"},
     {"opset 12; input x float16[1,4,8,8]; const w float16[4,4,1,1] ~0.3\n"
@@ -137,9 +144,12 @@ START_TEST(each_kind_of_graph_keeps_its_outputs)
     ck_assert_double_gt(decibels(), 28);
 }
 
-START_TEST(the_runtime_fuses_the_whole_block)
+START_TEST(the_runtime_fuses_all_but_the_head)
 {
     quantized(RESIDUAL_BLOCK, (QuantOptions){0});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+    ck_assert_double_eq_tol(result.integer_share, 160.0 / 192, 1e-9);
+    quantized(RESIDUAL_BLOCK, (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
     ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
     ck_assert_uint_eq(kernel_count("QuantizeLinear"), 1);
     ck_assert_double_eq(result.integer_share, 1);
@@ -150,14 +160,16 @@ START_TEST(fused_kernels_do_not_saturate)
 {
     static const char *const layers[] = {"[16,4,3,3]", "[16,3,3,3]", "[8,16,1,1]", "[7,5,2,3]"};
     static const int depths[] = {4, 3, 16, 5};
-    quantized(arena_printf(&test_arena,
-                           "input x float32[1,%d,8,8]; const w float32%s ~1; const top float32[] 30\n"
-                           "bright = Add(x, top); y = Conv(bright, w)",
-                           depths[_i], layers[_i]),
-              (QuantOptions){0});
+    quantized(
+        arena_printf(&test_arena,
+                     "input x float32[1,%d,8,8]; const w float32%s ~1; const top float32[] 30\n"
+                     "bright = Add(x, top); y = Conv(bright, w)",
+                     depths[_i], layers[_i]),
+        (QuantOptions){0});
     ck_assert_uint_eq(kernel_count("QLinearConv"), 1);
 
-    Bench bench = {.runtime = runtime, .samples = all_samples(dataset), .optimization = OPTIMIZE_NONE};
+    Bench bench = {
+        .runtime = runtime, .samples = all_samples(dataset), .optimization = OPTIMIZE_NONE};
     Reference *unfused;
     Fidelity fidelity;
     assert_ok(reference_record(&unfused, &bench, result.model, &test_error));
@@ -175,7 +187,8 @@ static const char *const uneven_models[] = {
     "const down float32[4,1] 0.03 1 10 30; w = Mul(w0, down); t = Tanh(x); a = Mul(t, up)\n"
     "y = MatMul(a, w)",
     /* The last layer is large, so that the SiLU's extra Mul is a small part of the work. */
-    "input x float32[1,4,24,24]; const up float32[4,1,1,1] 100 4 4 4; const w0 float32[4,4,1,1] ~0.5\n"
+    "input x float32[1,4,24,24]; const up float32[4,1,1,1] 100 4 4 4; const w0 float32[4,4,1,1] "
+    "~0.5\n"
     "const down float32[1,4,1,1] 0.04 1 1 1; const v0 float32[256,4,3,3] ~0.3\n"
     "w = Mul(w0, up); v = Mul(v0, down); a = Conv(x, w); s = Sigmoid(a); m = Mul(a, s)\n"
     "y = Conv(m, v)",
@@ -213,7 +226,21 @@ START_TEST(a_layer_kept_in_float_stays_so_in_the_runtime)
     const char *name = "b_node";
     quantized(RESIDUAL_BLOCK, (QuantOptions){.keep_float = {&name, 1, 1}});
     ck_assert_str_eq(reason_for("Conv"), "keep-float");
-    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 1);
+}
+
+START_TEST(the_stem_of_an_image_model_stays_float)
+{
+    const char *model = "input x float32[1,3,32,32]; const w float32[4,3,1,1] ~0.5\n"
+                        "const v float32[4,4,2,2] ~0.3; const u float32[64,4,3,3] ~0.2\n"
+                        "a = Conv(x, w); r = Relu(a); b = Conv(r, v) strides=[2,2]; y = Conv(b, u)";
+    quantized(model, (QuantOptions){0});
+    ck_assert_str_eq(reason_for("Conv"), "stem");
+    ck_assert_uint_eq(result.integer_layers, 1);
+    quantized(model, for_target("vnni"));
+    ck_assert_uint_eq(result.integer_layers, 2);
+    quantized(model, for_target("tensorrt"));
+    ck_assert_uint_eq(result.integer_layers, 3);
 }
 
 START_TEST(the_plan_can_be_overruled)
@@ -240,8 +267,8 @@ static const struct {
     size_t quantizers;
     ElementType activation, bias;
 } placements[] = {
-    {"cpu", 8, ELEMENT_UINT8, ELEMENT_INT32},      {"vnni", 8, ELEMENT_UINT8, ELEMENT_INT32},
-    {"arm", 8, ELEMENT_INT8, ELEMENT_INT32},       {"qnn", 8, ELEMENT_UINT8, ELEMENT_INT32},
+    {"cpu", 7, ELEMENT_UINT8, ELEMENT_INT32},      {"vnni", 7, ELEMENT_UINT8, ELEMENT_INT32},
+    {"arm", 7, ELEMENT_INT8, ELEMENT_INT32},       {"qnn", 8, ELEMENT_UINT8, ELEMENT_INT32},
     {"openvino", 3, ELEMENT_UINT8, ELEMENT_FLOAT}, {"tensorrt", 3, ELEMENT_INT8, ELEMENT_FLOAT},
 };
 
@@ -294,12 +321,13 @@ TEST_CASE(models)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, each_kind_of_graph_keeps_its_outputs, 0, COUNT_OF(kinds));
-    tcase_add_test(tcase, the_runtime_fuses_the_whole_block);
+    tcase_add_test(tcase, the_runtime_fuses_all_but_the_head);
     tcase_add_loop_test(tcase, fused_kernels_do_not_saturate, 0, 4);
     tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
     tcase_add_test(tcase, channels_that_a_float_node_reads_keep_their_size);
     tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
     tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
+    tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
     tcase_add_loop_test(tcase, each_target_gets_its_placement, 0, COUNT_OF(placements));

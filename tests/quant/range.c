@@ -12,7 +12,8 @@ static Distribution noise_with(float spread, float outlier, Curve after)
     Histogram *histogram = ARENA_NEW(&test_arena, Histogram);
     Random random = {2};
     for (size_t i = 0; i < COUNT; i++)
-        histogram_add(histogram, &plain_binner, &(float){spread * (float)random_normal(&random)}, 1);
+        histogram_add(histogram, &plain_binner, &(float){spread * (float)random_normal(&random)},
+                      1);
     for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
         histogram->counts[bin] *= REPEATS;
     histogram_add(histogram, &plain_binner, &outlier, 1);

@@ -19,7 +19,8 @@ static const char *const paired_layers[] = {
 static Layer layer_in(const char *statements)
 {
     Layer layer;
-    ck_assert(layer_of(&layer, node_making(sketch("input x float32; %s; output y", statements), "y")));
+    ck_assert(
+        layer_of(&layer, node_making(sketch("input x float32; %s; output y", statements), "y")));
     return layer;
 }
 
@@ -45,7 +46,8 @@ START_TEST(no_pair_can_saturate)
 
 START_TEST(a_scale_rises_until_the_bias_fits)
 {
-    Layer layer = layer_in("const w float32[2,4,1,1] ~1e-9; const b float32[2] 2; y = Conv(x, w, b)");
+    Layer layer =
+        layer_in("const w float32[2,4,1,1] ~1e-9; const b float32[2] 2; y = Conv(x, w, b)");
     RoundedLayer result = rounded(&layer, (Rounding){0});
     ck_assert_double_le(2 / (0.01 * tensor_real(result.scales, 0)), INT32_MAX);
 }
@@ -53,7 +55,7 @@ START_TEST(a_scale_rises_until_the_bias_fits)
 /* Rows of channels that mostly move together, around a mean of 3. */
 static const float *related_inputs(Moments *moments)
 {
-    float *inputs = ARENA_ARRAY(&test_arena, float, POSITIONS * INPUTS);
+    float *inputs = ARENA_ARRAY(&test_arena, float, POSITIONS *INPUTS);
     Random random = {3};
     for (float *row = inputs; row < inputs + POSITIONS * INPUTS; row += INPUTS) {
         double common = 3 + random_normal(&random);
@@ -72,8 +74,10 @@ static double output_error(const Layer *layer, const RoundedLayer *result, const
             double error = result->bias ? tensor_real(result->bias, row) : 0;
             for (size_t i = 0; i < INPUTS; i++) {
                 size_t index = row * INPUTS + i;
-                double weight = tensor_real(result->integers, index) * tensor_real(result->scales, row);
-                error += (weight - tensor_real(layer->weight, index)) * inputs[position * INPUTS + i];
+                double weight =
+                    tensor_real(result->integers, index) * tensor_real(result->scales, row);
+                error +=
+                    (weight - tensor_real(layer->weight, index)) * inputs[position * INPUTS + i];
             }
             sum += error * error;
         }
