@@ -36,6 +36,15 @@ static const struct {
     {LAYER "const six float32[] 0.023529412; aq = QuantizeLinear(a, six, zero)\n"
            "ad = DequantizeLinear(aq, six, zero); y = Neg(ad); output y",
      LAYER_OPERATORS " Clip Neg"},
+    /* The largest value that calibration saw is no bound, and one pair may follow another. */
+    {ROUNDED_LAYER
+     "const most float32[] 0.294117647; i = ArgMax(ad); c = Cast(i) to=float32\n"
+     "cq = QuantizeLinear(c, most, zero); y = DequantizeLinear(cq, most, zero); output y",
+     LAYER_OPERATORS " ArgMax Cast"},
+    {LAYER "aq = QuantizeLinear(a, s, zero); ad = DequantizeLinear(aq, s, zero)\n"
+           "bq = QuantizeLinear(ad, coarse, z); bd = DequantizeLinear(bq, coarse, z); y = Neg(bd); "
+           "output y",
+     LAYER_OPERATORS " Relu Neg"},
     /* The body of the network stays integer, and so does a pair that rescales. */
     {ROUNDED_LAYER "y = Conv(ad, w); output y",
      LAYER_OPERATORS " QuantizeLinear DequantizeLinear Conv"},

@@ -10,7 +10,7 @@
 
 enum { OPSET_OF_CLIP_INPUTS = 11 };
 
-/* Of a step: how near to a whole number a grid's end is when a Relu or a Clip put it there. */
+/* Of a step: how near a grid's end is to the bound of the Clip that put it there. */
 static const double BOUND_TOLERANCE = 1e-3;
 
 typedef struct {
@@ -19,9 +19,20 @@ typedef struct {
     const Ranges *ranges;
 } Bypass;
 
-static bool may_be_folded_bound(double end, const Grid *grid)
+/* Other whole numbers are more often the largest class or coordinate that calibration saw. */
+static double folded_ceiling(const Grid *grid)
 {
-    return fabs(end - round(end)) < BOUND_TOLERANCE * MIN(grid->step, 1);
+    static const double usual[] = {1, 6, 255};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (fabs(grid->high - usual[i]) < BOUND_TOLERANCE * grid->step)
+            return usual[i];
+    return INFINITY;
+}
+
+static bool may_have_lost_activation(const FloatPlan *plan, const Value *value)
+{
+    return value->producer && float_plan_is_activation(plan, value) &&
+           !node_has_trait(value->producer, OP_MOVES_DATA) && !node_is(value->producer, "Cast");
 }
 
 static Value *build_clip(const Builder *builder, Value *value, ElementType type, double low,
@@ -40,24 +51,25 @@ static Value *build_clip(const Builder *builder, Value *value, ElementType type,
 
 /*
  * Quantizers drop a Relu or a Clip and let the Q's saturation do its work. So where the grid
- * starts at 0, that bound is kept, and with it an upper one that is a whole number.
+ * starts at 0, that bound is kept, and with it an upper one such as ReLU6's.
  */
 static Value *keep_bounds(const Bypass *bypass, Node *dequantize, Value *original)
 {
     Grid grid;
     Encoding encoding = operand_encoding(dequantize, 0);
-    if (!encoding_grid(&grid, encoding) || grid.low != 0 || !original->producer ||
-        value_stored(original) || node_has_trait(original->producer, OP_MOVES_DATA))
+    if (!encoding_grid(&grid, encoding) || grid.low != 0 ||
+        !may_have_lost_activation(bypass->plan, original))
         return original;
     Interval known = range_of(bypass->ranges, original)->whole;
     if (known.certainty != CERTAINTY_PROVEN)
         known = (Interval){.low = -INFINITY, .high = INFINITY};
-    bool needs_high = may_be_folded_bound(grid.high, &grid) && known.high > round(grid.high);
+    double ceiling = folded_ceiling(&grid);
+    bool needs_high = known.high > ceiling;
     if (known.low >= 0 && !needs_high)
         return original;
     Builder builder = builder_before(dequantize);
     return build_clip(&builder, original, value_stored(encoding.scale)->type, 0,
-                      needs_high ? round(grid.high) : INFINITY);
+                      needs_high ? ceiling : INFINITY);
 }
 
 /* The tensor that the DQ gives back rounded, if a Q with the same encoding feeds it. */
@@ -85,7 +97,7 @@ static bool is_better_unrounded(const FloatPlan *plan, const Value *original)
 static bool frees_output(const FloatPlan *plan, const Value *rounded, const Value *original)
 {
     return value_is_output(rounded) && original->producer &&
-           !float_plan_allows(plan, original->producer);
+           !float_plan_is_last_layer(plan, original->producer);
 }
 
 static void bypass_pair(const Bypass *bypass, Node *dequantize, Value *original)
@@ -119,9 +131,13 @@ static void bypass_pair(const Bypass *bypass, Node *dequantize, Value *original)
 void bypass_rounding(PassContext *context, const Facts *facts, const FloatPlan *plan)
 {
     Bypass bypass = {context, plan, ranges_find(&context->scratch, context->model, facts)};
+    /* Chosen first: a bypass may put a node that the plan does not know before the next pair. */
+    NodeList chosen = {0};
     FOR_EACH_NODE_DEEP(node, context->model->graph) {
-        Value *original = node_is_dequantize(node) ? original_of(node) : NULL;
+        const Value *original = node_is_dequantize(node) ? original_of(node) : NULL;
         if (original && is_better_unrounded(plan, original))
-            bypass_pair(&bypass, node, original);
+            VECTOR_PUSH(&context->scratch, &chosen, node);
     }
+    for (size_t i = 0; i < chosen.count && !context->model->arena.failed; i++)
+        bypass_pair(&bypass, chosen.items[i], original_of(chosen.items[i]));
 }
