@@ -67,12 +67,9 @@ static void correct_claim(Model *model, const Facts *facts, const Claim *claim)
         value_declare((Value *)claim->value, type);
 }
 
-Status model_declare_types(Model *model, const Facts *facts, Error *error)
+static void declare_graph(Model *model, const Facts *facts, Graph *graph)
 {
-    const Notes *notes = facts_notes(facts);
-    for (size_t i = 0; i < notes->claims.count; i++)
-        correct_claim(model, facts, &notes->claims.items[i]);
-    FOR_EACH_NODE_DEEP(node, model->graph) {
+    FOR_EACH_NODE(node, graph) {
         for (size_t i = 0; i < node->output_count; i++) {
             Value *value = node->outputs[i];
             if (value && value_is_output(value))
@@ -81,10 +78,19 @@ Status model_declare_types(Model *model, const Facts *facts, Error *error)
                 value_declare(value, better_type(facts, model, value, value->declared));
         }
     }
-    PortList *outputs = &model->graph->outputs;
-    for (size_t i = 0; i < outputs->count; i++) {
-        Port *port = &outputs->items[i];
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        Port *port = &graph->outputs.items[i];
         port_set_type(port, better_type(facts, model, port->value, port->type));
     }
+}
+
+Status model_declare_types(Model *model, const Facts *facts, Error *error)
+{
+    const Notes *notes = facts_notes(facts);
+    for (size_t i = 0; i < notes->claims.count; i++)
+        correct_claim(model, facts, &notes->claims.items[i]);
+    GraphList graphs = graph_list_deep(&model->arena, model->graph);
+    for (size_t i = 0; i < graphs.count; i++)
+        declare_graph(model, facts, graphs.items[i]);
     return model_status(model, error);
 }

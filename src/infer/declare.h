@@ -11,7 +11,7 @@
 const Type *fact_to_type(Arena *arena, const Fact *fact);
 
 /*
- * Declares every node's outputs, and the model's. Where no rank is known, a declaration that is
+ * Declares every node's outputs, and every graph's. Where no rank is known, a declaration that is
  * not at fault stays. The facts are stale afterwards.
  */
 Status model_declare_types(Model *model, const Facts *facts, Error *error);

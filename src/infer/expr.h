@@ -15,6 +15,13 @@ typedef struct ExprPool ExprPool;
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 
+static inline Answer answer_opposite(Answer answer)
+{
+    if (answer == ANSWER_UNKNOWN)
+        return answer;
+    return answer == ANSWER_YES ? ANSWER_NO : ANSWER_YES;
+}
+
 /* Questions */
 
 /* Whether it is a plain number. `value` may be NULL. */

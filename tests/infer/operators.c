@@ -110,9 +110,9 @@ static const Example flows[] = {
            "Reshape(x, t); y = Shape(r) end=1",
      "int64[1] = floor(h/2)"},
     /* A test for an empty input stays open; one that 0 does not sway is decided. */
-    {SIZES "const z int64[] 0; y = Greater(a, z)", "bool[] = -unknown+1"},
+    {SIZES "const z int64[] 0; y = Greater(a, z)", "bool[] = unknown"},
     {SIZES "const z int64[] 0; y = Equal(a, z)", "bool[] = unknown"},
-    {SIZES "y = Cast(a) to=bool", "bool[] = -unknown+1"},
+    {SIZES "y = Cast(a) to=bool", "bool[] = unknown"},
     {SIZES "const z int64[] 0; y = Less(a, z)", "bool[] = 0"},
     /* How PyTorch writes expand(). */
     {SIZES "const m int64[] -1; e = Equal(s, m); t = Where(e, one, s); const c float32[] 1; y = "

@@ -70,7 +70,7 @@ static Ratio logical_not(Ratio a)
 static Ratio not_zero(Ratio a)
 {
     Ratio zero = whole(expr_int(expr_pool(a.numerator), 0));
-    return logical_not(truth(expr_is(a.numerator, 0), SIGN_ZERO, a, zero));
+    return truth(answer_opposite(expr_is(a.numerator, 0)), SIGN_NEGATIVE | SIGN_POSITIVE, a, zero);
 }
 
 static Ratio add(Ratio a, Ratio b)
@@ -156,7 +156,7 @@ static Ratio at_least(Ratio a, Ratio b)
 
 static Ratio less(Ratio a, Ratio b)
 {
-    return logical_not(at_least(a, b));
+    return truth(answer_opposite(expr_at_most(b.numerator, a.numerator)), SIGN_NEGATIVE, a, b);
 }
 
 static Ratio greater(Ratio a, Ratio b)

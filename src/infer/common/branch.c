@@ -34,13 +34,6 @@ static void run_branch(Inference *in, const Graph *branch, Answer is_taken)
         *conflicts = before;
 }
 
-static Answer opposite(Answer answer)
-{
-    if (answer == ANSWER_UNKNOWN)
-        return answer;
-    return answer == ANSWER_YES ? ANSWER_NO : ANSWER_YES;
-}
-
 static bool output_is_from_data(const Engine *engine, const Graph *graph, size_t index)
 {
     const Value *value = index < graph->outputs.count ? graph->outputs.items[index].value : NULL;
@@ -55,7 +48,7 @@ void infer_if(Inference *in)
         return;
     const Expr *condition = infer_scalar(in, 0);
     Answer is_false = condition ? expr_is(condition, 0) : ANSWER_UNKNOWN;
-    run_branch(in, then, opposite(is_false));
+    run_branch(in, then, answer_opposite(is_false));
     run_branch(in, otherwise, is_false);
     for (size_t i = 0; i < in->node->output_count; i++) {
         const Fact *a = infer_graph_output(in, then, i), *b = infer_graph_output(in, otherwise, i);
