@@ -57,8 +57,10 @@ visit quant.html "$phone"
 grep -q '^verdict: Fidelity 0\.[0-9]* meets the bar' seen || fail "no verdict on fidelity"
 has seen 'images: 8'
 has seen 'histograms: 6'
+lacks quant.html "class='bar poor'" # no false alarm about a healthy layer
 grep -q '^Error by layer: [1-9][0-9]* of' seen || fail "no error by layer"
-grep -q '^Nodes that stayed float: 1 of' seen || fail "the decode's Sigmoid is not listed"
+grep -q '^Nodes that stayed float: [1-9] of [1-9][0-9] rows' seen || fail "no Sigmoid stayed float"
+has quant.html '/decode/Sigmoid</td><td>Sigmoid</td><td>comes after the last learned layers'
 
 run 0 onnx-diff "$model" int8.onnx --data "$images" --limit 8 --report diff.html --no-images
 visit diff.html
