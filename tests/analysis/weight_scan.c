@@ -6,14 +6,14 @@
 
 /* Channels that are shorter and longer than a vector and a block, on the first to the last axis. */
 static const struct {
-    ElementType type;
     int64_t dims[3];
+    ElementType type;
     int axis;
 } layouts[] = {
-    {ELEMENT_FLOAT, {5, 3, 3}, 0},    {ELEMENT_FLOAT, {3, 71, 67}, 0},
-    {ELEMENT_FLOAT, {9, 31, 19}, 1},  {ELEMENT_FLOAT, {2, 3, 4099}, 2},
-    {ELEMENT_FLOAT, {700, 1, 7}, 2},  {ELEMENT_FLOAT16, {9, 31, 19}, 0},
-    {ELEMENT_DOUBLE, {9, 31, 19}, 2}, {ELEMENT_BFLOAT16, {9, 31, 19}, 1},
+    {{5, 3, 3}, ELEMENT_FLOAT, 0},    {{3, 71, 67}, ELEMENT_FLOAT, 0},
+    {{9, 31, 19}, ELEMENT_FLOAT, 1},  {{2, 3, 4099}, ELEMENT_FLOAT, 2},
+    {{700, 1, 7}, ELEMENT_FLOAT, 2},  {{9, 31, 19}, ELEMENT_FLOAT16, 0},
+    {{9, 31, 19}, ELEMENT_DOUBLE, 2}, {{9, 31, 19}, ELEMENT_BFLOAT16, 1},
 };
 
 static void assert_peaks(const WeightScan *scan, const Tensor *tensor, int axis)
