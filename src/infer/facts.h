@@ -34,7 +34,7 @@ struct Fact {
 typedef struct Facts Facts;
 
 /* Only memory can fail it. Conflicts and unknown operators are among the facts. */
-Status facts_infer(Facts **facts, const Model *model, Error *error);
+Status facts_infer(Facts **result, const Model *model, Error *error);
 /* Infers again if the model was edited since, or if `*facts` is NULL. */
 Status facts_refresh(Facts **facts, const Model *model, Error *error);
 /* Accepts NULL. A tensor taken from a fact dies with the facts unless it is an initializer. */

@@ -27,20 +27,23 @@ static int compare_terms(const Term *a, const Term *b)
     return 0;
 }
 
+static Atom *factor_at(const Term *term, size_t index)
+{
+    return index < MAX_FACTORS ? term->factors[index] : NULL;
+}
+
 static bool multiply_terms(Term *product, const Term *a, const Term *b)
 {
-    *product = *a;
-    size_t degree = term_degree(a);
-    if (degree + term_degree(b) > MAX_FACTORS)
-        return false;
-    for (size_t i = 0; i < term_degree(b); i++) {
-        size_t place = degree++;
-        for (; place > 0 && product->factors[place - 1]->alone.id > b->factors[i]->alone.id;
-             place--)
-            product->factors[place] = product->factors[place - 1];
-        product->factors[place] = b->factors[i];
+    size_t from_a = 0, from_b = 0;
+    for (size_t i = 0; i < MAX_FACTORS; i++) {
+        Atom *left = factor_at(a, from_a), *right = factor_at(b, from_b);
+        bool takes_right = right && (!left || right->alone.id < left->alone.id);
+        product->factors[i] = takes_right ? right : left;
+        from_b += takes_right;
+        from_a += !takes_right;
     }
-    return !__builtin_mul_overflow(a->coefficient, b->coefficient, &product->coefficient);
+    return !factor_at(a, from_a) && !factor_at(b, from_b) &&
+           !__builtin_mul_overflow(a->coefficient, b->coefficient, &product->coefficient);
 }
 
 bool term_remove_factors(Term *term, const Term *divisor)

@@ -121,7 +121,7 @@ static bool is_all_ones(const Value *value)
         producer = producer->inputs[0]->producer;
     const Tensor *fill =
         node_is(producer, "ConstantOfShape") ? node_tensor(producer, "value") : NULL;
-    return tensor_is_readable(fill) && fill->count == 1 && tensor_real(fill, 0) == 1;
+    return fill && tensor_is_readable(fill) && fill->count == 1 && tensor_real(fill, 0) == 1;
 }
 
 /* Indexing by a mask exports one NonZero for each use of the mask; all find the same. */

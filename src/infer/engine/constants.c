@@ -9,8 +9,8 @@ static void set_constant(Inference *in, size_t output, const Tensor *tensor)
 {
     int64_t dims[MAX_RANK];
     Fact fact = *infer_value(in, in->node->outputs[output]);
-    if (!tensor_is_readable(tensor) || tensor->type != fact.element || tensor->rank != fact.rank ||
-        !fact_static_shape(dims, &fact))
+    if (!tensor || !tensor_is_readable(tensor) || tensor->type != fact.element ||
+        tensor->rank != fact.rank || !fact_static_shape(dims, &fact))
         return;
     for (size_t axis = 0; axis < fact.rank; axis++) {
         if (dims[axis] != tensor->dims[axis])
