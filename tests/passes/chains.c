@@ -61,8 +61,7 @@ START_TEST(no_check_of_a_size_is_folded_away)
     const char *sources[] = {
         "const s int64[2] 1 24; b = Reshape(a, s); y = Reshape(b, last)",
         "const k float32[3,4,6] 1; b = Concat(a, k) axis=1; y = Shape(b)",
-        "input z float32[m,4,6]; b = Concat(a, z) axis=1; s = Shape(b); t = Shape(a); y = Sub(s, "
-        "t)",
+        "input z float32[m,4,6]; b = Concat(a,z) axis=1; s = Shape(b); t = Shape(a); y = Sub(s,t)",
     };
     Model *model = sketch(PREAMBLE "; %s; output y", sources[_i]);
     const char *before = operators_of(model);

@@ -198,9 +198,9 @@ static void apply_layer(Author *author, Activation *x)
         x->name = node(author, FORMAT("MatMul(%s, %s)", x->name, weight));
         return;
     }
-    const int ones[] = {1, 1, 1};
-    const char *weight = constant(author, FORMAT("float32[%d,%d,%s] ~0.4", channels, x->dims[0],
-                                                 joined(ones, x->rank - 1, ",")));
+    const char *kernel = x->rank == 2 ? "1" : x->rank == 3 ? "1,1" : "1,1,1";
+    const char *weight =
+        constant(author, FORMAT("float32[%d,%d,%s] ~0.4", channels, x->dims[0], kernel));
     const char *bias =
         pick(author, 0, 1) ? constant(author, FORMAT("float32[%d] 0.5", channels)) : "_";
     x->dims[0] = channels;

@@ -1,4 +1,5 @@
 /* The faults of structure that stop runtimes and quantizers. */
+#include "io/io.h"
 #include "ir/edit.h"
 #include "tests/passes/expect.h"
 #include "tests/support/faults.h"
@@ -126,6 +127,25 @@ START_TEST(stamps_are_the_lowest_that_suffice)
     }
 }
 
+START_TEST(a_newer_field_holds_the_stamp_up)
+{
+    /* Empty fields of the model: 26, which came with version 11, and 27, which is not known. */
+    const struct {
+        const char *bytes;
+        int64_t ir_version;
+    } fields[] = {{"\xD2\x01", 11}, {"\xDA\x01", 13}};
+    Model *model = sketch("ir 13; input x float32[2]; y = Neg(x); output y");
+    Text file = {0};
+    ValueList detached = {0};
+    assert_ok(model_encode(&file, &detached, &test_arena, model, &test_error));
+    text_append_bytes(&file, fields[_i].bytes, strlen(fields[_i].bytes) + 1);
+    Bytes bytes = {arena_copy(&test_arena, file.data, file.length, 1), file.length};
+    text_free(&file);
+    assert_ok(model_decode(&model, bytes, &test_error));
+    prune_checked(test_keep(model), NULL);
+    ck_assert_int_eq(model->ir_version, fields[_i].ir_version);
+}
+
 START_TEST(overridable_weights_are_frozen)
 {
     for (int stamp = 3; stamp <= 8; stamp += 5) {
@@ -249,6 +269,7 @@ TEST_CASE(repairs)
     tcase_add_test(tcase, false_declarations_are_corrected);
     tcase_add_test(tcase, a_contributed_operator_gets_a_type);
     tcase_add_test(tcase, stamps_are_the_lowest_that_suffice);
+    tcase_add_loop_test(tcase, a_newer_field_holds_the_stamp_up, 0, 2);
     tcase_add_test(tcase, overridable_weights_are_frozen);
     tcase_add_test(tcase, equal_imports_merge_and_others_are_refused);
     tcase_add_test(tcase, only_an_old_opset_is_raised);
