@@ -13,12 +13,11 @@
 /* Appends the item. Out of memory, it leaves the vector as it was and the arena failed. */
 #define VECTOR_PUSH(arena, vector, ...)                                                            \
     do {                                                                                           \
+        __typeof__(*(vector)->items) item_ = (__VA_ARGS__);                                        \
         (vector)->items = vector_make_room((arena), (vector)->items, (vector)->count,              \
-                                           &(vector)->capacity, sizeof *(vector)->items);          \
-        if ((vector)->count < (vector)->capacity) {                                                \
-            (vector)->items[(vector)->count] = (__VA_ARGS__);                                      \
-            (vector)->count++;                                                                     \
-        }                                                                                          \
+                                           &(vector)->capacity, sizeof item_);                     \
+        if ((vector)->count < (vector)->capacity)                                                  \
+            (vector)->items[(vector)->count++] = item_;                                            \
     } while (0)
 
 /* Keeps the order of the other items. */

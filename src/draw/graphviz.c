@@ -142,17 +142,3 @@ Status graphviz_render(Text *picture, const Diagram *diagram, const char *format
     arena_free(&arena);
     return status;
 }
-
-/* Graphviz and its font libraries keep caches for good. LeakSanitizer asks these two about that. */
-const char *leaks_to_ignore(void) __asm__("__lsan_default_suppressions");
-const char *leak_check_options(void) __asm__("__lsan_default_options");
-
-const char *leaks_to_ignore(void)
-{
-    return "leak:libgvc.so\nleak:libfontconfig.so\nleak:libglib-2.0.so\n";
-}
-
-const char *leak_check_options(void)
-{
-    return "print_suppressions=0";
-}

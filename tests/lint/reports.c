@@ -28,6 +28,7 @@ static Status write_report(Text *text, void *user, Error *error)
     report_add(&report, "m.onnx", &result);
     lint_result_free(&result);
     Status status = report_finish(&report, error);
+    text_free(text);
     *text = report.text;
     return status;
 }
