@@ -43,8 +43,9 @@ static void check_scale(Lint *lint, const Node *node, const Value *value)
 
 static const Tensor *scale_behind(const Value *value)
 {
-    const Node *producer = value ? value->producer : NULL;
-    return node_is_dequantize(producer) ? value_stored(node_input(producer, 1)) : NULL;
+    if (!value || !node_is_dequantize(value->producer))
+        return NULL;
+    return value_stored(node_input(value->producer, 1));
 }
 
 /* A fused kernel ignores the bias's own scale, and takes it to be that of the sum. */
