@@ -158,11 +158,23 @@ static Status check_layers(QuantResult *result, const Trial *trial, Error *error
                 first->op_type, node_label(first), node_choice(&trial->recipe, first)->hold.text);
 }
 
+static bool processor_may_saturate(void)
+{
+#if defined(__x86_64__)
+    return !__builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}
+
 static Status verify(QuantResult *result, Run *run, Error *error)
 {
     Bench bench = bench_for(run, run->split.verification, "running the float model");
     TRY(judge_open(&run->judge, &run->subject, &bench, error));
     run->judge.bench.workers.stage = "verifying";
+    /* This processor's kernels might saturate on weights that were made for another. */
+    if (!run->options.target->pair_safe && processor_may_saturate())
+        run->judge.bench.optimization = OPTIMIZE_NONE;
     TRY(trial_measure(&run->trial, &result->arena, &run->judge, error));
 
     const Fidelity *fidelity = &run->trial.fidelity;
@@ -187,11 +199,12 @@ static Status measure_latency(QuantResult *result, Run *run, Error *error)
 {
     Model *original = NULL, *quantized = NULL;
     double seconds[2] = {0};
+    Bench bench = bench_for(run, run->split.verification, "timing");
     Status status = judge_runnable_part(&original, &run->judge, run->subject.model, error);
     if (status == STATUS_OK)
         status = judge_runnable_part(&quantized, &run->judge, run->trial.model, error);
     if (status == STATUS_OK)
-        status = latency_measure(seconds, &run->judge.bench, (const Model *[]){original, quantized},
+        status = latency_measure(seconds, &bench, (const Model *[]){original, quantized},
                                  COUNT_OF(seconds), LATENCY_BUDGET, error);
     result->float_seconds = seconds[0];
     result->quantized_seconds = seconds[1];
