@@ -104,7 +104,7 @@ static bool is_learned(const Layers *layers, const Node *node)
     const Tensor *weight = value_stored(operand);
     if (!weight && operand)
         weight = operand->initializer;
-    if (data.depth == 0 || !tensor_is_readable(weight))
+    if (data.depth == 0 || !weight || !tensor_is_readable(weight))
         return true;
     return !takes_expectation(node, weight, data) && !is_written_by_hand(weight);
 }
