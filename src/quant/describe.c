@@ -10,7 +10,7 @@ static bool has_integer_kernel(const Trial *trial, const Node *node)
     const Node *twin = trial->model->nodes.items[node->id];
     bool is_quantized = node_choice(&trial->recipe, node)->reads_integers;
     if (twin->is_removed || options->dynamic || !options->target->is_onnx_runtime_cpu)
-        return is_quantized || node_integer_weight(node);
+        return is_quantized || node_was_quantized(node);
     return node_fusion(twin, options->target).obstacle == FUSED;
 }
 
@@ -26,7 +26,7 @@ static void count_layers(QuantResult *result, const Trial *trial)
         integer_work += has_integer_kernel(trial, node) ? own : 0;
         result->layers++;
         result->integer_layers +=
-            node_choice(recipe, node)->reads_integers || node_integer_weight(node);
+            node_choice(recipe, node)->reads_integers || node_was_quantized(node);
         result->equalized_layers += node_choice(recipe, node)->reads_integers &&
                                     value_choice(recipe, node->inputs[0])->factors;
     }
@@ -38,7 +38,7 @@ static void list_float_nodes(QuantResult *result, const Recipe *recipe)
     Arena *arena = &result->arena;
     FOR_EACH_NODE_DEEP(node, recipe->subject->model->graph) {
         Hold hold = node_choice(recipe, node)->hold;
-        if (!hold.name || node_integer_weight(node) || node_has_trait(node, OP_QUANTIZED) ||
+        if (!hold.name || node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED) ||
             float_plan_verdict(recipe->subject->plan, node).reason == FLOAT_NO_ACTIVATION)
             continue;
         FloatNode entry = {arena_strdup(arena, node_label(node)),

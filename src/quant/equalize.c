@@ -168,6 +168,8 @@ static float factor_for(const Strand *strand, const Region *region)
         return 1;
     float width = powf(MAX(strand->importance, LEAST_IMPORTANCE), RESTRAINT);
     float factor = MAX(region->reach / strand->reach * width, 1);
+    if (strand->ceiling > 0)
+        factor = MIN(factor, MAX(strand->ceiling / strand->reach, 1));
     if (!strand->is_gated)
         return MIN(factor, LARGEST_FACTOR);
     return GATE_LEVELS / ceilf(GATE_LEVELS / MIN(factor, LARGEST_GATED_FACTOR));

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/quantized.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -93,11 +94,19 @@ static bool has_one_data_input(const Node *node)
     return true;
 }
 
+/* ONNX Runtime's integer pool refuses dilations, and miscounts a window that overhangs. */
+static bool is_odd_pool(const Node *node)
+{
+    return node_is(node, "AveragePool") &&
+           (node_attribute(node, "dilations") ||
+            (node_int(node, "ceil_mode", 0) && node_int(node, "count_include_pad", 0)));
+}
+
 NodeKind node_kind(const Node *node)
 {
     static const char *const kernels[] = {"Add", "Mul", "AveragePool", "GlobalAveragePool", NULL};
     Layer layer;
-    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0))
+    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) || is_odd_pool(node))
         return KIND_NONE;
     if (layer_of(&layer, node))
         return KIND_LAYER;
@@ -129,6 +138,13 @@ bool node_reads_activation(const Node *node, size_t index)
         node_is(node, "Pad") || node_is(node, "Pow"))
         return index == 0;
     return node_input_is_data(node, index);
+}
+
+bool node_was_quantized(const Node *node)
+{
+    const Value *weight = node_is_weighted(node) ? node_operand(node, 1) : NULL;
+    return node_integer_weight(node) || (weight && node_is_dequantize(weight->producer) &&
+                                         value_stored(value_before_rounding(weight)));
 }
 
 bool tensor_is_finite(const Tensor *tensor)

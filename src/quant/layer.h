@@ -23,6 +23,8 @@ typedef enum {
 NodeKind node_kind(const Node *node);
 /* Whether that input is one that an integer form of the node reads as an activation. */
 bool node_reads_activation(const Node *node, size_t index);
+/* A layer whose weights are integers, or pass a Q and a DQ as after quantization-aware training. */
+bool node_was_quantized(const Node *node);
 
 /* A weight as sums of products: a row of `layout.length` terms for each output channel. */
 typedef struct {

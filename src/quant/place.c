@@ -14,6 +14,7 @@ static const Hold kept = {"keep-float", "was named by --keep-float"};
 static const Hold recovered = {"recovered", "cost too much fidelity as integers"};
 static const Hold unseen = {"no-statistics", "has a tensor that calibration saw no value of"};
 static const Hold product = {"computed-operands", "multiplies two activations"};
+static const Hold left_weights = {"no-weights", "has its weights on the left"};
 static const Hold has_constant = {"constant-operand", "has a constant that would lose precision"};
 static const Hold no_kernel = {"no-kernel", "has no integer form"};
 static const Hold stem = {"stem", "opens the network, where integers would be no faster"};
@@ -109,7 +110,7 @@ static Hold first_hold(const Recipe *recipe, const Node *node, const bool *spare
     if (!is_weighted && recipe->options->target->placement == PLACE_BEFORE_WEIGHTED)
         return compiled;
     if (notes->kind == KIND_PRODUCT && !is_eager)
-        return product;
+        return node->inputs[0]->initializer ? left_weights : product;
     if (notes->kind == KIND_OTHER && !is_eager)
         return no_kernel;
     if (!is_eager && is_stem(recipe, node))

@@ -140,7 +140,7 @@ static Status check_layers(QuantResult *result, const Trial *trial, Error *error
     const Node *first = NULL;
     size_t earlier = 0;
     FOR_EACH_NODE_DEEP(node, trial->recipe.subject->model->graph) {
-        earlier += node_is_weighted(node) && node_integer_weight(node);
+        earlier += node_was_quantized(node);
         if (!first && node_is_weighted(node))
             first = node;
     }

@@ -77,12 +77,42 @@ static bool trace_convolution(Tracer *tracer, const Node *node)
     return bundle_of(tracer, node->inputs[0]).count == layer.groups * layer.depth;
 }
 
+/* It can undo factors. Having no integer kernel, it is not worth the Mul that a gate would need. */
+static bool trace_transposed(const Tracer *tracer, const Node *node)
+{
+    Layer layer;
+    Bundle bundle = bundle_of(tracer, node->inputs[0]);
+    for (size_t i = 0; i < bundle.count; i++)
+        if (tracer->strands->all.items[bundle.items[i]].is_gated)
+            return false;
+    return layer_of(&layer, node) && layer.takes_bias && bundle.count == layer.depth;
+}
+
+static void lower_ceiling(Strand *strand, float ceiling)
+{
+    if (ceiling > 0 && (strand->ceiling == 0 || ceiling < strand->ceiling))
+        strand->ceiling = ceiling;
+}
+
+/* A Relu6 cuts a scaled channel earlier, but only beyond its reach, where rounding would too. */
+static bool trace_capped_relu(Tracer *tracer, const Activation *activation, Bundle bundle)
+{
+    Curve curve = activation->curve;
+    if (curve.kind != CURVE_CLIP || curve.low != 0 ||
+        !recipe_writes_integer(tracer->recipe, activation->output))
+        return false;
+    for (size_t i = 0; i < bundle.count; i++)
+        lower_ceiling(&tracer->strands->all.items[bundle.items[i]], curve.high);
+    return pass_on(tracer, activation->output, bundle);
+}
+
 static bool trace_activation(Tracer *tracer, const Activation *activation)
 {
     Bundle bundle = bundle_of(tracer, activation->input);
+    if (curve_commutes_with_scaling(activation->curve))
+        return pass_on(tracer, activation->output, bundle);
     if (!activation->gate)
-        return curve_commutes_with_scaling(activation->curve) &&
-               pass_on(tracer, activation->output, bundle);
+        return trace_capped_relu(tracer, activation, bundle);
     if (!tracer->allows_new_nodes || rank_of(tracer, activation->input) == 0 || !bundle.items ||
         !node_choice(tracer->recipe, activation->gate)->reads_integers)
         return false;
@@ -190,6 +220,8 @@ static bool trace_node(Tracer *tracer, const Node *node)
         return trace_activation(tracer, &activation);
     if (node_is(node, "Conv"))
         return trace_convolution(tracer, node);
+    if (node_is(node, "ConvTranspose"))
+        return trace_transposed(tracer, node);
     if (node_is(node, "Add"))
         return trace_sum(tracer, node);
     if (node_is(node, "Concat"))
@@ -239,6 +271,7 @@ static void gather_flags(Strands *strands)
         leader->is_pinned |= strands->all.items[i].is_pinned;
 
         leader->is_gated |= strands->all.items[i].is_gated;
+        lower_ceiling(leader, strands->all.items[i].ceiling);
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     double size;      /* elements, where its Conv makes it */
     double cost;      /* elements that the Muls of its gates would work on */
     float reach;      /* the largest magnitude worth keeping */
+    float ceiling;    /* of a Relu6 that it passes, which must not cut into that reach; or 0 */
     float importance; /* what it gives a reader, against the channel that gives that one most */
 } Strand;
 

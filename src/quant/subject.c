@@ -54,7 +54,7 @@ static Hold hold_of(const Subject *subject, const Node *node)
     const NodeNotes *notes = notes_of(subject, node);
     FloatReason reason = float_plan_verdict(subject->plan, node).reason;
     Layer layer;
-    if (node_integer_weight(node) || node_has_trait(node, OP_QUANTIZED))
+    if (node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED))
         return quantized_before;
     bool is_overruled = notes->is_forced && notes->kind != KIND_NONE && !node->graph->owner &&
                         reason != FLOAT_NO_ACTIVATION && reason != FLOAT_DECIDES_SHAPE;

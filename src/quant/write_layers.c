@@ -101,11 +101,6 @@ static void write_float_layer(Writer *writer, const Node *node, const Layer *lay
     const float *output = recipe_own_factors(writer->recipe, node->outputs[0]);
     Arena *arena = &writer->model->arena;
     Node *twin = twin_node(writer, node);
-    /* ONNX Runtime itself quantizes a layer that it finds between a DQ and a Q, and badly. */
-    if (recipe_writes_integer(writer->recipe, node->inputs[0]) && !node_is(node, "MatMul")) {
-        Builder builder = builder_before(twin);
-        node_set_input(twin, 0, BUILD(&builder, "Sum", twin->inputs[0]));
-    }
     if (input || output) {
         Builder builder = parameter_builder(writer, node, 1);
         const Tensor *weight = layer_scaled_weight(arena, layer, input, output);

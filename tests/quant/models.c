@@ -115,6 +115,17 @@ static const struct {
      "deep = Greater(total, half)\n"
      "y = If(deep) then_branch={ t = Conv(a, w); output t } else_branch={ e = Neg(a); output e }",
      1, "Conv", "subgraph"},
+    {"opset 19;" IMAGE "a = Conv(x, w); p = AveragePool(a) kernel_shape=[2,2] dilations=[2,2]\n"
+     "y = Conv(p, v)",
+     2, "AveragePool", "no-kernel"},
+    {IMAGE "a = Conv(x, w)\n"
+           "p = AveragePool(a) kernel_shape=[3,3] strides=[2,2] ceil_mode=1 count_include_pad=1\n"
+           "y = Conv(p, v)",
+     2, "AveragePool", "no-kernel"},
+    {IMAGE "const step float32[] 0.01; const zero int8[] 0; q = QuantizeLinear(w, step, zero)\n"
+           "trained = DequantizeLinear(q, step, zero); y = Conv(x, trained)",
+     1, "Conv", "not in float"},
+    {ROWS "a = MatMul(w, x); y = MatMul(a, v)", 1, "MatMul", "no-weights"},
     {ROWS "const b float32[8] ~2; y = Gemm(x, w, b) alpha=0.25 transA=1", 1, "Gemm",
      "not in float"},
     {ROWS "const heads float32[2,8,6] ~0.3; y = MatMul(x, heads)", 1, "MatMul", "not in float"},
@@ -181,6 +192,8 @@ START_TEST(fused_kernels_do_not_saturate)
 
 static const char *const uneven_models[] = {
     UNEVEN "r = Relu(a); y = Conv(r, v)",
+    UNEVEN "r = Relu(a); t = Transpose(v) perm=[1,0,2,3]; y = ConvTranspose(r, t)",
+    UNEVEN "const low float32[] 0; const six float32[] 6; r = Clip(a, low, six); y = Conv(r, v)",
     UNEVEN "p, q = Split(a) axis=1; l = LeakyRelu(q); j = Concat(p, l) axis=1; y = Conv(j, v)",
     UNEVEN "b = Conv(x, w) pads=[0,0,0,0]; n = Relu(b); r = Add(a, n); y = Conv(r, v)",
     "input x float32[64,4]; const up float32[4] 30 1 0.1 0.03; const w0 float32[4,8] ~0.3\n"
@@ -227,6 +240,15 @@ START_TEST(a_layer_kept_in_float_stays_so_in_the_runtime)
     quantized(RESIDUAL_BLOCK, (QuantOptions){.keep_float = {&name, 1, 1}});
     ck_assert_str_eq(reason_for("Conv"), "keep-float");
     ck_assert_uint_eq(kernel_count("QLinearConv"), 1);
+}
+
+START_TEST(a_sum_kept_in_float_stays_so_in_the_runtime)
+{
+    const char *name = "Add";
+    quantized(IMAGE "a = Conv(x, w); b = Conv(a, w); r = Add(a, b); y = Conv(r, v)",
+              (QuantOptions){.keep_float = {&name, 1, 1}});
+    ck_assert_uint_eq(kernel_count("QLinearAdd"), 0);
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
 }
 
 START_TEST(the_stem_of_an_image_model_stays_float)
@@ -327,6 +349,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, channels_that_a_float_node_reads_keep_their_size);
     tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
     tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
+    tcase_add_test(tcase, a_sum_kept_in_float_stays_so_in_the_runtime);
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
