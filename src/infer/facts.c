@@ -4,6 +4,11 @@
 
 const Fact unknown_fact;
 
+Status facts_status(const Facts *facts, Error *error)
+{
+    return arena_status(&facts->arena, error);
+}
+
 const Fact *fact_of(const Facts *facts, const Value *value)
 {
     const Fact *fact = value && value->id < facts->count ? facts->by_id[value->id] : NULL;

@@ -37,6 +37,8 @@ typedef struct Facts Facts;
 Status facts_infer(Facts **result, const Model *model, Error *error);
 /* Infers again if the model was edited since, or if `*facts` is NULL. */
 Status facts_refresh(Facts **facts, const Model *model, Error *error);
+/* Whether the questions asked since, which may build expressions, found their memory. */
+Status facts_status(const Facts *facts, Error *error);
 /* Accepts NULL. A tensor taken from a fact dies with the facts unless it is an initializer. */
 void facts_free(Facts *facts);
 

@@ -117,6 +117,7 @@ static Status take_notes(Subject *subject, Error *error)
         subject->work += notes->work;
         notes->hold = hold_of(subject, node);
     }
+    TRY(facts_status(subject->facts, error));
     return arena_status(&subject->arena, error);
 }
 
