@@ -74,6 +74,19 @@ START_TEST(empty_concat_inputs_go)
                  {"e = Slice(a, zero, zero, zero); y = Concat(e, e) axis=1", NULL}));
 }
 
+START_TEST(empty_split_outputs_go)
+{
+    Model *model = sketch("input x float32[n,4]; const parts int64[3] 1 0 3;"
+                          "a, e, b = Split(x, parts) axis=1; y = Concat(b, e, a) axis=1; output y");
+    assert_contains(prune_checked(model, NULL), "removed the empty output 'e'");
+    ck_assert_uint_eq(node_making(model, "b")->output_count, 2);
+    ck_assert_str_eq(constant_input(model, "b", 1), "[1,3]");
+
+    model = sketch("input x float32[n,4]; const parts int64[2] 0 4;"
+                   "e, y = Split(x, parts) axis=1; output e; output y");
+    ck_assert_str_eq(prune_checked(model, NULL), "");
+}
+
 START_TEST(a_reduction_that_can_meet_nothing_is_guarded)
 {
     const char *preamble = "input x float32[n,4]; input keep bool[n]; k = Compress(x, keep) axis=0";
@@ -265,6 +278,7 @@ TEST_CASE(repairs)
     tcase_add_test(tcase, repeated_and_hidden_names_change);
     tcase_add_test(tcase, dead_parts_go_but_inputs_stay);
     tcase_add_test(tcase, empty_concat_inputs_go);
+    tcase_add_test(tcase, empty_split_outputs_go);
     tcase_add_test(tcase, a_reduction_that_can_meet_nothing_is_guarded);
     tcase_add_test(tcase, false_declarations_are_corrected);
     tcase_add_test(tcase, a_contributed_operator_gets_a_type);

@@ -9,6 +9,7 @@ extern const Pass dead_nodes_pass;
 extern const Pass declare_types_pass;
 extern const Pass declared_shapes_pass;
 extern const Pass empty_concat_inputs_pass;
+extern const Pass empty_split_outputs_pass;
 extern const Pass freeze_initializers_pass;
 extern const Pass gemm_scaling_pass;
 extern const Pass guard_reductions_pass;
