@@ -15,6 +15,7 @@
 /* Before it, both branches of an If had to give the same shapes. */
 enum { LEAST_OPSET = 11 };
 enum { OPSET_OF_OPTIONAL_SCALES = 13 };
+enum { LONGEST_STAND_IN = 8 };
 
 /* The stages of the nodes that read a value. */
 typedef struct {
@@ -133,6 +134,17 @@ static void assign_stages(Shielding *shielding)
     }
 }
 
+/* What the else branch gives. ONNX's checker refuses a Resize whose sizes have no known length. */
+static const Tensor *stand_in(Arena *arena, const Fact *fact)
+{
+    int64_t dims[MAX_RANK];
+    size_t count;
+    if (fact_static_shape(dims, fact) && fact_static_count(&count, fact) &&
+        count <= LONGEST_STAND_IN)
+        return tensor_new(arena, fact->element, fact->rank, dims);
+    return tensor_scalar(arena, fact->element, 0);
+}
+
 /* The value keeps its name and its readers outside, and now comes from the shield. */
 static void export_result(Shielding *shielding, Node *shield, Node *node, size_t index)
 {
@@ -140,8 +152,8 @@ static void export_result(Shielding *shielding, Node *shield, Node *node, size_t
     Graph *then_branch = node_graph(shield, "then_branch");
     Graph *else_branch = node_graph(shield, "else_branch");
     Value *outer = node->outputs[index];
-    ElementType element = fact_of(shielding->facts, outer)->element;
-    const Type *type = type_unranked(&model->arena, element);
+    const Fact *fact = fact_of(shielding->facts, outer);
+    const Type *type = type_unranked(&model->arena, fact->element);
 
     Value *inner = value_new(then_branch, fresh_value_name(model, "%s_shielded", outer->name));
     node_set_output(node, index, inner);
@@ -151,7 +163,7 @@ static void export_result(Shielding *shielding, Node *shield, Node *node, size_t
 
     Builder builder = {.graph = else_branch, .stem = shield->name};
     Node *unused = build_node(&builder, "Constant", NULL, 0);
-    node_set_tensor(unused, "value", tensor_scalar(&model->arena, element, 0));
+    node_set_tensor(unused, "value", stand_in(&model->arena, fact));
     graph_add_output(else_branch, build_output(unused), type);
 }
 

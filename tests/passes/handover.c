@@ -61,6 +61,21 @@ START_TEST(what_must_stay_float_moves_into_an_if)
 }
 END_TEST
 
+START_TEST(a_short_result_has_its_shape_in_both_branches)
+{
+    Model *model = sketch(IMAGE "input zoom float32[4]; a = Conv(x, w); f = Floor(zoom)\n"
+                                "n = Cast(f) to=int64; r = Resize(a, _, _, n); y = Conv(r, w)\n"
+                                "output y");
+    ChangeLog log = {0};
+    assert_ok(shield(model, &log, &test_error));
+    const Graph *unused = node_graph(node_making(model, "n"), "else_branch");
+    const Tensor *stand_in = node_tensor(unused->outputs.items[0].value->producer, "value");
+    ck_assert_uint_eq(stand_in->rank, 1);
+    ck_assert_int_eq(stand_in->dims[0], 4);
+    change_log_free(&log);
+}
+END_TEST
+
 START_TEST(a_shield_is_marked_and_keeps_names_and_constants_outside)
 {
     Model *model = sketch(HEAD);
@@ -143,6 +158,7 @@ END_TEST
 TEST_CASE(handover)
 {
     tcase_add_loop_test(tcase, what_must_stay_float_moves_into_an_if, 0, COUNT_OF(shields));
+    tcase_add_test(tcase, a_short_result_has_its_shape_in_both_branches);
     tcase_add_test(tcase, a_shield_is_marked_and_keeps_names_and_constants_outside);
     tcase_add_test(tcase, a_shielded_resize_loses_its_placeholders);
     tcase_add_test(tcase, an_old_opset_cannot_be_shielded);
