@@ -71,17 +71,29 @@ static bool merge_lines(LineList *lines, Arena *arena, const LineList *before,
     return differ;
 }
 
-/* What remains is framed as it is afterwards. A removed card loses its frame. */
+static Table clusters_by_title(Arena *arena, const Diagram *diagram)
+{
+    Table clusters = {0};
+    for (size_t i = 0; i < diagram->cards.count; i++) {
+        const Cluster *cluster = diagram->cards.items[i]->cluster;
+        if (cluster)
+            table_put(&clusters, arena, cluster->title, cluster);
+    }
+    return clusters;
+}
+
+/* Cards are framed as they are afterwards. A removed card keeps its frame if that remains. */
 static void merge_cards(Merger *merger)
 {
     Diagram *merged = merger->merged;
+    Table clusters = clusters_by_title(merged->arena, merger->after);
     for (size_t i = 0; i < merger->before->cards.count; i++) {
         const Card *old = merger->before->cards.items[i];
         const Card *twin = merger->twins[i];
         Card *card = diagram_add_card(merged, twin ? twin : old);
         if (!twin) {
             card->mark = MARK_REMOVED;
-            card->cluster = NULL;
+            card->cluster = old->cluster ? table_get(&clusters, old->cluster->title) : NULL;
             continue;
         }
         merger->of_after[twin->index] = card;

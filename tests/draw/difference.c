@@ -65,6 +65,20 @@ START_TEST(a_changed_type_is_a_difference)
 }
 END_TEST
 
+#define BRANCHES(nodes)                                                                            \
+    "input x float32[2]; input c bool[]; y = If(c) then_branch={ " nodes                           \
+    "; output t } else_branch={ e = Abs(x); output e }; output y"
+
+START_TEST(a_removed_node_stays_in_its_subgraph)
+{
+    Diagram diagram =
+        difference_of(BRANCHES("i = Identity(x); t = Neg(i)"), BRANCHES("t = Neg(x)"));
+    ck_assert_ptr_nonnull(card_named(&diagram, "i_node")->cluster);
+    ck_assert_ptr_eq(card_named(&diagram, "i_node")->cluster,
+                     card_named(&diagram, "t_node")->cluster);
+}
+END_TEST
+
 static Status draw_repair(Text *result, void *models, Error *error)
 {
     Arena arena = {0};
@@ -88,5 +102,6 @@ TEST_CASE(difference)
     tcase_add_test(tcase, a_repair_is_marked);
     tcase_add_test(tcase, equal_graphs_say_so);
     tcase_add_test(tcase, a_changed_type_is_a_difference);
+    tcase_add_test(tcase, a_removed_node_stays_in_its_subgraph);
     tcase_add_test(tcase, merging_survives_allocation_faults);
 }
