@@ -19,7 +19,8 @@ typedef struct {
     size_t weak_count, channel_count;
 } UnevenChannels;
 
-/* Whether a good share of the living channels is weaker than the strongest by a factor of 100. */
-bool uneven_channels_find(UnevenChannels *uneven, Weights *weights, const Node *node);
+/* Whether many living channels are far weaker than the strongest, or the next layer amplifies one.
+ */
+bool uneven_channels_find(UnevenChannels *uneven, Arena *arena, Weights *weights, const Node *node);
 
 #endif

@@ -71,6 +71,11 @@ static void add_command(Lint *lint, Finding *finding, const char *tool, const ch
 
 void lint_fix(Lint *lint, Finding *finding, const Fix *fix)
 {
+    if (fix == &shield_fix && finding->graph && finding->graph->owner) {
+        finding->help = "ONNX Runtime's quantizer does not look inside this subgraph, so it needs "
+                        "no shield. onnx-quant does, and keeps this part in float:";
+        return;
+    }
     finding->fix = fix;
     add_command(lint, finding, "onnx-prune", fix->options, lint->pruned_path);
 }

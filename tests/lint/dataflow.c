@@ -38,6 +38,10 @@ static const Example dataflow[] = {
     {"float-shape-operand", FIRES, "--shield",
      CONV "input zoom float32[2]; const one float32[2] 1; s = Concat(one, zoom) axis=0\n"
           "y = Resize(a, _, s); output y\n"},
+    {"float-shape-operand", FIRES, "it needs no",
+     CONV "input c bool[]; input zoom float32[4]\n"
+          "y = If(c) then_branch={ s = Abs(zoom); t = Resize(a, _, s); output t }"
+          " else_branch={ e = Neg(a); output e }; output y\n"},
     {"float-shape-operand", FIRES, "from 'scaled'",
      "input x float32[1,4,h,w]; size = Shape(x); real = Cast(size) to=float32\n"
      "const zoom float32[4] 1 1 1.3 1.3; scaled = Mul(real, zoom)\n"
@@ -52,6 +56,7 @@ static const Example dataflow[] = {
      CONV "gain = Constant() value=float32[] 0.5; y = Mul(a, gain); output y\n"},
     {"scalar-tensor", FIRES, "'mean' is a 0-d float",
      CONV "mean = ReduceMean(a) keepdims=0; y = Sub(a, mean); output y\n"},
+    {"scalar-tensor", FIRES, "'y' is a 0-d float", CONV "y = ReduceMean(a) keepdims=0; output y\n"},
     {"scalar-tensor", SILENT, NULL, CONV "const gain float32[] 0.5; y = Mul(a, gain); output y\n"},
     {"scalar-tensor", SILENT, NULL,
      CONV "gain = Constant() value=float32[1] 0.5; y = Mul(a, gain); output y\n"},
@@ -62,6 +67,10 @@ static const Example dataflow[] = {
      CONV "const none float32[1,4,8,0]; y = Concat(none, a) axis=3; output y\n"},
     {"empty-initializer", FIRES, "Conv 'y_node' reads the weight",
      CONV "const none float32[0,4,1,1]; y = Conv(a, none); output y\n"},
+    {"empty-initializer", SILENT, NULL,
+     "input x float32[1,2]; input n int64[]; const none float32[0,2]\n"
+     "y = Loop(n, _, none) body={ input i int64[]; input c bool[]; input v float32[k,2]\n"
+     "d = Identity(c); o = Concat(v, x) axis=0; output d; output o }; output y\n"},
     {"empty-initializer", SILENT, NULL,
      CONV "const none float32[0]; const size int64[4] 1 4 16 16\n"
           "y = Resize(a, none, none, size); output y\n"},

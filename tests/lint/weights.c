@@ -18,6 +18,16 @@ static const Example weights[] = {
     {"extreme-constant", FIRES, "Add 'm_node'",
      SCORES "size = Shape(s); full = ConstantOfShape(size) value=float32[1] -1e9\n"
             "mask = Trilu(full); m = Add(s, mask); y = Softmax(m); output y\n"},
+    {"extreme-constant", FIRES, "Sub 'm_node' puts -10000",
+     SCORES "const mask float32[2,2] 0 1e4 0 0; m = Sub(s, mask); y = Softmax(m); output y\n"},
+    {"extreme-constant", FIRES, "Mul 'mask_node' puts 1e+09",
+     SCORES "input padding float32[2]; const high float32[] 1e9; mask = Mul(padding, high)\n"
+            "m = Sub(s, mask); y = Softmax(m); output y\n"},
+    {"extreme-constant", FIRES, "Where 'm_node' puts -1e+30",
+     SCORES "input keep bool[2]; const high float32[] 1e30; low = Neg(high)\n"
+            "m = Where(keep, s, low); output m\n"},
+    {"extreme-constant", SILENT, NULL,
+     SCORES "const gain float32[] 100; m = Mul(s, gain); y = Softmax(m); output y\n"},
     {"extreme-constant", SILENT, NULL,
      SCORES "const low float32[] -inf; const high float32[] 3.4e38\n"
             "y = Clip(s, low, high); output y\n"},
@@ -47,6 +57,15 @@ static const Example weights[] = {
     {"hidden-weight", REPAIRED, "comes from Transpose",
      "input x float32[1,64]; const k float32[96,64] ~1; w = Transpose(k)\n"
      "y = MatMul(x, w); output y\n"},
+    {"hidden-weight", REPAIRED, "comes from Mul",
+     "input x float32[1,2]; const k float32[2,2] ~1; const gain float32[2] 2 3\n"
+     "w = Mul(k, gain); y = MatMul(x, w); output y\n"},
+    {"hidden-weight", REPAIRED, "the weight of MatMul 'y_node' comes from Identity",
+     "input x float32[2,2]; const k float32[2,2] ~1; w = Identity(k); y = MatMul(w, x); output "
+     "y\n"},
+    {"hidden-weight", SILENT, NULL,
+     "input x float32[1,2]; const k int8[2,2] 3; w = Cast(k) to=float32\n"
+     "y = MatMul(x, w); output y\n"},
     /* Folding a tied weight would store it twice. */
     {"hidden-weight", FIRES, "comes from Transpose",
      "input at int64[1]; const k float32[96,64] ~1; x = Gather(k, at)\n"
@@ -73,6 +92,9 @@ static const Example weights[] = {
     {"dead-channel", FIRES, "channel 0",
      "input x float32[1,2]; const w float32[2,2] 1e-9 1 1e-9 1\n"
      "const b float32[2] 1 2; y = Gemm(x, w, b); output y\n"},
+    {"dead-channel", FIRES, "2 channels whose bias",
+     "input x float32[1,2,8,8]; const w float32[2,2,1,1] 1 1e-9 1 1e-9; const b float32[4] 1\n"
+     "y = ConvTranspose(x, w, b) group=2; output y\n"},
     {"dead-channel", SILENT, NULL,
      "input x float32[1,2,8,8]; const w float32[2,2,1,1] 1e-9 1e-9 0 0\n"
      "const b float32[2] 1e-7 2; y = Conv(x, w, b); output y\n"},
@@ -80,6 +102,12 @@ static const Example weights[] = {
     {"uneven-channels", FIRES, "differ 1000-fold",
      "input x float32[1,2,8,8]; const w float32[2,1,1,1] 30 0.03\n"
      "y = Conv(x, w) group=2; output y\n"},
+    {"uneven-channels", FIRES, "1 of 6 are weak",
+     "input x float32[1,1]; const w float32[1,6] 1 1 1 1 1 0.001; a = MatMul(x, w); r = Relu(a)\n"
+     "const v float32[6,1] 1 1 1 1 1 1000; y = MatMul(r, v); output y\n"},
+    {"uneven-channels", SILENT, NULL,
+     "input x float32[1,1]; const w float32[1,6] 1 1 1 1 1 0.001; a = MatMul(x, w); r = Relu(a)\n"
+     "const v float32[6,1] 1; y = MatMul(r, v); output y\n"},
     {"uneven-channels", SILENT, NULL,
      "input x float32[1,2,8,8]; const w float32[2,1,1,1] 30 1\n"
      "y = Conv(x, w) group=2; output y\n"},

@@ -12,7 +12,8 @@ static void examine(Lint *lint, const Value *value)
     const Node *reader = NULL;
     bool is_needless = !value_is_output(value);
     FOR_EACH_USE(use, value) {
-        if (input_accepts_placeholder(use->node, use->index))
+        /* A Loop that gathers its results starts from an empty tensor. */
+        if (input_accepts_placeholder(use->node, use->index) || node_is(use->node, "Loop"))
             continue;
         reader = use->node;
         is_needless &= concat_input_is_needless(lint->facts, use->node, use->index);
@@ -45,9 +46,10 @@ const Rule empty_initializer_rule = {
     .name = "empty-initializer",
     .severity = SEVERITY_WARNING,
     .summary = "a weight has no elements",
-    .detects = "A stored float tensor with a size of 0 that a node reads as data. An empty "
-               "tensor that stands for an omitted parameter, such as the roi or the scales of "
-               "a Resize, is legal and does not count.",
+    .detects =
+        "A stored float tensor with a size of 0 that a node reads as data. An empty "
+        "tensor that stands for an omitted parameter, such as the roi or the scales of "
+        "a Resize, is legal and does not count, nor does the first value of a Loop's variable.",
     .harm = "A quantizer asks each weight for its least and greatest element, and this one "
             "has neither. It was reported to stop the quantizer of ONNX Runtime 1.9; 1.17, "
             "1.18 and 1.26 get past it.",

@@ -40,7 +40,8 @@ const Rule extreme_constant_rule = {
     .summary = "a mask or fill value would set a scale",
     .detects = "A constant that is infinite, at most -10000 or at least a million, at the node "
                "where it first enters a computed float tensor: by Add, Mul, Where, Pad, Concat "
-               "or the like. A limit of Clip, a divisor or the operand of a comparison never "
+               "or the like. On the way into a Softmax, 1000 of either sign is enough. A limit of "
+               "Clip, a divisor or the operand of a comparison never "
                "becomes an element, and does not count.",
     .harm = "Attention masks add minus infinity, or the lowest float, before a Softmax. A "
             "quantizer stretches the scale to hold it, every real score rounds to the same "

@@ -22,6 +22,9 @@ static void examine(Lint *lint, const Value *value)
     if (!fact->has_rank || fact->rank > 0 || !element_is_float(fact->element))
         return;
     const Node *reader = first_quantizable_reader(lint, value);
+    if (!reader && value_is_output(value) && value->producer &&
+        lint_awaits_quantizer(lint, value->producer))
+        reader = value->producer;
     if (!reader || !is_activation(value))
         return;
 
@@ -58,7 +61,8 @@ const Rule scalar_tensor_rule = {
     .name = "scalar-tensor",
     .severity = SEVERITY_WARNING,
     .summary = "a 0-d float would be calibrated",
-    .detects = "A float tensor of rank 0 that a node reads and that is not an initializer: a "
+    .detects = "A float tensor of rank 0 that a node reads or the model returns, and that is not "
+               "an initializer: a "
                "Constant's output, a computed value or an input of the model. Integer scalars, "
                "such as the index of a Gather, are fine. One that is computed from sizes alone "
                "is only a note.",

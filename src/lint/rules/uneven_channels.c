@@ -6,7 +6,7 @@ static void check(Lint *lint)
     FOR_EACH_NODE_DEEP(node, lint->model->graph) {
         UnevenChannels uneven;
         if (!lint_awaits_quantizer(lint, node) ||
-            !uneven_channels_find(&uneven, lint->weights, node))
+            !uneven_channels_find(&uneven, lint->scratch, lint->weights, node))
             continue;
         /* The normalization has a gain for each channel, so the weights alone say nothing. */
         const Value *output = node_output(node, 0);
@@ -32,7 +32,8 @@ const Rule uneven_channels_rule = {
     .severity = SEVERITY_WARNING,
     .summary = "the channels of a layer differ wildly in gain",
     .detects = "A weighted node in which at least a fifth of the output channels have weights "
-               "100 times smaller than the strongest channel's. Channels that are as good as "
+               "100 times smaller than the strongest channel's. One that is 50 times smaller is "
+               "enough when the next layer amplifies it again. Channels that are as good as "
                "zero do not count, nor does a node that BatchNormalization follows.",
     .harm = "Per-channel scales rescue the weights but not the output, which has one scale. "
             "The weak channels keep two or three levels. When the next layer amplifies them "
