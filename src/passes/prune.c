@@ -1,9 +1,9 @@
 #include "passes/prune.h"
-#include "analysis/ir_version.h"
-
 #include <inttypes.h>
 
+#include "analysis/ir_version.h"
 #include "base/suggest.h"
+#include "infer/signature.h"
 #include "ir/query.h"
 #include "passes/convert_opset.h"
 #include "passes/inline_functions.h"
@@ -200,7 +200,19 @@ static void allow_true_initializers(Driver *driver)
             }
 }
 
-static Status warn_of_conflicts(PassContext *context, Error *error)
+static void warn_of_first_misfit(PassContext *context, const Facts *facts)
+{
+    FOR_EACH_NODE_DEEP(node, context->model->graph) {
+        Text why = {0};
+        if (!node_breaks_signature(&why, node, facts))
+            continue;
+        pass_warn(context, "the model is invalid: %s %s", pass_node_name(context, node),
+                  text_finish(&why, &context->scratch));
+        return;
+    }
+}
+
+static Status warn_of_faults(PassContext *context, Error *error)
 {
     const Facts *facts;
     TRY(pass_facts(&facts, context, error));
@@ -208,6 +220,8 @@ static Status warn_of_conflicts(PassContext *context, Error *error)
     if (conflict)
         pass_warn(context, "the model cannot run: %s %s", pass_node_name(context, conflict->node),
                   conflict->message);
+    else
+        warn_of_first_misfit(context, facts);
     return STATUS_OK;
 }
 
@@ -230,7 +244,7 @@ static Status prune(Driver *driver, Error *error)
     /* A simpler graph may show more of the declared shapes to be wrong. */
     if (is_chosen(driver, &declared_shapes_pass))
         TRY(pass_run(context, &declared_shapes_pass, error));
-    TRY(warn_of_conflicts(context, error));
+    TRY(warn_of_faults(context, error));
     if (driver->options->shield)
         TRY(pass_run(context, &shield_pass, error));
     TRY(run_stage(driver, STAGE_LAST, error));

@@ -48,6 +48,10 @@ static const Example specification[] = {
      "opset 17; opset local 1; function local.F { input v; d = Neg(v); output d }\n" CONV
      "y = local.F(a); output y\n"},
 
+    {"operator-signature", FIRES, "has 1 output, but a branch with 2",
+     "input x float32[2]; input c bool[]\n"
+     "y = If(c) then_branch={ t = Neg(x); u = Exp(x); output t; output u }"
+     " else_branch={ e = Abs(x); output e }; output y\n"},
     {"operator-signature", FIRES, "'axis'", CONV "y = Concat(a, a); output y\n"},
     {"operator-signature", FIRES, "Squeeze 'y_node'", CONV "y = Squeeze(a) axes=[0]; output y\n"},
     {"operator-signature", FIRES, "Gelu 'y_node'", CONV "y = Gelu(a); output y\n"},
@@ -55,6 +59,9 @@ static const Example specification[] = {
      CONV "const k int64[] 1; y = Add(a, k); output y\n"},
     {"operator-signature", SILENT, NULL, "opset 12\n" CONV "y = Squeeze(a) axes=[0]; output y\n"},
 
+    {"shape-conflict", FIRES, "has both scales and sizes",
+     "input x float32[1,2]; const zoom float32[2] 1 2; const size int64[2] 1 4\n"
+     "y = Resize(x, _, zoom, size); output y\n"},
     {"shape-conflict", FIRES, "error[shape-conflict]: Add 'y_node'",
      CONV "const k float32[7] 1; y = Add(a, k); output y\n"},
     {"shape-conflict", FIRES, "warning[shape-conflict]",

@@ -215,6 +215,9 @@ START_TEST(a_conflict_is_warned_of)
 {
     Model *model = sketch("input a float32[2]; input b float32[3]; y = Add(a, b); output y");
     assert_contains(prune_checked(model, NULL), "warning: the model cannot run: Add 'y_node'");
+    model = sketch("opset 13; input a float32[2]; y = Gelu(a); output y");
+    assert_contains(prune_checked(model, NULL),
+                    "the model is invalid: Gelu 'y_node' needs opset 20");
 }
 
 START_TEST(passes_are_chosen_by_name)

@@ -128,7 +128,9 @@ void infer_resize(Inference *in)
     if (shape.has_rank && resized_axes(&axes, in, shape.rank)) {
         bool has_scales =
             infer_has_input(in, scales) && fact_is_empty(infer_input(in, scales)) != ANSWER_YES;
-        if (sizes.rank > 0)
+        if (sizes.rank > 0 && has_scales && fact_is_empty(infer_input(in, scales)) == ANSWER_NO)
+            infer_conflict(in, "has both scales and sizes, but takes only one of them");
+        else if (sizes.rank > 0)
             apply_sizes(in, &shape, &axes, &sizes);
         else
             apply_scales(in, &shape, &axes, has_scales ? scales : NO_INPUT);

@@ -146,6 +146,17 @@ static bool breaks_types(Text *why, Binding *groups, const Signature *signature,
     return false;
 }
 
+static bool breaks_branches(Text *why, const Node *node)
+{
+    for (size_t i = 0; node_is(node, "If") && i < node->subgraphs.count; i++) {
+        size_t count = node->subgraphs.items[i]->outputs.count;
+        if (count != node->output_count)
+            return fault(why, "has %zu output%s, but a branch with %zu", node->output_count,
+                         plural(node->output_count), count);
+    }
+    return false;
+}
+
 bool node_misfits(Text *why, const Node *node, const Signature *signature, const Facts *facts)
 {
     Side inputs = {"input", node->inputs, node->input_count, signature->least_inputs,
@@ -153,7 +164,7 @@ bool node_misfits(Text *why, const Node *node, const Signature *signature, const
     Side outputs = {"output", node->outputs, node->output_count, signature->least_outputs,
                     signature_output};
     if (breaks_counts(why, signature, &inputs) || breaks_counts(why, signature, &outputs) ||
-        breaks_attributes(why, signature, node))
+        breaks_attributes(why, signature, node) || breaks_branches(why, node))
         return true;
     Binding groups[MOST_GROUPS] = {0};
     return facts && (breaks_types(why, groups, signature, &inputs, facts) ||
