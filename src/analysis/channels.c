@@ -62,7 +62,7 @@ static const Node *next_layer(const Node *node)
     for (size_t steps = 0; node && steps < LONGEST_GAP; steps++) {
         const Value *output = node_output(node, 0);
         node = output ? value_only_user(output) : NULL;
-        if (node_has_trait(node, OP_WEIGHTED))
+        if (node && node_has_trait(node, OP_WEIGHTED))
             return node_input(node, 0) == output ? node : NULL;
         if (!node_is(node, "Relu") && !node_is(node, "LeakyRelu") && !node_is(node, "PRelu") &&
             !node_is(node, "Clip") && !node_is(node, "MaxPool") && !node_is(node, "AveragePool"))
@@ -76,7 +76,7 @@ static const float *next_gains(Arena *arena, const Node *node, size_t channel_co
 {
     const Node *next = next_layer(node);
     const Tensor *tensor = next ? value_stored_tensor(node_input(next, 1)) : NULL;
-    if (!tensor_is_readable(tensor) || !element_is_float(tensor->type))
+    if (!tensor || !tensor_is_readable(tensor) || !element_is_float(tensor->type))
         return NULL;
     int output_axis = weight_output_axis(next, tensor->rank);
     if (output_axis != 0 && output_axis != 1)

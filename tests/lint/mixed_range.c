@@ -95,6 +95,13 @@ static const Example mixed_range[] = {
      "output y\n"},
 
     /* Normalized boxes, divided before or after the join. */
+    /* onnx-prune folds a factor into the layer before it, which must not hide the fault. */
+    {"mixed-range", FIRES, "Concat 'y_node'",
+     "input x float32[1,2,8,8]; const v float32[2,2,1,1] ~0.3; l = Conv(x, v); s = Sigmoid(l)\n"
+     "const w float32[2,2,1,1] 90 -60 20 110; b = Conv(x, w); y = Concat(b, s) axis=1; output y\n"},
+    {"mixed-range", SILENT, NULL,
+     "input x float32[1,2,8,8]; const v float32[2,2,1,1] ~0.3; l = Conv(x, v); s = Sigmoid(l)\n"
+     "const w float32[2,2,1,1] 3 -2 1 4; b = Conv(x, w); y = Concat(b, s) axis=1; output y\n"},
     {"mixed-range", SILENT, NULL,
      ANCHOR_FREE IN_PIXELS "const side float32[] 128; unit = Div(boxes, side)\n"
                            "y = Concat(unit, scores) axis=1; output y\n"},

@@ -4,10 +4,11 @@
 #include "analysis/operands.h"
 #include "analysis/quantized.h"
 #include "analysis/ranges/flow.h"
+#include "analysis/weights.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-enum { MOST_BINS = 256 };
+enum { MOST_BINS = 256, SAMPLED_WEIGHTS = 256 };
 
 /* For activations that stay between their input and 0. */
 static Interval shrunk(Interval a)
@@ -137,6 +138,34 @@ static const Range *flow_cast(Ranges *ranges, const Node *node)
     return fits_any_type ? range : map_parts(ranges, range, estimated);
 }
 
+/* Of the first few elements. 0 unless the value is a stored float tensor. */
+static double mean_magnitude(const Value *value)
+{
+    const Tensor *tensor = value_stored_tensor(value);
+    if (!tensor_is_readable(tensor) || !element_is_float(tensor->type))
+        return 0;
+    size_t count = MIN(tensor->count, SAMPLED_WEIGHTS);
+    double mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += fabs(tensor_real(tensor, i)) / (double)count;
+    tensor_release(tensor, 0, count);
+    return isfinite(mean) ? mean : 0;
+}
+
+/* A head that gives pixels directly, as when its stride was folded in, has large parameters. */
+static const Range *guess_layer(Ranges *ranges, const Node *node)
+{
+    const Value *output = node_output(node, 0);
+    if (!output || !output->uses || !node_has_trait(output->uses->node, OP_MOVES_DATA))
+        return &typical_range;
+    double typical = typical_range.whole.high;
+    double reach =
+        fmax(typical * mean_magnitude(node_input(node, 1)), mean_magnitude(node_input(node, 2)));
+    if (reach <= typical)
+        return &typical_range;
+    return range_uniform(ranges, (Interval){-reach, reach, CERTAINTY_GUESSED}, false);
+}
+
 /*
  * A learned layer gives the typical guess. But weighting a few fixed bins by a Softmax, as the
  * box decoder of YOLOv8 does, gives their mean.
@@ -151,7 +180,7 @@ static const Range *flow_weighted(Ranges *ranges, const Node *node)
             continue;
         return range_uniform(ranges, shrunk(flow_operand(ranges, node, 1 - side)->whole), false);
     }
-    return &typical_range;
+    return guess_layer(ranges, node);
 }
 
 static Interval indices_along(const Fact *fact, int64_t axis)
