@@ -4,10 +4,15 @@
 
 #include "passes/pass.h"
 
-/* onnx-prune's repairs, an opset that has per-channel scales, and float32 inside. */
+enum { PER_CHANNEL_OPSET = 13 };
+
+/* onnx-prune's repairs, that opset if the model can be converted, and float32 inside. */
 Status model_prepare(Model *model, ChangeLog *log, Error *error);
 
-/* Turns float16 into float32, with Casts that keep the model's inputs and outputs as they are. */
+/* An operator of another runtime. TensorRT's plugins often stand in ONNX's own domain. */
+bool node_is_plugin(const Node *node);
+
+/* Turns float16 into float32, with Casts that keep the types of inputs, outputs and plugins. */
 extern const Pass widen_pass;
 
 #endif

@@ -7,6 +7,7 @@
 #include "ir/query.h"
 #include "quant/calibrate.h"
 #include "quant/describe.h"
+#include "quant/prepare.h"
 #include "quant/recover.h"
 #include "quant/stats/file.h"
 
@@ -107,6 +108,16 @@ static void warn(QuantResult *result, const char *format, ...)
     const char *message = arena_vprintf(&result->arena, format, arguments);
     va_end(arguments);
     VECTOR_PUSH(&result->arena, &result->warnings, message);
+}
+
+static void fit_opset(QuantResult *result, Run *run)
+{
+    int64_t opset = model_opset(run->subject.model, "");
+    if (opset == 0 || opset >= PER_CHANNEL_OPSET || run->options.per_tensor)
+        return;
+    run->options.per_tensor = true;
+    warn(result, "each weight gets one scale: one for each channel needs opset %d",
+         PER_CHANNEL_OPSET);
 }
 
 static Status check_target(QuantResult *result, const Subject *subject, Error *error)
@@ -230,10 +241,11 @@ static Status hand_over(QuantResult *result, Run *run, Error *error)
 static Status run_steps(QuantResult *result, Run *run, Error *error)
 {
     TRY(open_run(run, error));
-    result->options = run->options;
     result->repairs = run->subject.repairs;
     for (size_t i = 0; i < run->subject.warnings.count; i++)
         warn(result, "%s", run->subject.warnings.items[i]);
+    fit_opset(result, run);
+    result->options = run->options;
     TRY(check_target(result, &run->subject, error));
     TRY(gather_statistics(run, error));
     result->calibration_samples = run->subject.statistics.sample_count;

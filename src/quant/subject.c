@@ -20,26 +20,20 @@ static const Hold odd_weights = {"no-weights", "has no stored float32 weights on
 static const Hold bad_weights = {"non-finite-weight", "has a weight that is NaN or infinite"};
 static const Hold no_kernel = {"no-kernel", "has no integer form"};
 
-static bool is_foreign(const Node *node)
-{
-    return node->domain[0] && !same_string(node->domain, MICROSOFT_DOMAIN) &&
-           !same_string(node->domain, "ai.onnx.ml") && !node_callee(node);
-}
-
-static bool holds_foreign_node(const Node *node)
+static bool holds_plugin(const Node *node)
 {
     for (size_t i = 0; i < node->subgraphs.count; i++)
         FOR_EACH_NODE_DEEP(inner, node->subgraphs.items[i])
-            if (is_foreign(inner))
+            if (node_is_plugin(inner))
                 return true;
-    return is_foreign(node);
+    return node_is_plugin(node);
 }
 
 static void find_runnable(Subject *subject)
 {
     ValueList reads = {0};
     FOR_EACH_NODE(node, subject->model->graph) {
-        bool can_run = !holds_foreign_node(node);
+        bool can_run = !holds_plugin(node);
         reads.count = 0;
         node_list_reads(&reads, &subject->arena, node);
         for (size_t i = 0; i < reads.count; i++)

@@ -8,6 +8,7 @@
 #include "ir/names.h"
 #include "ir/query.h"
 #include "quant/layer.h"
+#include "quant/prepare.h"
 
 enum { SMALLEST_TABLE = 1 << 14, FEWEST_COLUMNS = 16 };
 
@@ -17,7 +18,7 @@ bool node_reads_table(const Node *node)
     return table && table->type == ELEMENT_FLOAT && table->rank == 2 &&
            table->count >= SMALLEST_TABLE && table->dims[1] >= FEWEST_COLUMNS &&
            node_int(node, "axis", 0) == 0 && value_only_user(node->inputs[0]) == node &&
-           node_output(node, 0) && tensor_is_finite(table);
+           node_output(node, 0) && node_opset(node) >= PER_CHANNEL_OPSET && tensor_is_finite(table);
 }
 
 static void round_table(int8_t *integers, float *scales, float *row, const Tensor *table)

@@ -16,17 +16,45 @@ static bool is_half_tensor(const Tensor *tensor)
     return tensor_is_readable(tensor) && tensor->type == ELEMENT_FLOAT16;
 }
 
-/* A plugin may take only the type that it was given, so a model with one is left alone. */
-static bool needs_widening(const Model *model)
+/* It may take only the types that it was given, and nothing tells what it makes of others. */
+static bool keeps_its_types(const Node *node)
 {
-    bool has_half_weights = false;
-    FOR_EACH_NODE_DEEP(node, model->graph) {
-        if (node->domain[0] && !same_string(node->domain, MICROSOFT_DOMAIN))
+    return node && (node_is_plugin(node) ||
+                    (node->domain[0] && !same_string(node->domain, MICROSOFT_DOMAIN)));
+}
+
+/* Whether Casts before it are enough to leave it as it is. */
+static bool can_be_bypassed(const Facts *facts, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Value *input = node->inputs[i];
+        if (input && !keeps_its_types(input->producer) && !fact_of(facts, input)->element)
             return false;
-        has_half_weights |=
-            node_is_weighted(node) && is_half_tensor(value_constant(node_input(node, 1)));
     }
-    return has_half_weights;
+    for (size_t i = 0; i < node->output_count; i++) {
+        if (!node->outputs[i])
+            continue;
+        FOR_EACH_USE(use, node->outputs[i])
+            if (!keeps_its_types(use->node))
+                return false;
+    }
+    return !node->graph->owner && node->subgraphs.count == 0;
+}
+
+static bool has_half_weights(const Model *model)
+{
+    FOR_EACH_NODE_DEEP(node, model->graph)
+        if (node_is_weighted(node) && is_half_tensor(value_constant(node_input(node, 1))))
+            return true;
+    return false;
+}
+
+static bool can_widen(const Model *model, const Facts *facts)
+{
+    FOR_EACH_NODE_DEEP(node, model->graph)
+        if (keeps_its_types(node) && !can_be_bypassed(facts, node))
+            return false;
+    return true;
 }
 
 static const Tensor *widened_tensor(Model *model, const Tensor *half)
@@ -72,10 +100,25 @@ static void widen_graph(Model *model, Graph *graph)
         value_declare(value, NULL);
     }
     FOR_EACH_NODE(node, graph)
-        widen_node(model, node);
+        if (!keeps_its_types(node))
+            widen_node(model, node);
     if (graph->owner) {
         widen_ports(model, &graph->inputs);
         widen_ports(model, &graph->outputs);
+    }
+}
+
+static void narrow_inputs(const Facts *facts, Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        Value *input = node->inputs[i];
+        if (!input || keeps_its_types(input->producer) ||
+            fact_of(facts, input)->element != ELEMENT_FLOAT16)
+            continue;
+        Builder builder = builder_before(node);
+        Value *half = BUILD(&builder, "Cast", input);
+        node_set_int(producer_of(half), "to", ELEMENT_FLOAT16);
+        node_set_input(node, i, half);
     }
 }
 
@@ -102,16 +145,24 @@ static void cast_before(Graph *graph, Value *half)
 
 static Status widen(PassContext *context, Error *error)
 {
-    (void)error;
     Model *model = context->model;
     Graph *top = model->graph;
-    if (!needs_widening(model))
+    if (!has_half_weights(model))
+        return STATUS_OK;
+    const Facts *facts;
+    TRY(pass_facts(&facts, context, error));
+    if (!can_widen(model, facts))
         return STATUS_OK;
     GraphList graphs = graph_list_deep(&context->scratch, top);
     for (size_t i = 0; i < graphs.count; i++)
         widen_graph(model, graphs.items[i]);
+    FOR_EACH_NODE(node, top)
+        if (keeps_its_types(node))
+            narrow_inputs(facts, node);
     for (size_t i = 0; i < top->outputs.count; i++) {
         const Port *port = &top->outputs.items[i];
+        if (keeps_its_types(port->value->producer))
+            continue;
         if (is_half(port->type) && ports_find(&top->outputs, port->value) == port &&
             port->value->producer)
             cast_before(top, port->value);

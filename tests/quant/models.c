@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/quantized.h"
+#include "ir/attribute.h"
 #include "ir/check.h"
 #include "ir/query.h"
 #include "quant/quant.h"
@@ -142,6 +143,10 @@ static const struct {
      "Gelu", "no-kernel"},
     {ROWS "opset example 1; a = MatMul(x, w); p = example.Pick(a); y = MatMul(p, v)", 1, "MatMul",
      "not-runnable"},
+    {ROWS "a = MatMul(x, w); p = PickBoxes(a); y = MatMul(p, v)", 1, "MatMul", "not-runnable"},
+    {"input x float32[1,8,4]; const w float32[4,4] ~0.4; a = MatMul(x, w)\n"
+     "count, boxes, scores, classes = EfficientNMS_TRT(a, x); y = MatMul(boxes, w)",
+     1, "EfficientNMS_TRT", "not-runnable"},
     {"opset 12; input x float16[1,4,8,8]; const w float16[4,4,1,1] ~0.3\n"
      "h = Conv(x, w); y = Cast(h) to=float32",
      1, "Conv", "not in float"},
@@ -251,6 +256,31 @@ START_TEST(a_sum_kept_in_float_stays_so_in_the_runtime)
     ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
 }
 
+START_TEST(a_plugin_that_ends_a_half_model_still_reads_halves)
+{
+    quantized("opset example 1; input x float16[1,4,8,8]; const w float16[4,4,1,1] ~0.3\n"
+              "a = Conv(x, w); y = example.Pick(a)",
+              (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, 1);
+    const Node *cast = node_making(result.model, "y")->inputs[0]->producer;
+    ck_assert(node_is(cast, "Cast"));
+    ck_assert_int_eq(node_int(cast, "to", 0), ELEMENT_FLOAT16);
+}
+
+START_TEST(a_model_stuck_at_opset_11_gets_one_scale_a_weight)
+{
+    quantized("opset 11;" IMAGE
+              "const roi float32[0]; const zoom float32[4] 1 1 2 2; a = Conv(x, w)\n"
+              "b = Resize(a, roi, zoom) coordinate_transformation_mode=\"tf_half_pixel_for_nn\"\n"
+              "y = Conv(b, v)",
+              (QuantOptions){0});
+    ck_assert_int_eq(model_opset(result.model, ""), 11);
+    ck_assert(result.options.per_tensor);
+    ck_assert_uint_eq(result.warnings.count, 2);
+    ck_assert_uint_eq(result.integer_layers, 2);
+    ck_assert_double_gt(decibels(), 28);
+}
+
 START_TEST(the_stem_of_an_image_model_stays_float)
 {
     const char *model = "input x float32[1,3,32,32]; const w float32[4,3,1,1] ~0.5\n"
@@ -350,6 +380,8 @@ TEST_CASE(models)
     tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
     tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
     tcase_add_test(tcase, a_sum_kept_in_float_stays_so_in_the_runtime);
+    tcase_add_test(tcase, a_plugin_that_ends_a_half_model_still_reads_halves);
+    tcase_add_test(tcase, a_model_stuck_at_opset_11_gets_one_scale_a_weight);
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
