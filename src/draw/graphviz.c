@@ -90,16 +90,27 @@ static ssize_t append_to_text(void *text, const char *bytes, size_t size)
     return (ssize_t)size;
 }
 
+/*
+ * Made once and never freed. Graphviz's text plugin keeps a static pointer into the context, and
+ * would read freed memory when the next picture is laid out.
+ */
+static GVC_t *process_context(void)
+{
+    static GVC_t *context;
+    if (!context)
+        context = gvContext();
+    return context;
+}
+
 static Status lay_out(FILE *stream, Agraph_t *graph, const char *format, Error *error)
 {
-    GVC_t *context = gvContext();
+    GVC_t *context = process_context();
     Status status = STATUS_OK;
     if (gvLayout(context, graph, "dot") != 0)
         status = fail(error, STATUS_UNSUPPORTED, "Graphviz could not lay out the diagram");
     else if (gvRender(context, graph, format, stream) != 0)
         status = fail(error, STATUS_UNSUPPORTED, "the installed Graphviz cannot write %s", format);
     gvFreeLayout(context, graph);
-    gvFreeContext(context);
     return status;
 }
 
