@@ -27,12 +27,26 @@ static Status attach_weights(Load *load, const Runtime *runtime, OrtSessionOptio
     return STATUS_OK;
 }
 
+static bool has_half_default(const Graph *graph)
+{
+    for (size_t i = 0; i < graph->inputs.count; i++) {
+        const Tensor *stored = graph->inputs.items[i].value->initializer;
+        if (stored && stored->type == ELEMENT_FLOAT16)
+            return true;
+    }
+    return false;
+}
+
 static Status create(OrtSession **session, Load *load, const Runtime *runtime, const Model *model,
                      OrtSessionOptions *options, Error *error)
 {
     TRY(model_encode(&load->bytes, &load->detached, &load->arena, model, error));
     if (load->detached.count > 0)
         TRY(attach_weights(load, runtime, options, error));
+    /* In ONNX Runtime 1.24 this optimizer crashes on a float16 weight that is also an input. */
+    if (has_half_default(model->graph))
+        ORT_TRY(runtime, AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
+                                               "FuseFp16InitializerToFp32NodeTransformer"));
     OrtStatus *result = runtime->api->CreateSessionFromArray(runtime->environment, load->bytes.data,
                                                              load->bytes.length, options, session);
     if (ort_check(runtime, result, error) == STATUS_OK)

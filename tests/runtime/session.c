@@ -43,6 +43,16 @@ static Status run_scaling(Text *result, void *model, Error *error)
     return status;
 }
 
+START_TEST(loads_a_half_weight_that_is_also_an_input)
+{
+    Model *model = sketch("input x float16[1,4,8,8]; input w float16[4,4,1,1]\n"
+                          "const w float16[4,4,1,1] ~0.3; a = Conv(x, w); y = Relu(a)\n"
+                          "output y float16[1,4,8,8]");
+    Session *session;
+    assert_ok(session_open(&session, runtime, model, &(SessionOptions){.threads = 1}, &test_error));
+    session_free(session);
+}
+
 START_TEST(runs_on_unaligned_input_and_returns_empty_output)
 {
     Text result = {0};
@@ -98,6 +108,7 @@ END_TEST
 TEST_CASE(session)
 {
     tcase_add_checked_fixture(tcase, open_runtime, close_runtime);
+    tcase_add_test(tcase, loads_a_half_weight_that_is_also_an_input);
     tcase_add_test(tcase, runs_on_unaligned_input_and_returns_empty_output);
     tcase_add_test(tcase, survives_allocation_faults);
     tcase_add_test(tcase, quotes_why_a_model_does_not_load);
