@@ -30,7 +30,7 @@ static Value *integer_bias(const Builder *builder, const RoundedLayer *rounded, 
     const Tensor *bias = rounded->bias;
     Tensor *scales = tensor_copy(arena, rounded->scales);
     Tensor *integers = tensor_new(arena, ELEMENT_INT32, bias->rank, bias->dims);
-    if (!scales || !integers)
+    if (!scales || !integers || scales->count == 0)
         return NULL;
     for (size_t i = 0; i < scales->count; i++)
         tensor_set_real(scales, i, (float)tensor_real(scales, i) * input_step);
