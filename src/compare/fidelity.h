@@ -40,6 +40,9 @@ typedef struct {
     const char *layout; /* such as "anchor-free detector, 80 classes"; "" for plain tensors */
     /* A detector whose reference has no confident detection. The kind is then FIDELITY_TENSORS. */
     bool detects_nothing;
+    /* Printable. A warning that a part which mAP does not see, such as masks, is ruined; or NULL.
+     */
+    const char *blind_spot;
     VECTOR(PartError) parts; /* of a large output, from an even choice of its elements */
     size_t worst_part;
     VECTOR(PictureDetections) pictures; /* of a detector, in the order of the samples */

@@ -1,4 +1,5 @@
 /* Adding up the verdicts on single samples. */
+#include "base/printable.h"
 #include "compare/verdict.h"
 
 static void sum_parts(Fidelity *fidelity, Arena *arena, const Layout *layout,
@@ -24,18 +25,50 @@ static void sum_parts(Fidelity *fidelity, Arena *arena, const Layout *layout,
     fidelity->value = MAX(1 - worst, 0);
 }
 
-/* What the detections do not show: masks and keypoints. */
+/* Masks, keypoints, angles, and the outputs that are no part of the head. */
+static bool lies_beside_boxes(const Layout *layout, const Part *part)
+{
+    return !layout->outputs.items[part->output].is_in_head ||
+           (part->output == layout->head.box.output && part->begin >= layout->head.extra);
+}
+
 static double loss_beside_boxes(const Fidelity *fidelity, const Layout *layout)
 {
     double loss = 0;
     for (size_t k = 0; k < fidelity->parts.count; k++) {
-        const Part *part = &layout->parts.items[k];
         double relative = deviation_relative(&fidelity->parts.items[k].deviation);
-        if (!layout->outputs.items[part->output].is_in_head ||
-            (part->output == layout->head.box.output && part->begin >= layout->head.extra))
+        if (lies_beside_boxes(layout, &layout->parts.items[k]))
             loss += relative * relative;
     }
     return loss;
+}
+
+static bool is_ruined_unseen(const Layout *layout, const Part *part, const Deviation *deviation)
+{
+    /* Keypoints are places in the whole image, so a small share of them is many pixels. */
+    static const double ruined = 0.5, ruined_keypoints = 0.1;
+    bool is_in_head = layout->outputs.items[part->output].is_in_head;
+    /* Angles count in the overlap. Counts and shapes change with any detection gained or lost. */
+    if (!lies_beside_boxes(layout, part) || (is_in_head && layout->head.task == TASK_ORIENTED) ||
+        deviation->holds_labels || deviation->misshapen > 0)
+        return false;
+    bool is_keypoints = is_in_head && layout->head.task == TASK_POSE;
+    return deviation_relative(deviation) >= (is_keypoints ? ruined_keypoints : ruined);
+}
+
+static const char *find_blind_spot(Arena *arena, const Fidelity *fidelity, const Layout *layout)
+{
+    for (size_t k = 0; k < fidelity->parts.count; k++) {
+        const PartError *sum = &fidelity->parts.items[k];
+        if (is_ruined_unseen(layout, &layout->parts.items[k], &sum->deviation))
+            return arena_printf(
+                arena,
+                "the error is %.0f%% in %s%s'%s', which the fidelity does not show: "
+                "it rests on the boxes, scores and classes",
+                100 * deviation_relative(&sum->deviation), sum->part, sum->part[0] ? " of " : "",
+                printable(arena, sum->output));
+    }
+    return NULL;
 }
 
 static void copy_pictures(Fidelity *fidelity, Arena *arena, const Verdict *verdict)
@@ -71,6 +104,7 @@ Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout, cons
         fidelity->kind = FIDELITY_DETECTOR;
         fidelity->value = matches_precision(&total.matches).map50_95;
         fidelity->loss = total.harm / total.weight + loss_beside_boxes(fidelity, layout);
+        fidelity->blind_spot = find_blind_spot(arena, fidelity, layout);
     } else if (total.answers > 0) {
         fidelity->kind = FIDELITY_CLASSIFIER;
         fidelity->value = (double)total.agreements / (double)total.answers;

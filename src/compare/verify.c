@@ -4,9 +4,14 @@
 #include <math.h>
 
 #include "base/printable.h"
+#include "compare/deviation.h"
+#include "compare/layout.h"
 
 /* From here up a value is more likely a mask than a result. */
 static const double least_mask = 1e4;
+
+/* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
+static const double least_part_size = 1;
 
 /* Rounding is relative both to an element and to the typical size of the sums that made it. */
 static double tolerance_of(ElementType type)
@@ -17,12 +22,35 @@ static double tolerance_of(ElementType type)
     return type == ELEMENT_FLOAT16 ? half : single;
 }
 
-static double typical_size(const Tensor *tensor)
+/* The fields of a tensor from `begin` up to `end`. */
+typedef struct {
+    Fold fold;
+    size_t begin, end;
+} Slice;
+
+static Slice whole_of(const Tensor *tensor)
+{
+    return (Slice){{1, 1, tensor->count}, 0, 1};
+}
+
+static size_t slice_count(Slice slice)
+{
+    return slice.fold.outer * (slice.end - slice.begin) * slice.fold.inner;
+}
+
+/* Where the slice's element `index` lies in the tensor. */
+static size_t slice_place(Slice slice, size_t index)
+{
+    size_t run = (slice.end - slice.begin) * slice.fold.inner;
+    return (index / run * slice.fold.fields + slice.begin) * slice.fold.inner + index % run;
+}
+
+static double typical_size(const Tensor *tensor, Slice slice)
 {
     double squares = 0;
     size_t count = 0;
-    for (size_t i = 0; i < tensor->count; i++) {
-        double value = tensor_real(tensor, i);
+    for (size_t i = 0; i < slice_count(slice); i++) {
+        double value = tensor_real(tensor, slice_place(slice, i));
         if (fabs(value) < least_mask) {
             squares += value * value;
             count++;
@@ -53,6 +81,31 @@ static void append_element(Text *text, const Tensor *tensor, size_t index)
         text_printf(text, "%" PRId64, tensor_int(tensor, index));
 }
 
+static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
+                         const Tensor *actual, Slice slice, double typical)
+{
+    bool is_float = element_is_float(expected->type);
+    size_t wrong = 0, first = 0;
+    for (size_t i = 0; i < slice_count(slice); i++) {
+        size_t place = slice_place(slice, i);
+        bool agrees =
+            floats_agree(largest, tensor_real(expected, place), tensor_real(actual, place),
+                         tolerance_of(expected->type), typical);
+        if (!is_float)
+            agrees = tensor_int(expected, place) == tensor_int(actual, place);
+        if (!agrees && wrong++ == 0)
+            first = place;
+    }
+    if (wrong > 0) {
+        text_printf(reason, "%zu of %zu elements differ; at %zu, ", wrong, slice_count(slice),
+                    first);
+        append_element(reason, expected, first);
+        text_append(reason, " became ");
+        append_element(reason, actual, first);
+    }
+    return wrong == 0;
+}
+
 bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual)
 {
     if (expected->type != actual->type || !tensor_same_shape(expected, actual)) {
@@ -67,22 +120,32 @@ bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const 
         text_append(reason, "its elements changed");
         return false;
     }
-    bool is_float = element_is_float(expected->type);
-    double typical = is_float ? typical_size(expected) : 0;
-    size_t wrong = 0, first = 0;
-    for (size_t i = 0; i < expected->count; i++) {
-        bool agrees = floats_agree(largest, tensor_real(expected, i), tensor_real(actual, i),
-                                   tolerance_of(expected->type), typical);
-        if (!(is_float ? agrees : tensor_int(expected, i) == tensor_int(actual, i)) && wrong++ == 0)
-            first = i;
+    Slice whole = whole_of(expected);
+    return slices_agree(reason, largest, expected, actual, whole, typical_size(expected, whole));
+}
+
+/* Beside boxes in pixels, the rounding allowed to the whole output would hide a change of scores.
+ */
+static bool parts_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
+                        const Layout *layout, size_t output)
+{
+    const OutputLayout *whole = &layout->outputs.items[output];
+    Fold fold = fold_at(expected->rank, expected->dims, whole->axis);
+    if (whole->axis == 0 || fold.fields != whole->fields || !element_is_float(expected->type) ||
+        tensor_equal(expected, actual))
+        return true;
+    for (size_t i = 0; i < layout->parts.count; i++) {
+        const Part *part = &layout->parts.items[i];
+        if (part->output != output)
+            continue;
+        Slice slice = {fold, part->begin, part->end};
+        double typical = MAX(typical_size(expected, slice), least_part_size);
+        if (!slices_agree(reason, largest, expected, actual, slice, typical)) {
+            text_printf(reason, " (%s)", part->name);
+            return false;
+        }
     }
-    if (wrong > 0) {
-        text_printf(reason, "%zu of %zu elements differ; at %zu, ", wrong, expected->count, first);
-        append_element(reason, expected, first);
-        text_append(reason, " became ");
-        append_element(reason, actual, first);
-    }
-    return wrong == 0;
+    return true;
 }
 
 /* What one worker has seen. Its samples come in rising order. */
@@ -96,11 +159,12 @@ typedef struct {
 
 typedef struct {
     Session *before, *after;
+    Layout layout; /* of the new model */
     Witness *witnesses;
 } Hearing;
 
-static void compare_outputs(Witness *witness, const Sample *sample, const TensorList *before,
-                            const TensorList *after)
+static void compare_outputs(Witness *witness, const Layout *layout, const Sample *sample,
+                            const TensorList *before, const TensorList *after)
 {
     witness->samples++;
     for (size_t i = 0; i < after->count; i++) {
@@ -111,8 +175,9 @@ static void compare_outputs(Witness *witness, const Sample *sample, const Tensor
             continue;
         witness->has_elements[i] |= expected->count > 0;
         Text reason = {0};
-        if (!tensors_agree(&reason, &witness->largest, expected, actual) &&
-            witness->mismatch.length == 0) {
+        bool agrees = tensors_agree(&reason, &witness->largest, expected, actual) &&
+                      parts_agree(&reason, &witness->largest, expected, actual, layout, i);
+        if (!agrees && witness->mismatch.length == 0) {
             witness->first_wrong = sample->index;
             text_append(&witness->mismatch, "output '");
             text_append_printable(&witness->mismatch, after->items[i].name);
@@ -135,7 +200,8 @@ static Status verify_sample(void *user, const Sample *sample, size_t worker, Err
     else if (session_run(&after, hearing->after, &sample->inputs, error) != STATUS_OK)
         status = error_prefix(error, "the new model");
     else
-        compare_outputs(&hearing->witnesses[worker], sample, &before.outputs, &after.outputs);
+        compare_outputs(&hearing->witnesses[worker], &hearing->layout, sample, &before.outputs,
+                        &after.outputs);
     results_free(&before);
     results_free(&after);
     return status;
@@ -180,6 +246,7 @@ Status models_verify(Verification *result, Arena *arena, const Bench *bench, con
     }
     if (!hearing.witnesses || arena->failed)
         return fail_memory(error);
+    TRY(layout_find(&hearing.layout, arena, after, error));
     Status status = bench_open_session(&hearing.before, bench, before, error);
     if (status != STATUS_OK)
         error_prefix(error, "the original model");

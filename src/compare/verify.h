@@ -19,7 +19,10 @@ typedef struct {
     StringList not_compared; /* names of sequences, maps and strings */
 } Verification;
 
-/* Each output of `after` is compared with the output of that name in `before`. */
+/*
+ * Each output of `after` is compared with the output of that name in `before`, whole and then part
+ * by part.
+ */
 Status models_verify(Verification *result, Arena *arena, const Bench *bench, const Model *before,
                      const Model *after, Error *error);
 

@@ -42,6 +42,9 @@ static void add_figures(Page *page, const Diff *diff)
                    page_format(page, "%.3f", before->precision.map50_95),
                    page_format(page, "%.3f", after->precision.map50_95));
     page_add(page, "</dl>\n");
+    if (diff->fidelity.blind_spot)
+        page_add(page, "<p class='finding warning'><span class='badge'>warning</span> {}</p>\n",
+                 diff->fidelity.blind_spot);
     for (size_t i = 0; i < diff->unpaired.count; i++)
         page_add(page,
                  "<p class='finding warning'><span class='badge'>warning</span> Only one model has "

@@ -203,6 +203,8 @@ static Status verify(QuantResult *result, Run *run, Error *error)
     if (fidelity->detects_nothing)
         warn(result, "the float model detects nothing on these samples, which usually means wrong "
                      "preprocessing; check --preset, --scale, --mean, --std and --channels");
+    if (fidelity->blind_spot)
+        warn(result, "%s", fidelity->blind_spot);
     return STATUS_OK;
 }
 

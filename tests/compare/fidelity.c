@@ -178,6 +178,35 @@ START_TEST(selected_rows_are_compared_with_their_twins)
 }
 END_TEST
 
+static const struct {
+    int extras;
+    double gain, other_gain;
+    const char *warning;
+} blind_spots[] = {
+    {6, 0.98, 0.8, NULL}, {6, 0.8, 1, "20% in keypoints of 'y'"},   {6, 1, 0, "100% in 'other'"},
+    {2, 0.8, 1, NULL},    {2, 0, 1, "100% in mask weights of 'y'"},
+};
+
+START_TEST(ruin_that_the_boxes_do_not_show_gets_a_warning)
+{
+    const char *source =
+        "input x float32[1,3,1,20]; const p int64[3] 1 -1 20; const k float32[1,4,1] 640\n"
+        "const e float32[1,%d,1] %g; const o float32[1,2,1,1] %g; const big float32[] 100\n"
+        "r = Reshape(x, p); s = Sigmoid(r); m = ReduceMax(s) axes=[1]; b = Mul(m, k)\n"
+        "far = Mul(m, big); extra = Mul(far, e); y = Concat(b, s, extra) axis=1\n"
+        "mean = ReduceMean(x) axes=[1]; other = Mul(mean, o); output y; output other";
+    int extras = blind_spots[_i].extras;
+    Fidelity fidelity =
+        measure(sketch(source, extras, 1.0, 1.0),
+                sketch(source, extras, blind_spots[_i].gain, blind_spots[_i].other_gain));
+    ck_assert(fidelity.kind == FIDELITY_DETECTOR && fidelity.value == 1);
+    if (blind_spots[_i].warning)
+        assert_contains(fidelity.blind_spot, blind_spots[_i].warning);
+    else
+        ck_assert_ptr_null(fidelity.blind_spot);
+}
+END_TEST
+
 START_TEST(threads_and_order_change_no_bit)
 {
     Bench bench = picture_bench();
@@ -216,6 +245,17 @@ START_TEST(verifying_forgives_only_rounding)
     Verification vacuous = verify(empty, empty);
     ck_assert(!vacuous.mismatch && vacuous.always_empty.count == 1 &&
               vacuous.not_compared.count == 1);
+}
+END_TEST
+
+#define BESIDE_BOXES(gain)                                                                         \
+    X "const c float32[] " gain "; b = Mul(x, big); s = Sigmoid(x); t = Mul(s, c)\n"               \
+      "y = Concat(b, t) axis=1; output y"
+
+START_TEST(verifying_holds_scores_to_their_own_size)
+{
+    ck_assert_ptr_null(verify(BESIDE_BOXES("1"), BESIDE_BOXES("1.00005")).mismatch);
+    assert_contains(verify(BESIDE_BOXES("1"), BESIDE_BOXES("1.002")).mismatch, "(3:6 of axis 1)");
 }
 END_TEST
 
@@ -310,8 +350,11 @@ TEST_CASE(fidelity)
     tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
     tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
     tcase_add_test(tcase, selected_rows_are_compared_with_their_twins);
+    tcase_add_loop_test(tcase, ruin_that_the_boxes_do_not_show_gets_a_warning, 0,
+                        COUNT_OF(blind_spots));
     tcase_add_test(tcase, threads_and_order_change_no_bit);
     tcase_add_test(tcase, verifying_forgives_only_rounding);
+    tcase_add_test(tcase, verifying_holds_scores_to_their_own_size);
     tcase_add_loop_test(tcase, the_jump_is_found_whatever_the_form_and_the_names, 0,
                         COUNT_OF(quantized_chains));
     tcase_add_test(tcase, running_out_of_memory_is_survived);

@@ -142,6 +142,8 @@ static Status compare(Run *run, Error *error)
                      "%s detects nothing in these samples, which usually means wrong "
                      "preprocessing; only its raw outputs were compared",
                      run->diff.reference.path);
+    if (run->diff.fidelity.blind_spot)
+        console_warn(run->command, "%s", run->diff.fidelity.blind_spot);
     if (run->diff.fidelity.evidence == 0)
         console_warn(run->command,
                      "the outputs hold no numbers to compare, so the fidelity means nothing");
