@@ -1,6 +1,5 @@
 /* onnx-quant: repairs a model, quantizes it, and measures the result. */
-#include <sys/stat.h>
-
+#include "base/same_file.h"
 #include "html/reports.h"
 #include "io/io.h"
 #include "tools/cli/console.h"
@@ -15,23 +14,15 @@ typedef struct {
     QuantResult result;
 } Tool;
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    if (!a || !b)
-        return false;
-    return same_string(a, b) || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
 static bool is_input(const Tool *tool, const char *path)
 {
     for (size_t i = 0; i < tool->settings.stats.count; i++)
-        if (same_file(path, tool->settings.stats.items[i]))
+        if (paths_lead_to_same_file(path, tool->settings.stats.items[i]))
             return true;
     if (tool->sources.dataset && dataset_uses_file(tool->sources.dataset, path))
         return true;
-    bool replaces_model = path == tool->settings.output && same_file(path, tool->settings.model);
+    bool replaces_model =
+        path == tool->settings.output && paths_lead_to_same_file(path, tool->settings.model);
     return model_uses_file(tool->model, path) && !replaces_model;
 }
 
@@ -45,7 +36,7 @@ static Status check_outputs(const Tool *tool, Error *error)
         if (is_input(tool, paths[i]))
             return fail(error, STATUS_INVALID, "%s: an output may not replace an input", paths[i]);
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (same_file(paths[earlier], paths[i]))
+            if (paths[earlier] && paths_lead_to_same_file(paths[earlier], paths[i]))
                 return fail(error, STATUS_INVALID, "%s: named as two outputs", paths[i]);
         TRY(output_probe(paths[i], error));
     }

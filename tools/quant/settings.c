@@ -118,8 +118,9 @@ static const Option statistics_options[] = {
 
 static bool has_image_options(const ImageOptions *image)
 {
-    return image->preset || image->size.height || image->resize || image->channels ||
-           image->layout || image->scale != 0 || image->mean.count || image->std.count;
+    return image->preset || image->size.height || image->resize || image->crop_fraction != 0 ||
+           image->channels || image->layout || image->scale != 0 || image->mean.count ||
+           image->std.count;
 }
 
 static void check_sources(const Settings *settings, Command *command)
