@@ -170,11 +170,7 @@ static Status compare_layers(Diff *diff, Arena *arena, const Bench *bench, const
 {
     size_t indices[MOST_LAYER_SAMPLES];
     Bench few = *bench;
-    few.samples =
-        (SampleSet){bench->samples.dataset, indices, MIN(bench->samples.count, MOST_LAYER_SAMPLES)};
-    for (size_t i = 0; i < few.samples.count; i++)
-        indices[i] =
-            sample_set_index(&bench->samples, i * bench->samples.count / few.samples.count);
+    few.samples = sample_set_thin(indices, MOST_LAYER_SAMPLES, &bench->samples);
     diff->has_layers = true;
     return layers_compare(&diff->layers, arena, &few, reference, candidate, error);
 }

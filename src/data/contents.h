@@ -24,9 +24,6 @@ struct Dataset {
     const char *preprocessing, *assumptions, *fingerprint;
 };
 
-/* The first source of images, whose pictures a sample lists; or NULL. */
-const Source *dataset_pictured_source(const Dataset *dataset);
-
 /* A source of one item serves every row. */
 static inline const Item *row_item(const Row *row, const Source *source)
 {

@@ -19,7 +19,8 @@ bool dataset_is_random(const Dataset *dataset)
     return dataset->sources.count == 0;
 }
 
-const Source *dataset_pictured_source(const Dataset *dataset)
+/* The first source of images, whose pictures a sample lists; or NULL. */
+static const Source *dataset_pictured_source(const Dataset *dataset)
 {
     for (size_t i = 0; i < dataset->sources.count; i++)
         if (dataset->sources.items[i].has_images)

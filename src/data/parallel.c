@@ -91,6 +91,14 @@ SampleSet all_samples(Dataset *dataset)
     return (SampleSet){.dataset = dataset, .count = dataset_count(dataset)};
 }
 
+SampleSet sample_set_thin(size_t *indices, size_t most, const SampleSet *samples)
+{
+    size_t count = MIN(samples->count, most);
+    for (size_t i = 0; i < count; i++)
+        indices[i] = sample_set_index(samples, i * samples->count / count);
+    return (SampleSet){samples->dataset, indices, count};
+}
+
 typedef struct {
     const SampleSet *samples;
     SampleJob *job;

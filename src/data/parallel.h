@@ -27,6 +27,8 @@ typedef struct {
 } SampleSet;
 
 SampleSet all_samples(Dataset *dataset);
+/* Up to `most` of the samples, evenly spread. The result borrows `indices`, which holds as many. */
+SampleSet sample_set_thin(size_t *indices, size_t most, const SampleSet *samples);
 
 static inline size_t sample_set_index(const SampleSet *samples, size_t position)
 {

@@ -30,7 +30,8 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
     return arena_printf(arena, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
 }
 
-const char *path_extension(const char *path)
+/* From the last dot of the base name, or the end of the string. */
+static const char *path_extension(const char *path)
 {
     const char *dot = strrchr(path_base(path), '.');
     return dot ? dot : path + strlen(path);

@@ -9,8 +9,6 @@ const char *path_base(const char *path);
 const char *path_folder(Arena *arena, const char *path);
 /* An absolute `name` stays as it is. */
 const char *path_join(Arena *arena, const char *folder, const char *name);
-/* From the last dot of the base name, or the end of the string. */
-const char *path_extension(const char *path);
 /* `extensions` is like ".jpg .png"; case does not matter. */
 bool path_has_extension(const char *path, const char *extensions);
 

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <nettle/base64.h>
 
+#include "data/paths.h"
 #include "html/measures.h"
 
 enum {
@@ -92,9 +93,8 @@ static Status add_pair(Page *page, Arena *arena, Dataset *dataset, const Picture
     Backdrop backdrop = {dataset, picture->place, ceil(zoom * width), ceil(zoom * height), NULL};
     TRY(encode_image(&backdrop.base64, arena, &picture->image, error));
 
-    const char *slash = strrchr(picture->path, '/');
     page_add(page, "<div class='pair'>\n<p class='aside'><code>{}</code></p>\n",
-             page_name(page, slash ? slash + 1 : picture->path));
+             page_name(page, path_base(picture->path)));
     add_side(page, &backdrop, names[0], &found->reference);
     add_side(page, &backdrop, names[1], &found->candidate);
     page_add(page, "</div>\n");

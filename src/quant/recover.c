@@ -7,11 +7,11 @@ enum { PROBE_SAMPLES = 4, FIRST_STRETCHES = 12, MOST_RANKING_TRIALS = 36 };
 
 #define CLEAR_GAIN 0.02
 
-/* Agreement that is counted, not summed, moves by about one over the root of the count. */
 #define DETECTOR_BAR 0.8
 #define CLASSIFIER_BAR 0.9
 #define TENSOR_BAR 0.8
 #define BLIND_DETECTOR_BAR 0.5
+/* Agreement that is counted, not summed, moves by about one over the root of the count. */
 #define CHANCE_ALLOWANCE 0.8
 #define LOWEST_BAR 0.3
 
@@ -158,17 +158,11 @@ static Status find_fewest(Trial *best, size_t *spared, Search *search, Error *er
 
 static Status open_prober(Search *search, Error *error)
 {
-    const SampleSet *pool = &search->recovery->probes;
-    size_t count = MIN(pool->count, PROBE_SAMPLES);
-    size_t *indices = ARENA_ARRAY(&search->arena, size_t, count);
+    size_t *indices = ARENA_ARRAY(&search->arena, size_t, PROBE_SAMPLES);
     if (!indices)
         return fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i * pool->count / count;
-        indices[i] = pool->indices ? pool->indices[place] : place;
-    }
     Bench bench = search->recovery->judge->bench;
-    bench.samples = (SampleSet){pool->dataset, indices, count};
+    bench.samples = sample_set_thin(indices, PROBE_SAMPLES, &search->recovery->probes);
     bench.workers.progress = NULL;
     return judge_open(&search->prober, search->subject, &bench, error);
 }
