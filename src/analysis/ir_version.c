@@ -58,7 +58,8 @@ static void note_opsets(int64_t *version, const Model *model)
              classical < COUNT_OF(classical_releases) ? classical_releases[classical] : INT64_MAX);
 }
 
-int64_t model_least_ir_version(const Model *model)
+/* The lowest that has the model's opsets, element types and fields; INT64_MAX if none is known. */
+static int64_t model_least_ir_version(const Model *model)
 {
     int64_t version = model->functions.count ? IR_WITH_FUNCTIONS : IR_WITH_TRUE_INITIALIZERS;
     raise_to(&version, model_fields_ir_version(model));

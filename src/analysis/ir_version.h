@@ -10,10 +10,7 @@ enum {
     IR_OF_OLD_RUNTIMES = 9,        /* the newest that ONNX Runtime 1.15 to 1.17 load */
 };
 
-/* The lowest that has the model's opsets, element types and fields; INT64_MAX if none is known. */
-int64_t model_least_ir_version(const Model *model);
-
-/* That, for a stamp that is missing or needlessly shuts out old runtimes; otherwise its own. */
+/* The lowest that suffices, if its stamp is missing or shuts out old runtimes; else the stamp. */
 int64_t model_fitting_ir_version(const Model *model);
 
 #endif

@@ -58,9 +58,6 @@ const Parameter *signature_input(const Signature *signature, size_t index);
 const Parameter *signature_output(const Signature *signature, size_t index);
 const AttributeSpec *signature_attribute(const Signature *signature, const char *name);
 
-/* Whether that input of the node may be a tensor of this type. False for an unknown operator. */
-bool node_accepts_element(const Node *node, size_t index, ElementType element);
-
 /*
  * Whether the node breaks its operator's signature. If so, and `why` is not NULL, appends a
  * printable clause that has the node as its subject: "lacks the required attribute 'axis'".

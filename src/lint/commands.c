@@ -19,7 +19,8 @@ static bool is_printable(Arena *arena, const char *string)
     return same_string(text_finish(&shown, arena), string);
 }
 
-const char *shell_quoted(Arena *arena, const char *path)
+/* One printable word that a shell reads back as `path`, and that no tool takes for an option. */
+static const char *shell_quoted(Arena *arena, const char *path)
 {
     if (path[0] == '-')
         path = arena_printf(arena, "./%s", path);

@@ -7,7 +7,4 @@
 /* Quotes the model's path, and names the outputs after it. */
 void commands_prepare(Lint *lint);
 
-/* One printable word that a shell reads back as `path`, and that no tool takes for an option. */
-const char *shell_quoted(Arena *arena, const char *path);
-
 #endif

@@ -87,11 +87,6 @@ static size_t place_of(const char *name)
     return place;
 }
 
-const Pass *prune_find_pass(const char *name)
-{
-    return prune_pass_at(place_of(name));
-}
-
 static Status refuse_name(const char *name, Error *error)
 {
     Suggestions suggestions = {.typed = name};

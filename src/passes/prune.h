@@ -27,7 +27,5 @@ Status model_make_loadable(Model *model, ChangeLog *log, Error *error);
 
 /* The passes that can be chosen or skipped, in the order in which they run. NULL past the end. */
 const Pass *prune_pass_at(size_t index);
-/* NULL when there is none of that name. */
-const Pass *prune_find_pass(const char *name);
 
 #endif

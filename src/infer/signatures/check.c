@@ -190,10 +190,3 @@ bool node_breaks_signature(Text *why, const Node *node, const Facts *facts)
                      opset);
     return node_misfits(why, node, signature, facts);
 }
-
-bool node_accepts_element(const Node *node, size_t index, ElementType element)
-{
-    const Signature *signature = node_signature(node);
-    const Parameter *parameter = signature ? signature_input(signature, index) : NULL;
-    return parameter && allows(parameter, element);
-}
