@@ -7,8 +7,8 @@
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-/* Masks begin at -10000. Large positive numbers are more often honest, like 32768 for audio. */
-static const double mildest_mask = -1e4, mildest_fill = 1e6, greatest_half = 65504;
+/* Large positive numbers are more often honest than negative ones, like 32768 for audio. */
+static const double mildest_fill = 1e6, greatest_half = 65504;
 /* No honest logit is this large, and a mask that is subtracted is positive. */
 static const double mildest_logit_mask = 1e3;
 static const double least_outlier = 100, outlier_ratio = 64, greatest_outlier_share = 0.02;
@@ -25,7 +25,7 @@ static bool is_extreme(double number, ElementType type, bool is_logit)
 {
     if (is_logit)
         return fabs(number) >= mildest_logit_mask;
-    return number <= mildest_mask ||
+    return number <= -MILDEST_MASK ||
            number >= (type == ELEMENT_FLOAT16 ? greatest_half : mildest_fill);
 }
 
@@ -81,7 +81,7 @@ static void mark_logits(Search *search, const Node *node)
     if (!is_softmax && !(output && search->is_logit[output->id]))
         return;
     for (size_t i = 0; i < node->input_count; i++)
-        if (node->inputs[i] && (is_softmax || passes_on(node, i, mildest_mask)))
+        if (node->inputs[i] && (is_softmax || passes_on(node, i, -MILDEST_MASK)))
             search->is_logit[node->inputs[i]->id] = true;
 }
 
@@ -166,7 +166,7 @@ const Extreme *extremes_find(Arena *arena, const Model *model, const Facts *fact
 bool outliers_find(Outliers *outliers, Weights *weights, const Value *value)
 {
     const WeightScan *scan = weights_scan(weights, value);
-    if (!scan || scan->peak < least_outlier || scan->peak >= -mildest_mask)
+    if (!scan || scan->peak < least_outlier || scan->peak >= MILDEST_MASK)
         return false;
     const Tensor *tensor = value_stored_tensor(value);
     size_t large = 0, most = (size_t)(greatest_outlier_share * (double)tensor->count);

@@ -5,6 +5,9 @@
 #include "analysis/weights.h"
 #include "infer/facts.h"
 
+/* Masks begin at this magnitude. */
+#define MILDEST_MASK 1e4
+
 typedef struct {
     const Value *source; /* the constant, or NULL if the tensor holds nothing extreme */
     double number;

@@ -10,8 +10,6 @@
 /* A spectrogram has a transform and a filter bank before its Log, and perhaps a pre-emphasis. */
 enum { FRONT_END_DEPTH = 3 };
 
-static const double MILDEST_MASK = -1e4;
-
 struct FloatPlan {
     const Facts *facts;
     Layers layers;
@@ -203,7 +201,7 @@ static bool dequantizes_mask(const Node *node)
     const Tensor *integers = node_is_dequantize(node) ? value_stored(node_input(node, 0)) : NULL;
     Grid grid;
     return integers && element_bits(integers->type) <= 16 &&
-           encoding_grid(&grid, operand_encoding(node, 0)) && grid.low <= MILDEST_MASK;
+           encoding_grid(&grid, operand_encoding(node, 0)) && grid.low <= -MILDEST_MASK;
 }
 
 static bool makes_mask(const FloatPlan *plan, const Node *node)

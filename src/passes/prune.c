@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/ir_version.h"
+#include "analysis/opsets.h"
 #include "base/suggest.h"
 #include "infer/signature.h"
 #include "ir/query.h"
@@ -15,8 +16,6 @@
 
 /* A round undoes chains of any length, so real models settle in two to four. */
 enum { MOST_ROUNDS = 64 };
-/* The first in which Q and DQ take a scale for each channel. */
-enum { PER_CHANNEL_OPSET = 13 };
 
 typedef enum {
     STAGE_REQUIRED, /* the others count on these */

@@ -2,9 +2,8 @@
 #ifndef QUANT_PREPARE_H
 #define QUANT_PREPARE_H
 
+#include "analysis/opsets.h"
 #include "passes/pass.h"
-
-enum { PER_CHANNEL_OPSET = 13 };
 
 /* onnx-prune's repairs, that opset if the model can be converted, and float32 inside. */
 Status model_prepare(Model *model, ChangeLog *log, Error *error);

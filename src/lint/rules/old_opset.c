@@ -1,9 +1,8 @@
 #include <inttypes.h>
 
+#include "analysis/opsets.h"
 #include "lint/rule.h"
 #include "passes/convert_opset.h"
-
-enum { OPSET_WITH_CHANNEL_SCALES = 13 };
 
 static const Fix convert = {"convert-opset", true, "convert the operators to opset 13", NULL};
 
@@ -18,7 +17,7 @@ static bool has_weights_to_quantize(Lint *lint)
 static void check(Lint *lint)
 {
     int64_t opset = model_opset(lint->model, "");
-    if (opset <= 0 || opset >= OPSET_WITH_CHANNEL_SCALES || !has_weights_to_quantize(lint))
+    if (opset <= 0 || opset >= PER_CHANNEL_OPSET || !has_weights_to_quantize(lint))
         return;
     Finding *finding = lint_at_graph(lint, lint->model->graph,
                                      "opset %" PRId64 " has no per-channel scales", opset);
@@ -27,7 +26,7 @@ static void check(Lint *lint)
         "with QDQ format requires onnx opset version 13 or above\". What 1.26 writes "
         "fails to load with \"Unrecognized attribute: axis for operator "
         "DequantizeLinear\".";
-    const Node *obstacle = opset_obstacle(lint->model, lint->facts, OPSET_WITH_CHANNEL_SCALES);
+    const Node *obstacle = opset_obstacle(lint->model, lint->facts, PER_CHANNEL_OPSET);
     if (!obstacle) {
         lint_fix(lint, finding, &convert);
         return;

@@ -1,17 +1,18 @@
 #include <inttypes.h>
 
 #include "analysis/operands.h"
+#include "analysis/opsets.h"
 #include "ir/attribute.h"
 #include "lint/rule.h"
 
 /* From here on, the mean probability is at most half a step of 1/256, and rounds to 0. */
-enum { LEAST_WIDE_AXIS = 512, OPSET_WITH_SINGLE_AXIS = 13 };
+enum { LEAST_WIDE_AXIS = 512 };
 
 /* 0 when it is not a number. */
 static int64_t softmax_width(const Lint *lint, const Node *node)
 {
     const Fact *input = fact_of(lint->facts, node_input(node, 0));
-    bool flattens = node_opset(node) < OPSET_WITH_SINGLE_AXIS;
+    bool flattens = node_opset(node) < ONE_AXIS_SOFTMAX_OPSET;
     size_t first;
     if (!fact_axis(&first, input, node_int(node, "axis", flattens ? 1 : -1)))
         return 0;

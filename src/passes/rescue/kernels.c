@@ -1,3 +1,4 @@
+#include "analysis/opsets.h"
 #include "analysis/quantized.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
@@ -5,8 +6,6 @@
 #include "ir/names.h"
 #include "ir/query.h"
 #include "passes/rescue/steps.h"
-
-enum { OPSET_OF_ONE_AXIS_SOFTMAX = 13 };
 
 static bool has_one_scale(Encoding encoding)
 {
@@ -42,8 +41,8 @@ static void quantize_outputs(Node *node, Encoding encoding)
 
 static bool softmax_means_the_same(const Node *node)
 {
-    bool was_old = node_int(node, "opset", 0) < OPSET_OF_ONE_AXIS_SOFTMAX;
-    bool is_old = model_opset(node->graph->model, "") < OPSET_OF_ONE_AXIS_SOFTMAX;
+    bool was_old = node_int(node, "opset", 0) < ONE_AXIS_SOFTMAX_OPSET;
+    bool is_old = model_opset(node->graph->model, "") < ONE_AXIS_SOFTMAX_OPSET;
     return was_old == is_old || node_int(node, "axis", 0) == -1;
 }
 

@@ -1,12 +1,10 @@
 /* Arithmetic with one constant a channel belongs in the layer's weight and bias. */
 #include <math.h>
 
+#include "analysis/extremes.h"
 #include "passes/rewrite.h"
 #include "passes/simplify/linear_layer.h"
 #include "passes/simplify/simplifications.h"
-
-/* A number this large is a mask. In a bias it would set the scale of the layer's output. */
-#define LEAST_MASK 1e4
 
 static bool varies_only_by_channel(const Tensor *tensor, const LinearLayer *layer)
 {
@@ -22,7 +20,7 @@ static bool varies_only_by_channel(const Tensor *tensor, const LinearLayer *laye
     return true;
 }
 
-/* The factor or the addend for each channel; NULL if one is out of bounds. */
+/* The factor or the addend for each channel; NULL for a mask, which would set the layer's scale. */
 static double *read_numbers(PassContext *context, const Node *node, const Tensor *tensor,
                             size_t channels)
 {
@@ -30,7 +28,7 @@ static double *read_numbers(PassContext *context, const Node *node, const Tensor
     for (size_t i = 0; numbers && i < channels; i++) {
         double number = tensor_real(tensor, i % tensor->count);
         numbers[i] = node_is(node, "Div") ? 1 / number : node_is(node, "Sub") ? -number : number;
-        if (!isless(fabs(numbers[i]), LEAST_MASK))
+        if (!isless(fabs(numbers[i]), MILDEST_MASK))
             return NULL;
     }
     return numbers;
