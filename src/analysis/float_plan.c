@@ -48,11 +48,6 @@ static bool is_op(const Node *node, const char *op_type)
     return same_string(node_float_op(node), op_type);
 }
 
-static bool is_conversion(const Node *node)
-{
-    return node_is_quantize(node) || node_is_dequantize(node);
-}
-
 static bool any_is_real(const FloatPlan *plan, Value *const *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -125,7 +120,7 @@ static bool is_norm_input(const FloatPlan *plan, const Node *node, size_t index)
 static bool is_residual_stream(const FloatPlan *plan, const Node *node, const Node *cause)
 {
     (void)plan, (void)cause;
-    return is_op(node, "Add") || is_op(node, "Sum") || is_conversion(node) ||
+    return is_op(node, "Add") || is_op(node, "Sum") || node_is_conversion(node) ||
            node_has_trait(node, OP_MOVES_DATA);
 }
 
@@ -214,7 +209,8 @@ static bool makes_mask(const FloatPlan *plan, const Node *node)
 static bool carries_mask_on(const Node *node)
 {
     return is_op(node, "Add") || is_op(node, "Sub") || is_op(node, "Where") ||
-           is_op(node, "ReduceMax") || is_conversion(node) || node_has_trait(node, OP_MOVES_DATA);
+           is_op(node, "ReduceMax") || node_is_conversion(node) ||
+           node_has_trait(node, OP_MOVES_DATA);
 }
 
 static void spread_masks(FloatPlan *plan)

@@ -111,8 +111,7 @@ static bool is_learned(const Layers *layers, const Node *node)
 
 static bool keeps_softmax(const Node *node)
 {
-    return node_has_trait(node, OP_MOVES_DATA) || node_is(node, "Cast") || node_is_quantize(node) ||
-           node_is_dequantize(node);
+    return node_has_trait(node, OP_MOVES_DATA) || node_is(node, "Cast") || node_is_conversion(node);
 }
 
 static void flow_forward(Layers *layers, const Node *node)

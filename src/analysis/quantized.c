@@ -23,7 +23,7 @@ static const Kernel kernels[] = {
     {"MatMulInteger", "", "MatMul", "ddzz"},
 };
 
-static bool is_conversion(const Node *node, const char *op_type)
+static bool is_standard_or_microsoft(const Node *node, const char *op_type)
 {
     return node && same_string(node->op_type, op_type) &&
            (!node->domain[0] || same_string(node->domain, MICROSOFT_DOMAIN));
@@ -31,12 +31,17 @@ static bool is_conversion(const Node *node, const char *op_type)
 
 bool node_is_quantize(const Node *node)
 {
-    return is_conversion(node, "QuantizeLinear");
+    return is_standard_or_microsoft(node, "QuantizeLinear");
 }
 
 bool node_is_dequantize(const Node *node)
 {
-    return is_conversion(node, "DequantizeLinear");
+    return is_standard_or_microsoft(node, "DequantizeLinear");
+}
+
+bool node_is_conversion(const Node *node)
+{
+    return node_is_quantize(node) || node_is_dequantize(node);
 }
 
 const Kernel *kernel_of(const Node *node)

@@ -9,6 +9,8 @@
 /* Of ONNX's domain or of ONNX Runtime's. Both accept NULL. */
 bool node_is_quantize(const Node *node);
 bool node_is_dequantize(const Node *node);
+/* Either of them. */
+bool node_is_conversion(const Node *node);
 
 /* An operator that works on integers in place of a float one. */
 typedef struct {

@@ -37,7 +37,7 @@ static void follow(Search *search, const Value *value)
             if (value->output_index < outputs->count)
                 reach(search, outputs->items[value->output_index].value, decider);
         }
-    } else if (node_is_quantize(node) || node_is_dequantize(node)) {
+    } else if (node_is_conversion(node)) {
         reach(search, node_input(node, 0), decider);
     } else if (node->subgraphs.count == 0) {
         for (size_t i = 0; i < node->input_count; i++)

@@ -12,6 +12,12 @@ const Fix shield_fix = {
     .options = "--shield",
 };
 
+const Fix rescue_fix = {
+    .pass = "rescue",
+    .description = "return it to float",
+    .options = "--rescue",
+};
+
 static bool is_printable(Arena *arena, const char *string)
 {
     Text shown = {0};

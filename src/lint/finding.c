@@ -2,6 +2,7 @@
 #include "analysis/emptiness.h"
 #include "analysis/quantized.h"
 #include "base/printable.h"
+#include "infer/notes.h"
 #include "lint/rule.h"
 
 enum { LONGEST_PATH = 48, ANCESTORS_AT_ONCE = 12 };
@@ -118,8 +119,7 @@ void lint_blame_emptiness(Lint *lint, Finding *finding, const Value *value)
 
 const char *lint_node(Lint *lint, const Node *node)
 {
-    return arena_printf(lint->arena, "%s '%s'", printable(lint->arena, node->op_type),
-                        printable(lint->arena, node_label(node)));
+    return node_words(lint->arena, node);
 }
 
 const char *lint_name(Lint *lint, const Value *value)

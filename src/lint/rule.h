@@ -66,6 +66,8 @@ void lint_blame_emptiness(Lint *lint, Finding *finding, const Value *value);
 
 /* Hides from ONNX Runtime's quantizer what must stay float. */
 extern const Fix shield_fix;
+/* Returns to float what should never have been quantized. */
+extern const Fix rescue_fix;
 /* The safe fix that makes an initializer of a value known before the model runs, or NULL. */
 const Fix *lint_folding_fix(const Lint *lint, const Value *value);
 

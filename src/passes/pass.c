@@ -2,6 +2,7 @@
 
 #include "analysis/shield_mark.h"
 #include "base/printable.h"
+#include "infer/notes.h"
 #include "passes/rewrite.h"
 #include "passes/size_checks.h"
 
@@ -106,9 +107,7 @@ void pass_warn(PassContext *context, const char *format, ...)
 
 const char *pass_node_name(PassContext *context, const Node *node)
 {
-    Arena *arena = &context->scratch;
-    return arena_printf(arena, "%s '%s'", printable(arena, node->op_type),
-                        printable(arena, node_label(node)));
+    return node_words(&context->scratch, node);
 }
 
 const char *pass_value_name(PassContext *context, const Value *value)

@@ -18,7 +18,7 @@ static Status replan(const Facts **facts, const FloatPlan **plan, PassContext *c
 static bool is_quantized(const Model *model)
 {
     FOR_EACH_NODE_DEEP(node, model->graph)
-        if (node_is_quantize(node) || node_is_dequantize(node) || kernel_of(node))
+        if (node_is_conversion(node) || kernel_of(node))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "infer/declare.h"
 #include "io/io.h"
+#include "passes/preconditions.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/runtime_options.h"
@@ -132,7 +133,7 @@ static Status survey_file(Run *run, const char *path, Error *error)
         return error_prefix(error, "%s", path);
     TRY(facts_infer(&run->facts, run->model, error));
     Survey survey = survey_model(&run->command->arena, run->model, run->facts, &settings->filter);
-    bool has_conflict = survey_has_conflict(&survey);
+    bool has_conflict = facts_fatal_conflict(run->facts) != NULL;
     if (settings->check && !has_conflict)
         TRY(check_shapes(run, &survey, error));
     TRY(print_survey(run, &survey, error));

@@ -85,16 +85,6 @@ Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const 
     return survey;
 }
 
-bool survey_has_conflict(const Survey *survey)
-{
-    const Notes *notes = facts_notes(survey->facts);
-    for (size_t i = 0; i < notes->conflicts.count; i++) {
-        if (!notes->conflicts.items[i].in_branch)
-            return true;
-    }
-    return false;
-}
-
 const char *fact_words(Arena *arena, const Fact *fact)
 {
     Text text = {0};

@@ -44,8 +44,6 @@ typedef struct {
 /* Incomplete if the arena fails. */
 Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const Filter *filter);
 ShapeClass class_of(const Fact *fact);
-/* Whether one of the conflicts stops every run. */
-bool survey_has_conflict(const Survey *survey);
 
 /* The arena is for scratch. */
 void text_append_summary(Text *text, Arena *arena, const Survey *survey);

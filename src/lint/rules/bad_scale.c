@@ -8,7 +8,7 @@ static const double BIAS_TOLERANCE = 0.01;
 
 static bool is_scale(const Node *node, size_t index)
 {
-    if (node_is_quantize(node) || node_is_dequantize(node))
+    if (node_is_conversion(node))
         return index == 1;
     const Kernel *kernel = kernel_of(node);
     return kernel && (kernel_role(kernel, index) == 's' || kernel_role(kernel, index) == 'S');

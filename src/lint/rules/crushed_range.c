@@ -14,12 +14,6 @@ static const double COARSEST_MASKED_STEP = 2;
 /* In pixels: a small object is no wider. */
 static const double COARSEST_BOX_STEP = 16;
 
-static const Fix rescue = {
-    .pass = "rescue",
-    .description = "return it to float",
-    .options = "--rescue",
-};
-
 typedef struct {
     Lint *lint;
     const FloatPlan *plan;
@@ -46,7 +40,7 @@ static void advise(const Search *search, Finding *finding, const Node *node)
     if (float_plan_protects(search->plan, node)) {
         finding->help = "This part should have stayed float. With the float model at hand, "
                         "onnx-quant does better than a rescue.";
-        lint_fix(search->lint, finding, &rescue);
+        lint_fix(search->lint, finding, &rescue_fix);
     } else {
         finding->help = "Quantize the float model again, and keep this tensor in float.";
     }

@@ -6,12 +6,6 @@
 
 enum { MOST_SHOWN = 8 };
 
-static const Fix rescue = {
-    .pass = "rescue",
-    .description = "return it to float",
-    .options = "--rescue",
-};
-
 static const Tensor *stored_integers(const Node *node)
 {
     return node_is_dequantize(node) ? value_stored(node_input(node, 0)) : NULL;
@@ -62,7 +56,7 @@ static void check(Lint *lint)
         finding->consequence =
             "A size that is rounded down comes out one short. The model loads, and then gives a "
             "wrong shape or stops with \"Non concat axis dimensions must match\".";
-        lint_fix(lint, finding, &rescue);
+        lint_fix(lint, finding, &rescue_fix);
     }
 }
 

@@ -22,8 +22,8 @@ static bool is_marked_integer(const Node *node)
 
 static bool computes_in_float(const FloatPlan *plan, const Node *node)
 {
-    return float_plan_is_activation(plan, node_output(node, 0)) && !node_is_quantize(node) &&
-           !node_is_dequantize(node) && !is_marked_integer(node);
+    return float_plan_is_activation(plan, node_output(node, 0)) && !node_is_conversion(node) &&
+           !is_marked_integer(node);
 }
 
 static const char *consequence_for(const Target *target)
