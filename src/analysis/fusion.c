@@ -10,21 +10,6 @@
 /* Bounds the walks along a chain of Reshapes, which a broken model may close into a cycle. */
 enum { LONGEST_CHAIN = 8 };
 
-ElementType conversion_type(const Node *conversion)
-{
-    const Tensor *zero_point = value_stored(node_input(conversion, 2));
-    if (zero_point)
-        return zero_point->type;
-    if (node_is_quantize(conversion) && !node_input(conversion, 2))
-        return (ElementType)node_int(conversion, "output_dtype", ELEMENT_UINT8);
-    const Value *integers = node_input(conversion, 0);
-    if (!node_is_dequantize(conversion) || !integers)
-        return ELEMENT_UNDEFINED;
-    if (node_is_quantize(integers->producer))
-        return conversion_type(integers->producer);
-    return value_stored(integers) ? value_stored(integers)->type : ELEMENT_UNDEFINED;
-}
-
 static double clip_bound(const Node *clip, size_t index, const char *attribute, double none)
 {
     if (!node_input(clip, index))

@@ -31,7 +31,4 @@ Fusion node_fusion(const Node *node, const Target *target);
  */
 Node *value_quantizer(const Value *value);
 
-/* The type of the integers that a Q writes or a DQ reads; undefined if that is not stated. */
-ElementType conversion_type(const Node *conversion);
-
 #endif

@@ -44,6 +44,21 @@ bool node_is_conversion(const Node *node)
     return node_is_quantize(node) || node_is_dequantize(node);
 }
 
+ElementType conversion_type(const Node *conversion)
+{
+    const Tensor *zero_point = value_stored(node_input(conversion, 2));
+    if (zero_point)
+        return zero_point->type;
+    if (node_is_quantize(conversion) && !node_input(conversion, 2))
+        return (ElementType)node_int(conversion, "output_dtype", ELEMENT_UINT8);
+    const Value *integers = node_input(conversion, 0);
+    if (!node_is_dequantize(conversion) || !integers)
+        return ELEMENT_UNDEFINED;
+    if (node_is_quantize(integers->producer))
+        return conversion_type(integers->producer);
+    return value_stored(integers) ? value_stored(integers)->type : ELEMENT_UNDEFINED;
+}
+
 const Kernel *kernel_of(const Node *node)
 {
     for (size_t i = 0; node && i < COUNT_OF(kernels); i++)
@@ -108,7 +123,8 @@ Value *node_operand(const Node *node, size_t index)
 
 static Encoding encoding_at(const Node *node, size_t position)
 {
-    return (Encoding){node_input(node, position), node_input(node, position + 1)};
+    return (Encoding){node_input(node, position), node_input(node, position + 1),
+                      node_is_conversion(node) ? conversion_type(node) : ELEMENT_UNDEFINED};
 }
 
 Encoding operand_encoding(const Node *node, size_t index)
@@ -149,7 +165,9 @@ bool encoding_grid(Grid *grid, Encoding encoding)
     const Tensor *zero = value_stored(encoding.zero_point);
     if (!scale || scale->count != 1 || (encoding.zero_point && (!zero || zero->count != 1)))
         return false;
-    ElementType type = zero ? zero->type : ELEMENT_UINT8;
+    ElementType type = zero ? zero->type : encoding.type;
+    if (type == ELEMENT_UNDEFINED)
+        type = ELEMENT_UINT8;
     if (!element_is_integer(type) || element_bits(type) > 32)
         return false;
     int64_t levels = INT64_C(1) << element_bits(type);

@@ -11,6 +11,8 @@ bool node_is_quantize(const Node *node);
 bool node_is_dequantize(const Node *node);
 /* Either of them. */
 bool node_is_conversion(const Node *node);
+/* The type of the integers that a Q writes or a DQ reads; undefined if that is not stated. */
+ElementType conversion_type(const Node *conversion);
 
 /* An operator that works on integers in place of a float one. */
 typedef struct {
@@ -42,6 +44,7 @@ Value *node_operand(const Node *node, size_t index);
 typedef struct {
     Value *scale;      /* NULL when there is no encoding */
     Value *zero_point; /* NULL means 0 */
+    ElementType type;  /* of the integers of a Q or a DQ, if known; otherwise undefined */
 } Encoding;
 
 /* Of the integers that a DQ or a kernel reads as that operand. */

@@ -18,6 +18,9 @@
     ROUNDED_LAYER "p = Sigmoid(ad); j = Concat(ad, p) axis=1\n"                                    \
                   "jq = QuantizeLinear(j, coarse, zero); y = DequantizeLinear(jq, coarse, zero)\n" \
                   "output y"
+#define SIGNED_LAYER                                                                               \
+    "opset 21; input x float32[1,2,1,2]; const w float32[2,2,1,1] ~1; const s float32[] 0.1\n"     \
+    "a = Conv(x, w); aq = QuantizeLinear(a, s) output_dtype=3\n"
 #define INTEGER_DETECTOR                                                                           \
     PROLOGUE "a = QLinearConv(xq, s, z, wi, s, wz, s, z); t = Transpose(a)\n"                      \
              "p = com.microsoft.QLinearSigmoid(t, s, z, s, z)\n"                                   \
@@ -36,6 +39,10 @@ static const struct {
     {LAYER "const six float32[] 0.023529412; aq = QuantizeLinear(a, six, zero)\n"
            "ad = DequantizeLinear(aq, six, zero); y = Neg(ad); output y",
      LAYER_OPERATORS " Clip Neg"},
+    /* Signed integers without a zero point stand for no Relu, also when they are moved. */
+    {SIGNED_LAYER "ad = DequantizeLinear(aq, s); y = Neg(ad); output y", "Conv Neg"},
+    {SIGNED_LAYER "t = Transpose(aq); ad = DequantizeLinear(t, s); y = Neg(ad); output y",
+     "Conv Transpose Neg"},
     /* The largest value that calibration saw is no bound, and one pair may follow another. */
     {ROUNDED_LAYER
      "const most float32[] 0.294117647; i = ArgMax(ad); c = Cast(i) to=float32\n"

@@ -31,6 +31,8 @@ static void quantize_outputs(Node *node, Encoding encoding)
         Node *quantize = build_node(&after, "QuantizeLinear", VALUES(NULL, encoding.scale));
         if (encoding.zero_point)
             node_add_input(quantize, encoding.zero_point);
+        else if (encoding.type != ELEMENT_UNDEFINED && encoding.type != ELEMENT_UINT8)
+            node_set_int(quantize, "output_dtype", encoding.type);
         Model *model = node->graph->model;
         Value *reals = value_new(node->graph, fresh_value_name(model, "%s_float", integers->name));
         node_set_output(quantize, 0, integers);
@@ -56,7 +58,8 @@ static bool can_raise(const Node *node, const Kernel *kernel)
         char role = kernel_role(kernel, i);
         if (role == 'b' && node->inputs[i])
             return false;
-        if (role == 's' && !has_one_scale((Encoding){node->inputs[i], node_input(node, i + 1)}))
+        if (role == 's' && !has_one_scale((Encoding){.scale = node->inputs[i],
+                                                     .zero_point = node_input(node, i + 1)}))
             return false;
     }
     return true;
