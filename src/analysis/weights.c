@@ -1,5 +1,7 @@
 #include "analysis/weights.h"
 
+#include <math.h>
+
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -82,17 +84,6 @@ bool gemm_is_scaled(const Node *node)
     return node_is(node, "Gemm") && (node_float(node, "alpha", 1) != 1 || gemm_scales_bias(node));
 }
 
-bool gemm_scaling_can_fold(const Node *node)
-{
-    if (!gemm_is_scaled(node))
-        return false;
-    if (node_float(node, "alpha", 1) != 1 &&
-        !is_float_tensor(value_stored_tensor(node_input(node, WEIGHT_INPUT))))
-        return false;
-    return !gemm_scales_bias(node) ||
-           is_float_tensor(value_stored_tensor(node_input(node, BIAS_INPUT)));
-}
-
 int weight_output_axis(const Node *node, size_t rank)
 {
     if (rank < 2)
@@ -139,4 +130,23 @@ const WeightScan *weights_scan(Weights *weights, const Value *value)
         weights->scans[value->id] = arena_copy(weights->arena, &scan, 1, sizeof scan);
     }
     return weights->scans[value->id];
+}
+
+static bool can_absorb(Weights *weights, const Value *value, double factor)
+{
+    const WeightScan *scan = weights_scan(weights, value);
+    if (!scan)
+        return false;
+    const Tensor *peak =
+        tensor_scalar(weights->arena, value_stored_tensor(value)->type, scan->peak * factor);
+    return peak && isfinite(tensor_real(peak, 0));
+}
+
+bool gemm_scaling_can_fold(Weights *weights, const Node *node)
+{
+    double alpha = node_float(node, "alpha", 1), beta = node_float(node, "beta", 1);
+    if (alpha != 1 && !can_absorb(weights, node_input(node, WEIGHT_INPUT), alpha) &&
+        !can_absorb(weights, node_input(node, 0), alpha))
+        return false;
+    return !gemm_scales_bias(node) || can_absorb(weights, node_input(node, BIAS_INPUT), beta);
 }

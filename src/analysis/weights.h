@@ -20,8 +20,6 @@ bool hidden_weight_is_tied(const Value *value);
 bool bias_is_shared(const Node *node);
 /* Whether it is a Gemm whose alpha, or whose beta with a bias present, is not 1. */
 bool gemm_is_scaled(const Node *node);
-/* Also that each factor other than 1 has a float constant to be folded into. */
-bool gemm_scaling_can_fold(const Node *node);
 
 enum { NO_CHANNEL_AXIS = -1 };
 
@@ -45,5 +43,8 @@ typedef struct Weights Weights;
 Weights *weights_new(Arena *arena, const Model *model);
 /* Along the output channels of its first weighted user. NULL unless it stores readable floats. */
 const WeightScan *weights_scan(Weights *weights, const Value *value);
+
+/* Whether each factor of a scaled Gemm has a float constant that can take it without overflow. */
+bool gemm_scaling_can_fold(Weights *weights, const Node *node);
 
 #endif

@@ -122,6 +122,10 @@ static const Example weights[] = {
      SCORES "const b float32[2] ~1; y = Gemm(s, w, b) alpha=0.25; output y\n"},
     {"gemm-scaling", FIRES, "Write the factor as a Mul",
      SCORES "y = Gemm(s, x) alpha=0.25; output y\n"},
+    {"gemm-scaling", FIRES, "Write the factor as a Mul",
+     "input x float16[2,2]; const w float16[2,2] 40000; y = Gemm(x, w) alpha=2.0; output y\n"},
+    {"gemm-scaling", REPAIRED, "alpha 0.25 and beta 1",
+     "input x float32[2,2]; const w float32[2,2] ~1; y = Gemm(w, x) alpha=0.25; output y\n"},
     {"gemm-scaling", SILENT, NULL, SCORES "y = Gemm(s, w) beta=0.5; output y\n"},
 
     {"half-precision", FIRES, "warning[half-precision]",

@@ -14,7 +14,7 @@ static void check(Lint *lint)
         finding->consequence =
             "The integer kernel of ONNX Runtime 1.17, 1.18 and 1.26 multiplies the bias by "
             "alpha too, with no error, and has no beta.";
-        if (gemm_scaling_can_fold(node))
+        if (gemm_scaling_can_fold(lint->weights, node))
             lint_fix(lint, finding, &fold);
         else
             finding->help = "Write the factor as a Mul of its own, or keep the node in float.";
@@ -30,6 +30,6 @@ const Rule gemm_scaling_rule = {
             "adding the bias. The model is right with graph optimizations off and wrong in "
             "a default session.",
     .remedy = "onnx-prune multiplies the factors into the weight and the bias, when those are "
-              "constant.",
+              "constant and would not overflow.",
     .check = check,
 };
