@@ -9,6 +9,10 @@
     "const two int64[] 2; index = Gather(kept, two) axis=1\n"                                      \
     "chosen = Gather(boxes, index) axis=1\n"
 
+#define COUNTED                                                                                    \
+    "input x float32[8]; const bar float32[] 0.5; passes = Greater(x, bar)\n"                      \
+    "ones = Cast(passes) to=int64; count = ReduceSum(ones)\n"
+
 static const Example dataflow[] = {
     {"reduce-over-empty", REPAIRED, "reduces axis 1 of 'chosen'",
      DETECTIONS "y = ReduceMax(chosen) axes=[1] keepdims=0; output y\n"},
@@ -28,6 +32,15 @@ static const Example dataflow[] = {
      DETECTIONS "y = Relu(chosen); output y\n"},
     {"data-dependent-shape", FIRES, "NonZero 'at_node'",
      "input x float32[8]; at = NonZero(x); y = Gather(x, at); output y\n"},
+    {"data-dependent-shape", FIRES, "Slice 'y_node' can keep nothing",
+     COUNTED "const first int64[1] 0; y = Slice(x, first, count); output y\n"},
+    {"data-dependent-shape", FIRES, "TopK 'y_node' can keep nothing",
+     COUNTED "y, at = TopK(x, count); output y\n"},
+    {"data-dependent-shape", SILENT, NULL,
+     "input x float32[8]; const k int64[1] 3; y, at = TopK(x, k); output y\n"},
+    {"data-dependent-shape", SILENT, NULL,
+     "input x float32[8,4]; input length int64[1]; const first int64[1] 0\n"
+     "const w float32[4,4] ~1; part = Slice(x, first, length); y = MatMul(part, w); output y\n"},
     {"data-dependent-shape", SILENT, NULL, DETECTIONS "output index\n"},
 
     {"float-shape-operand", REPAIRED, "Resize 'y_node' takes its shape from 's'",

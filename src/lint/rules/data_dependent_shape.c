@@ -1,4 +1,5 @@
 #include "analysis/emptiness.h"
+#include "analysis/float_plan.h"
 #include "analysis/schedule.h"
 #include "lint/rule.h"
 
@@ -12,15 +13,28 @@ typedef struct {
 typedef struct {
     Lint *lint;
     Origin **by_value;
+    const FloatPlan *plan; /* made on first use */
     VECTOR(Origin *) exposed;
 } Search;
+
+/* Among the layers, such a size is a length that the caller gives, rather than a selection. */
+static bool keeps_counted_part(Search *search, const Node *node)
+{
+    const Lint *lint = search->lint;
+    if ((!node_is(node, "Slice") && !node_is(node, "TopK")) ||
+        !fact_can_run_empty(fact_of(lint->facts, node_output(node, 0))))
+        return false;
+    if (!search->plan)
+        search->plan = float_plan_new(lint->scratch, lint->model, lint->facts);
+    return search->plan && float_plan_protects(search->plan, node);
+}
 
 static Origin *origin_of(Search *search, const Node *node)
 {
     for (size_t i = 0; i < node->input_count; i++)
         if (node->inputs[i] && search->by_value[node->inputs[i]->id])
             return search->by_value[node->inputs[i]->id];
-    if (!node_has_trait(node, OP_DATA_DEPENDENT))
+    if (!node_has_trait(node, OP_DATA_DEPENDENT) && !keeps_counted_part(search, node))
         return NULL;
     return arena_copy(search->lint->arena, &(Origin){.node = node}, 1, sizeof(Origin));
 }
@@ -66,7 +80,8 @@ static void check(Lint *lint)
 {
     if (lint->is_quantized)
         return;
-    Search search = {lint, ARENA_ARRAY(lint->scratch, Origin *, lint->model->values.count), {0}};
+    Search search = {lint,
+                     .by_value = ARENA_ARRAY(lint->scratch, Origin *, lint->model->values.count)};
     NodeList schedule = schedule_deep(lint->scratch, lint->model->graph);
     for (size_t i = 0; search.by_value && i < schedule.count; i++)
         visit(&search, schedule.items[i]);
@@ -79,7 +94,9 @@ const Rule data_dependent_shape_rule = {
     .severity = SEVERITY_WARNING,
     .summary = "float tensors after NMS or NonZero can be empty",
     .detects = "NonMaxSuppression, NonZero, Compress or the like, followed by float tensors "
-               "that have no elements when it keeps nothing. A model that ends with the "
+               "that have no elements when it keeps nothing. A Slice or a TopK after the "
+               "last layers counts too, when the data decides how much it keeps. "
+               "A model that ends with the "
                "indices themselves is fine, and so is one that is already shielded or "
                "quantized.",
     .harm = "ONNX Runtime's calibrator adds a ReduceMin and a ReduceMax to each float "
