@@ -15,4 +15,7 @@
 bool node_evaluate(const Tensor **outputs, Arena *arena, const Node *node,
                    const Tensor *const *inputs, const Fact *const *shapes);
 
+/* What a Constant node holds, in whichever attribute; it may be sparse or damaged. Or NULL. */
+const Tensor *constant_node_tensor(Arena *arena, const Node *node);
+
 #endif

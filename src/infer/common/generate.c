@@ -4,39 +4,11 @@
 #include "infer/common/rules.h"
 #include "infer/engine/contents.h"
 #include "infer/engine/engine.h"
-
-static const Tensor *attribute_tensor(Arena *arena, const Attribute *attribute)
-{
-    switch (attribute->kind) {
-    case ATTRIBUTE_TENSOR:
-        return attribute->tensor;
-    case ATTRIBUTE_INT:
-        return tensor_view(arena, ELEMENT_INT64, 0, NULL,
-                           arena_copy(arena, &attribute->integer, 1, sizeof(int64_t)));
-    case ATTRIBUTE_FLOAT:
-        return tensor_scalar(arena, ELEMENT_FLOAT, attribute->real);
-    case ATTRIBUTE_INTS:
-        return tensor_of_ints(arena, attribute->integers, attribute->count);
-    case ATTRIBUTE_FLOATS:
-        return tensor_of_floats(arena, attribute->reals, attribute->count);
-    default:
-        return NULL;
-    }
-}
+#include "infer/evaluate.h"
 
 void infer_constant_node(Inference *in)
 {
-    const Attribute *attribute = in->node->attributes.items;
-    if (in->node->attributes.count != 1 || attribute->reference)
-        return;
-    if (attribute->kind == ATTRIBUTE_STRING || attribute->kind == ATTRIBUTE_STRINGS) {
-        Shape shape = shape_scalar();
-        if (attribute->kind == ATTRIBUTE_STRINGS)
-            shape_append(&shape, infer_number(in, (int64_t)attribute->count));
-        infer_output(in, 0, ELEMENT_STRING, &shape);
-        return;
-    }
-    const Tensor *tensor = attribute_tensor(in->arena, attribute);
+    const Tensor *tensor = constant_node_tensor(in->arena, in->node);
     if (!in->arena->failed)
         infer_output_fact(in, 0, infer_stored_fact(in, tensor));
 }

@@ -1,4 +1,5 @@
 /* Operators that make a tensor from attributes, sizes or indices. */
+#include "infer/evaluate.h"
 #include "infer/evaluation/kernels.h"
 #include "infer/evaluation/view.h"
 
@@ -11,8 +12,11 @@ static const Tensor *tensor_of_strings(Arena *arena, size_t rank, const Bytes *s
     return tensor;
 }
 
-static const Tensor *tensor_of_attribute(Arena *arena, const Attribute *attribute)
+const Tensor *constant_node_tensor(Arena *arena, const Node *node)
 {
+    const Attribute *attribute = node->attributes.items;
+    if (node->attributes.count != 1 || attribute->reference)
+        return NULL;
     switch (attribute->kind) {
     case ATTRIBUTE_TENSOR:
         return attribute->tensor;
@@ -37,10 +41,7 @@ static const Tensor *tensor_of_attribute(Arena *arena, const Attribute *attribut
 
 bool evaluate_constant(Evaluation *evaluation)
 {
-    const AttributeList *attributes = &evaluation->node->attributes;
-    if (attributes->count != 1)
-        return false;
-    const Tensor *tensor = tensor_of_attribute(evaluation->arena, &attributes->items[0]);
+    const Tensor *tensor = constant_node_tensor(evaluation->arena, evaluation->node);
     evaluation->outputs[0] = tensor;
     return tensor && tensor->state == TENSOR_SOUND;
 }
