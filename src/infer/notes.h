@@ -25,14 +25,14 @@ typedef enum {
     CONDITION_FIXED,    /* an input size that is declared dynamic has one possible value */
     CONDITION_MULTIPLE, /* an input size must be a multiple of `number`, or nearly */
     CONDITION_RANGE,    /* an input size must not be too small, or too large */
-    CONDITION_EQUAL,    /* any other relation between input sizes */
+    CONDITION_RELATION, /* any other relation between input sizes */
 } ConditionKind;
 
 /* What the sizes of the inputs must satisfy for the model to run. */
 typedef struct {
     ConditionKind kind;
     const Node *node; /* the first that demands it */
-    const Expr *size; /* the input size, but for CONDITION_EQUAL */
+    const Expr *size; /* the input size, but for CONDITION_RELATION */
     int64_t number;
     const char *message; /* "height must be a multiple of 32 for Concat 'join' to fit" */
 } Condition;

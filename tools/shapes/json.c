@@ -136,7 +136,7 @@ static void add_conditions(Writer *writer, json_t *root, const Notes *notes)
     static const char *const kinds[] = {[CONDITION_FIXED] = "fixed",
                                         [CONDITION_MULTIPLE] = "multiple",
                                         [CONDITION_RANGE] = "range",
-                                        [CONDITION_EQUAL] = "relation"};
+                                        [CONDITION_RELATION] = "relation"};
     Json *json = &writer->json;
     json_t *list = json_add_array(json, root, "conditions");
     for (size_t i = 0; i < notes->conditions.count; i++) {

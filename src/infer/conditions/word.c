@@ -23,7 +23,7 @@ static void add_relation(Facts *facts, const Demand *demand)
         arena, demand->kind == DEMAND_AT_LEAST ? "must be at least %s" : "must equal %s", other);
     if (demand->kind == DEMAND_BROADCAST)
         rule = arena_printf(arena, "%s (unless one of them is 1)", rule);
-    add_condition(facts, (Condition){.kind = CONDITION_EQUAL, demand->node}, demand->sizes[0],
+    add_condition(facts, (Condition){.kind = CONDITION_RELATION, demand->node}, demand->sizes[0],
                   rule);
 }
 
