@@ -33,8 +33,7 @@ const Node *trace_maker(const Value *value)
             const PortList *outputs = &node_graph(node, "then_branch")->outputs;
             value = value->output_index < outputs->count ? outputs->items[value->output_index].value
                                                          : NULL;
-        } else if (node_is_quantize(node) || node_is_dequantize(node) || node_is(node, "Cast") ||
-                   node_is(node, "Identity")) {
+        } else if (node_is_conversion(node) || node_is(node, "Cast") || node_is(node, "Identity")) {
             value = node_input(node, 0);
         } else {
             return node;

@@ -76,8 +76,7 @@ static const Node *only_reader(const Matcher *matcher, const Value *source, cons
             const Node *reader = use->node;
             if (++seen == MOST_READERS)
                 return NULL;
-            if ((node_is_quantize(reader) || node_is_dequantize(reader)) &&
-                node_output(reader, 0)) {
+            if (node_is_conversion(reader) && node_output(reader, 0)) {
                 forms[count++] = reader->outputs[0];
             } else if (node_operand(reader, 0) == forms[next] && reader != found &&
                        could_stand_for(matcher, reader, node)) {

@@ -12,16 +12,11 @@ static Mark mark_of(Severity severity)
     return marks[severity];
 }
 
-static bool converts(const Node *node)
-{
-    return node_is_quantize(node) || node_is_dequantize(node);
-}
-
 void pin_finding(Folding *folding, const Finding *finding)
 {
-    if (!converts(finding->node))
+    if (!node_is_conversion(finding->node))
         folding_pin(folding, finding->node, NULL);
-    if (finding->tensor && !converts(finding->tensor->producer))
+    if (finding->tensor && !node_is_conversion(finding->tensor->producer))
         folding_pin(folding, NULL, finding->tensor);
 }
 

@@ -161,7 +161,7 @@ static void add_arrow(Composition *composition, const Value *value, Card *to)
 /* Whether the input is a scale or a zero point, which the card tells as a step and a range. */
 static bool is_encoding_input(const Node *node, size_t index)
 {
-    if (node_is_quantize(node) || node_is_dequantize(node))
+    if (node_is_conversion(node))
         return index > 0;
     const Kernel *kernel = kernel_of(node);
     int role = kernel ? kernel_role(kernel, index) : 0;
