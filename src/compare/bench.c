@@ -2,7 +2,10 @@
 
 Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error)
 {
-    SessionOptions options = {bench->optimization, .threads = 1, .provider = bench->provider};
+    SessionOptions options = {.optimization = bench->optimization,
+                              .threads = 1,
+                              .provider = bench->provider,
+                              .without_pool = bench->without_pool};
     return session_open(session, bench->runtime, model, &options, error);
 }
 
@@ -15,8 +18,9 @@ Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error
 Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
 {
     *runner = (Runner){.model = model, .other_form = bench->other_form};
-    SessionOptions options = {bench->optimization, workers_count(&bench->workers, SIZE_MAX),
-                              bench->provider};
+    SessionOptions options = {.optimization = bench->optimization,
+                              .threads = workers_count(&bench->workers, SIZE_MAX),
+                              .provider = bench->provider};
     return session_open(&runner->session, bench->runtime, model, &options, error);
 }
 

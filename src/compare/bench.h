@@ -11,6 +11,7 @@ typedef struct {
     Optimization optimization;
     const char *provider;
     Dataset *other_form; /* the same images, for a model that `samples` do not fit; may be NULL */
+    bool without_pool;   /* see SessionOptions */
 } Bench;
 
 /* A session for the bench's workers to share. */

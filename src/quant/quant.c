@@ -61,6 +61,7 @@ static Status run_calibration(Run *run, Shard shard, Error *error)
         TRY(digest_model(&statistics->model, run->model, error));
     Bench bench = bench_for(run, run->split.calibration, "calibrating");
     bench.provider = sources->provider;
+    bench.without_pool = true;
     return calibrate(&run->subject, &bench, error);
 }
 

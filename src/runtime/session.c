@@ -14,6 +14,8 @@ static Status configure(OrtSessionOptions *settings, const Runtime *runtime,
         ORT_TRY(runtime, SetSessionGraphOptimizationLevel(settings, ORT_DISABLE_ALL));
     /* A pattern is a second copy of a run's memory, which the arena holds already. */
     ORT_TRY(runtime, DisableMemPattern(settings));
+    if (options->without_pool)
+        ORT_TRY(runtime, DisableCpuMemArena(settings));
     return options->provider ? ort_add_provider(settings, runtime, options->provider, error)
                              : STATUS_OK;
 }
