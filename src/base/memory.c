@@ -18,13 +18,6 @@ void *memory_new(size_t count, size_t size)
     return block ? memset(block, 0, count * size) : NULL;
 }
 
-char *memory_strdup(const char *string)
-{
-    size_t size = strlen(string) + 1;
-    char *copy = memory_resize(NULL, size, 1);
-    return copy ? memcpy(copy, string, size) : NULL;
-}
-
 void memory_free(void *block)
 {
     free(block);

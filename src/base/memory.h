@@ -8,7 +8,6 @@
 void *memory_new(size_t count, size_t size);
 /* New bytes are not zeroed. On failure `block` stays valid. */
 void *memory_resize(void *block, size_t count, size_t size);
-char *memory_strdup(const char *string);
 void memory_free(void *block);
 
 #endif

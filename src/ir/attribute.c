@@ -128,15 +128,6 @@ void node_set_ints(Node *node, const char *name, const int64_t *values, size_t c
     node_set_attribute(node, attribute);
 }
 
-void node_set_floats(Node *node, const char *name, const float *values, size_t count)
-{
-    if (!node)
-        return;
-    Attribute attribute = {.name = name, .kind = ATTRIBUTE_FLOATS, .count = count};
-    attribute.reals = arena_copy(arena_of(node), values, count, sizeof *values);
-    node_set_attribute(node, attribute);
-}
-
 void node_set_tensor(Node *node, const char *name, const Tensor *tensor)
 {
     node_set_attribute(node, (Attribute){.name = name, .kind = ATTRIBUTE_TENSOR, .tensor = tensor});
