@@ -69,7 +69,9 @@ static Status open_probe(Run *run, Error *error)
     if (settings->output && dataset_uses_file(run->dataset, settings->output))
         return fail(error, STATUS_INVALID, "%s: is a file of the data, and is not written over",
                     settings->output);
-    SessionOptions session = {OPTIMIZE_NONE, settings->runtime.threads, settings->runtime.provider};
+    SessionOptions session = {.optimization = OPTIMIZE_NONE,
+                              .threads = settings->runtime.threads,
+                              .provider = settings->runtime.provider};
     return session_open(&run->session, run->runtime, run->probe, &session, error);
 }
 
