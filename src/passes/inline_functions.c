@@ -7,6 +7,9 @@
 #include "ir/query.h"
 #include "passes/function_body.h"
 
+/* Nested calls multiply, so a few kilobytes could otherwise become millions of nodes. */
+enum { MOST_GROWTH = 256 };
+
 /* What a call comes to once all the calls within it are replaced too. */
 typedef struct {
     size_t nodes;
@@ -113,7 +116,8 @@ static const char *call_obstacle(Inliner *inliner, const Node *call)
 static bool choose_calls(NodeList *calls, PassContext *context)
 {
     Model *model = context->model;
-    Inliner inliner = {context, .room = MAX_NODES - MIN(model->nodes.count, MAX_NODES)};
+    size_t count = MIN(model->nodes.count, MAX_NODES);
+    Inliner inliner = {context, .room = MIN(MAX_NODES - count, MOST_GROWTH * count)};
     bool is_complete = true;
     FOR_EACH_NODE_DEEP(node, model->graph) {
         if (!callee_of(node))

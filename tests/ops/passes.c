@@ -153,7 +153,7 @@ static void assert_left_alone(const char *source, const char *reason)
 START_TEST(leaves_recursion_and_explosions_alone)
 {
     assert_left_alone("function local.F0 { input v; u = local.F0(v); output u }", "calls itself");
-    enum { DOUBLINGS = 30 };
+    enum { DOUBLINGS = 16 };
     Text source = {0};
     for (int i = 0; i < DOUBLINGS; i++)
         text_printf(
