@@ -30,7 +30,7 @@ done
 
 # A page may speak of another tool's options, but describes only its own.
 for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
-    page "$tool.1" | { grep -A1 '^\.TP' || true; } | grep -E '^\.B[IR]? +"?-' | options_in >described
+    page "$tool.1" | awk '/^\.It / || after_tag; { after_tag = /^\.T[PQ]/ }' | options_in >described
     comm -13 "$tool.options" described >invented
     [ ! -s invented ] || fail "man/$tool.1 describes $(cat invented), which --help lacks"
 done
