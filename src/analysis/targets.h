@@ -31,8 +31,8 @@ typedef struct Target {
 
     ElementType activation;    /* by default */
     unsigned activation_types; /* all that it takes, as TYPE_BITs */
-    bool symmetric;            /* activations have zero point 0 by default */
     float least_range;         /* of an activation, or 0 */
+    bool symmetric;            /* activations have zero point 0 by default */
 
     /* Weights are int8 with zero point 0 and a scale a channel, unless rejected above. */
     bool pair_safe;    /* neighbouring weights must not saturate; see analysis/saturation.h */

@@ -44,7 +44,7 @@ enum { MOST_SLABS = HISTOGRAM_BINS + 2 };
 /* The values as they are stored, in no order. Returns how many slabs there are. */
 size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part);
 /* What a stored value becomes after the activation, in stored units. */
-float part_effect(const Part *part, float stored);
+float part_effect(const Part *part, float value);
 
 /* They enclose 0. */
 Extremes distribution_extremes(const Distribution *distribution);

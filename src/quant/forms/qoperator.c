@@ -159,6 +159,8 @@ static bool kernel_fits(const Node *node, const Kernel *kernel, const Node *quan
 
 static Value *kernel_input(char role, Value *operand, Node *quantize)
 {
+    if (!operand && role != 'S' && role != 'Z')
+        return NULL;
     switch (role) {
     case 'S':
         return quantize->inputs[1];
@@ -171,7 +173,7 @@ static Value *kernel_input(char role, Value *operand, Node *quantize)
     case 'c':
         return operand;
     default:
-        return operand ? operand->producer->inputs[0] : NULL;
+        return operand->producer->inputs[0];
     }
 }
 
