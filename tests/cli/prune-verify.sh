@@ -60,3 +60,7 @@ run 1 onnx-prune touchy.onnx -o bad.onnx --verify
 has out "verification failed"
 absent bad.onnx
 run 0 onnx-prune touchy.onnx -o out.onnx --verify --skip fold-arithmetic
+
+run 2 onnx-prune touchy.onnx -o bad.onnx --verify --runtime missing.so
+has err missing.so
+absent bad.onnx

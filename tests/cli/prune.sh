@@ -110,6 +110,4 @@ sketch cycle.onnx <<<'a = Neg(y); y = Exp(a); output y'
 run 2 onnx-prune cycle.onnx -o bad.onnx
 has err "cycle.onnx: "
 has err "cycle of 2 nodes"
-run 2 onnx-prune m.onnx -o bad.onnx --verify --runtime missing.so
-has err missing.so
 absent bad.onnx
