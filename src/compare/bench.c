@@ -1,11 +1,13 @@
 #include "compare/bench.h"
 
+SessionOptions bench_session_options(const Bench *bench)
+{
+    return (SessionOptions){bench->optimization, .threads = 1, .provider = bench->provider};
+}
+
 Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error)
 {
-    SessionOptions options = {.optimization = bench->optimization,
-                              .threads = 1,
-                              .provider = bench->provider,
-                              .without_pool = bench->without_pool};
+    SessionOptions options = bench_session_options(bench);
     return session_open(session, bench->runtime, model, &options, error);
 }
 
@@ -18,9 +20,8 @@ Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error
 Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
 {
     *runner = (Runner){.model = model, .other_form = bench->other_form};
-    SessionOptions options = {.optimization = bench->optimization,
-                              .threads = workers_count(&bench->workers, SIZE_MAX),
-                              .provider = bench->provider};
+    SessionOptions options = bench_session_options(bench);
+    options.threads = workers_count(&bench->workers, SIZE_MAX);
     return session_open(&runner->session, bench->runtime, model, &options, error);
 }
 

@@ -11,10 +11,10 @@ typedef struct {
     Optimization optimization;
     const char *provider;
     Dataset *other_form; /* the same images, for a model that `samples` do not fit; may be NULL */
-    bool without_pool;   /* see SessionOptions */
 } Bench;
 
-/* A session for the bench's workers to share. */
+/* For a session that the bench's workers share. */
+SessionOptions bench_session_options(const Bench *bench);
 Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error);
 
 /* A session that also takes samples made for a twin whose inputs have other names or floats. */

@@ -3,6 +3,8 @@
 #include <pthread.h>
 
 #include "ir/query.h"
+#include "quant/curve.h"
+#include "runtime/taps.h"
 
 enum {
     FEWEST_TO_HOLD_OUT = 32,
@@ -37,14 +39,11 @@ typedef struct {
     bool is_wanted, needs_moments;
     ChannelAxis axis;
     size_t channels;
-    size_t output; /* its place among the outputs of a run, if it has histograms */
 } Wish;
 
 /* Threads add to the same statistics, so memory does not grow with their number. */
 typedef struct {
     TensorStatistics *tensor;
-    size_t output;
-    Curve curve; /* that leads from the output to the tensor */
     pthread_mutex_t lock;
 } Probe;
 
@@ -53,18 +52,19 @@ typedef struct {
     Arena arena;
     Wish *wishes; /* by value id */
     ValueList outputs;
-    VECTOR(Probe) probes;
+    VECTOR(Probe) probes; /* one for each output */
     const Binner *binner;
     Model *part;
-    Session *session;
+    Taps *taps;
     pthread_mutex_t lock; /* for the count of samples */
 } Calibration;
 
 static void want(Calibration *calibration, const Value *value)
 {
     const Subject *subject = calibration->subject;
-    ElementType element = fact_of(subject->facts, value)->element;
-    if (value && !value->initializer && (element == ELEMENT_FLOAT || element == ELEMENT_UNDEFINED))
+    const Fact *fact = fact_of(subject->facts, value);
+    bool may_be_float = fact->element == ELEMENT_FLOAT || fact->element == ELEMENT_UNDEFINED;
+    if (value && !value->initializer && may_be_float && !fact->item)
         calibration->wishes[value->id].is_wanted = true;
 }
 
@@ -129,14 +129,8 @@ static void add_probe(Calibration *calibration, Value *value)
     bool follows = follows_from_input(calibration, wish, &activation);
     if (follows && !wish->needs_moments)
         return;
-    Probe probe = {.output = calibration->outputs.count, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (follows) {
-        probe.output = calibration->wishes[activation.input->id].output;
-        probe.curve = activation.curve;
-    } else {
-        wish->output = probe.output;
-        VECTOR_PUSH(&calibration->arena, &calibration->outputs, value);
-    }
+    Probe probe = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    VECTOR_PUSH(&calibration->arena, &calibration->outputs, value);
     probe.tensor = statistics_add(&calibration->subject->statistics, value->name, wish->axis,
                                   MAX(wish->channels, 1), !follows, wish->needs_moments);
     VECTOR_PUSH(&calibration->arena, &calibration->probes, probe);
@@ -206,7 +200,7 @@ static Status observe(Probe *probe, const Binner *binner, const Tensor *tensor, 
                       Error *error)
 {
     TensorStatistics *statistics = probe->tensor;
-    if (!tensor || tensor->type != ELEMENT_FLOAT || tensor->count == 0)
+    if (tensor->type != ELEMENT_FLOAT || tensor->count == 0)
         return STATUS_OK;
     ChannelView view;
     if (!view_channels(&view, tensor, statistics))
@@ -216,23 +210,30 @@ static Status observe(Probe *probe, const Binner *binner, const Tensor *tensor, 
     if (statistics->histograms)
         count_channels(statistics->histograms, binner, &view);
     if (statistics->moments)
-        moments_add(statistics->moments, &view, probe->curve, seed);
+        moments_add(statistics->moments, &view, seed);
     pthread_mutex_unlock(&probe->lock);
     return STATUS_OK;
+}
+
+typedef struct {
+    Calibration *calibration;
+    size_t sample;
+} Visit;
+
+static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *error)
+{
+    const Visit *visit = user;
+    const Calibration *calibration = visit->calibration;
+    return observe(&calibration->probes.items[output], calibration->binner, tensor,
+                   visit->sample * calibration->probes.count + output, error);
 }
 
 static Status calibrate_sample(void *user, const Sample *sample, size_t worker, Error *error)
 {
     (void)worker;
     Calibration *calibration = user;
-    Results results = {0};
-    Status status = session_run(&results, calibration->session, &sample->inputs, error);
-    for (size_t i = 0; status == STATUS_OK && i < calibration->probes.count; i++) {
-        Probe *probe = &calibration->probes.items[i];
-        status = observe(probe, calibration->binner, results.outputs.items[probe->output].tensor,
-                         sample->index * calibration->probes.count + i, error);
-    }
-    results_free(&results);
+    Visit visit = {calibration, sample->index};
+    Status status = taps_run(calibration->taps, &sample->inputs, read_tap, &visit, error);
     pthread_mutex_lock(&calibration->lock);
     calibration->subject->statistics.sample_count++;
     pthread_mutex_unlock(&calibration->lock);
@@ -245,7 +246,8 @@ static Status run_calibration(Calibration *calibration, const Bench *bench, Erro
     if (calibration->outputs.count == 0 || bench->samples.count == 0)
         return STATUS_OK;
     TRY(clone_up_to(&calibration->part, calibration->subject->model, &calibration->outputs, error));
-    TRY(bench_open_session(&calibration->session, bench, calibration->part, error));
+    SessionOptions options = bench_session_options(bench);
+    TRY(taps_open(&calibration->taps, bench->runtime, calibration->part, &options, error));
     return for_each_sample(&bench->workers, &bench->samples, calibrate_sample, calibration, error);
 }
 
@@ -254,7 +256,7 @@ Status calibrate(Subject *subject, const Bench *bench, Error *error)
     Calibration calibration = {
         .subject = subject, .binner = binner_at(0), .lock = PTHREAD_MUTEX_INITIALIZER};
     Status status = run_calibration(&calibration, bench, error);
-    session_free(calibration.session);
+    taps_free(calibration.taps);
     model_free(calibration.part);
     arena_free(&calibration.arena);
     return status;

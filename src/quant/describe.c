@@ -79,21 +79,22 @@ static void describe_tensor(QuantResult *result, const Recipe *recipe, const Val
     arena_free(&scratch);
 }
 
-static void list_tensors(QuantResult *result, const Recipe *recipe)
+Status describe_tensors(QuantResult *result, const Recipe *recipe, Error *error)
 {
+    if (recipe->options->dynamic)
+        return STATUS_OK;
     const Graph *graph = recipe->subject->model->graph;
     for (size_t i = 0; i < graph->inputs.count; i++)
         describe_tensor(result, recipe, graph->inputs.items[i].value);
     FOR_EACH_NODE(node, graph)
         for (size_t i = 0; i < node->output_count; i++)
             describe_tensor(result, recipe, node->outputs[i]);
+    return arena_status(&result->arena, error);
 }
 
 Status describe_trial(QuantResult *result, const Trial *trial, Error *error)
 {
     count_layers(result, trial);
     list_float_nodes(result, &trial->recipe);
-    if (!trial->recipe.options->dynamic)
-        list_tensors(result, &trial->recipe);
     return arena_status(&result->arena, error);
 }

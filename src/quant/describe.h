@@ -5,7 +5,9 @@
 #include "quant/result.h"
 #include "quant/trial.h"
 
-/* Fills in the counts of layers, the float nodes and the tensors. */
+/* Fills in the counts of layers and the float nodes. */
 Status describe_trial(QuantResult *result, const Trial *trial, Error *error);
+/* Fills in the tensors. */
+Status describe_tensors(QuantResult *result, const Recipe *recipe, Error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef QUANT_DISTRIBUTION_H
 #define QUANT_DISTRIBUTION_H
 
+#include "quant/curve.h"
 #include "quant/stats/statistics.h"
 
 /* One channel of one tensor. */

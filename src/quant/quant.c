@@ -61,7 +61,6 @@ static Status run_calibration(Run *run, Shard shard, Error *error)
         TRY(digest_model(&statistics->model, run->model, error));
     Bench bench = bench_for(run, run->split.calibration, "calibrating");
     bench.provider = sources->provider;
-    bench.without_pool = true;
     return calibrate(&run->subject, &bench, error);
 }
 
@@ -230,6 +229,8 @@ static Status measure_latency(QuantResult *result, Run *run, Error *error)
 static Status hand_over(QuantResult *result, Run *run, Error *error)
 {
     TRY(describe_trial(result, &run->trial, error));
+    if (run->sources->lists_tensors)
+        TRY(describe_tensors(result, &run->trial.recipe, error));
     result->model = run->trial.model;
     run->trial.model = NULL;
 

@@ -15,6 +15,7 @@ typedef struct {
     const char *save_path; /* where to write the statistics, or NULL */
     Shard shard;           /* zeroed, all the samples */
     bool measures_latency;
+    bool lists_tensors; /* in the result, which takes another pass over the statistics */
 } QuantSources;
 
 /* `model` is not changed. Free the result whether or not this succeeds. */

@@ -40,7 +40,7 @@ typedef struct {
     double integer_share;          /* of their multiply-adds */
     size_t equalized_layers;
     FloatNodeList float_nodes;   /* in the order of running */
-    QuantizedTensorList tensors; /* likewise */
+    QuantizedTensorList tensors; /* likewise, if they were asked for */
 
     bool is_verified;
     bool is_held_out;   /* whether `fidelity` rests on samples that calibration did not see */

@@ -1,5 +1,5 @@
 /* Takes the folder's place when configure found no ONNX Runtime header. */
-#include "runtime/runtime.h"
+#include "runtime/taps.h"
 
 static Status refuse(Error *error)
 {
@@ -54,5 +54,25 @@ Status runtime_list_kernels(StringList *kernels, Arena *arena, Runtime *runtime,
                             Error *error)
 {
     (void)kernels, (void)arena, (void)runtime, (void)model;
+    return refuse(error);
+}
+
+Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
+                 Error *error)
+{
+    (void)runtime, (void)model, (void)options;
+    *taps = NULL;
+    return refuse(error);
+}
+
+void taps_free(Taps *taps)
+{
+    (void)taps;
+}
+
+Status taps_run(const Taps *taps, const TensorList *inputs, TapReader *reader, void *user,
+                Error *error)
+{
+    (void)taps, (void)inputs, (void)reader, (void)user;
     return refuse(error);
 }

@@ -39,6 +39,10 @@ Status ort_unwrap(const Tensor **tensor, Arena *arena, const Runtime *runtime, O
 Status ort_add_provider(OrtSessionOptions *options, const Runtime *runtime, const char *name,
                         Error *error);
 
+/* As session_open, with operators of our own, or NULL. */
+Status ort_open_session(Session **session, Runtime *runtime, const Model *model,
+                        const SessionOptions *options, OrtCustomOpDomain *operators, Error *error);
+
 /* Loads the model under options that the caller has set. */
 Status ort_load(OrtSession **session, const Runtime *runtime, const Model *model,
                 OrtSessionOptions *options, Error *error);

@@ -32,8 +32,6 @@ typedef struct {
     Optimization optimization;
     size_t threads;       /* within one run; 0 is one for each core */
     const char *provider; /* such as "cuda"; NULL is the CPU */
-    /* For a session that returns most of its tensors, which would fragment the runtime's pool. */
-    bool without_pool;
 } SessionOptions;
 
 /*

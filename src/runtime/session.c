@@ -5,7 +5,7 @@
 enum { MOST_THREADS = 1024 };
 
 static Status configure(OrtSessionOptions *settings, const Runtime *runtime,
-                        const SessionOptions *options, Error *error)
+                        const SessionOptions *options, OrtCustomOpDomain *operators, Error *error)
 {
     ORT_TRY(runtime, SetIntraOpNumThreads(settings, (int)MIN(options->threads, MOST_THREADS)));
     /* Idle sessions would otherwise spin, and slow the one that is running. */
@@ -14,8 +14,8 @@ static Status configure(OrtSessionOptions *settings, const Runtime *runtime,
         ORT_TRY(runtime, SetSessionGraphOptimizationLevel(settings, ORT_DISABLE_ALL));
     /* A pattern is a second copy of a run's memory, which the arena holds already. */
     ORT_TRY(runtime, DisableMemPattern(settings));
-    if (options->without_pool)
-        ORT_TRY(runtime, DisableCpuMemArena(settings));
+    if (operators)
+        ORT_TRY(runtime, AddCustomOpDomain(settings, operators));
     return options->provider ? ort_add_provider(settings, runtime, options->provider, error)
                              : STATUS_OK;
 }
@@ -28,7 +28,7 @@ static void list_ports(StringList *names, Arena *arena, const PortList *ports, b
 }
 
 static Status start(Session *session, const Model *model, const SessionOptions *options,
-                    Error *error)
+                    OrtCustomOpDomain *operators, Error *error)
 {
     const Runtime *runtime = session->runtime;
     list_ports(&session->inputs, &session->arena, &model->graph->inputs, true);
@@ -36,26 +36,33 @@ static Status start(Session *session, const Model *model, const SessionOptions *
     TRY(arena_status(&session->arena, error));
     OrtSessionOptions *settings;
     ORT_TRY(runtime, CreateSessionOptions(&settings));
-    Status status = configure(settings, runtime, options, error);
+    Status status = configure(settings, runtime, options, operators, error);
     if (status == STATUS_OK)
         status = ort_load(&session->handle, runtime, model, settings, error);
     runtime->api->ReleaseSessionOptions(settings);
     return status;
 }
 
-Status session_open(Session **session, Runtime *runtime, const Model *model,
-                    const SessionOptions *options, Error *error)
+Status ort_open_session(Session **session, Runtime *runtime, const Model *model,
+                        const SessionOptions *options, OrtCustomOpDomain *operators, Error *error)
 {
     *session = memory_new(1, sizeof **session);
     if (!*session)
         return fail_memory(error);
     (*session)->runtime = runtime;
-    Status status = start(*session, model, options ? options : &(SessionOptions){0}, error);
+    Status status =
+        start(*session, model, options ? options : &(SessionOptions){0}, operators, error);
     if (status != STATUS_OK) {
         session_free(*session);
         *session = NULL;
     }
     return status;
+}
+
+Status session_open(Session **session, Runtime *runtime, const Model *model,
+                    const SessionOptions *options, Error *error)
+{
+    return ort_open_session(session, runtime, model, options, NULL, error);
 }
 
 void session_free(Session *session)

@@ -69,7 +69,7 @@ static Status quantize_from_fixture(Text *text, void *user, Error *error)
     Status status = model_read(&model, paths[0], error);
     if (status == STATUS_OK)
         status = quantize(&result, model, &(QuantOptions){0},
-                          &(QuantSources){.saved = {&saved, 1, 1}}, error);
+                          &(QuantSources){.saved = {&saved, 1, 1}, .lists_tensors = true}, error);
     if (status == STATUS_OK)
         text_printf(text, "%zu of %zu layers, %zu tensors, %zu bytes", result.integer_layers,
                     result.layers, result.tensors.count, (size_t)result.quantized_bytes);

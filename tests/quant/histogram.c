@@ -6,7 +6,7 @@
 #include "quant/stats/moments.h"
 #include "tests/support/test.h"
 
-enum { COUNT = 5003 };
+enum { COUNT = 35003 };
 
 /* Of both signs, over more octaves than a histogram keeps. */
 static float *wide_values(void)
@@ -14,7 +14,7 @@ static float *wide_values(void)
     float *values = ARENA_ARRAY(&test_arena, float, COUNT);
     Random random = {1};
     for (size_t i = 0; i < COUNT; i++)
-        values[i] = ldexpf((float)random_normal(&random), (int)(i / 200) - 20);
+        values[i] = ldexpf((float)random_normal(&random), (int)(i / 1400) - 20);
     values[7] = 0;
     values[8] = -0.0F;
     values[9] = 1e-42F;
@@ -85,7 +85,7 @@ START_TEST(moments_skip_positions_that_are_not_finite)
 {
     const float values[] = {1, 2, 3, NAN, -2, 4, 6, 8};
     Moments *moments = moments_new(&test_arena, 2);
-    moments_add(moments, &(ChannelView){values, 1, 2, 4}, (Curve){0}, 0);
+    moments_add(moments, &(ChannelView){values, 1, 2, 4}, 0);
     ck_assert_uint_eq(moments->positions, 3);
     ck_assert_double_eq(moments_mean(moments, 0), 2);
     ck_assert_double_eq_tol(moments_product(moments, 1, 0), (-2 + 8 + 18) / 3.0, 1e-9);

@@ -1,7 +1,4 @@
 /* onnx-quant: repairs a model, quantizes it, and measures the result. */
-#include <limits.h>
-#include <malloc.h>
-
 #include "base/same_file.h"
 #include "html/reports.h"
 #include "io/io.h"
@@ -57,6 +54,7 @@ static Status open_inputs(Tool *tool, Error *error)
         .save_path = settings->save_stats,
         .shard = settings->shard,
         .measures_latency = true,
+        .lists_tensors = settings->report != NULL,
     };
     TRY(model_read(&tool->model, settings->model, error));
     TRY(sizes_apply(tool->model, &settings->sizes, error));
@@ -116,20 +114,8 @@ static Status run(Tool *tool, Error *error)
     return status;
 }
 
-/* Each run of a model frees what the next one needs. glibc would unmap it and fault it in again. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    enum { LARGEST_HEAP_BLOCK = 32 << 20 };
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-#endif
-}
-
 int main(int argc, char **argv)
 {
-    keep_freed_memory();
     Tool tool = {0};
     settings_parse(&tool.settings, &tool.command, argc, argv);
     Error error;

@@ -83,7 +83,7 @@ static void pick_positions(Positions *picked, const ChannelView *view, uint64_t 
     }
 }
 
-void moments_add(Moments *moments, const ChannelView *view, Curve curve, uint64_t seed)
+void moments_add(Moments *moments, const ChannelView *view, uint64_t seed)
 {
     Positions picked;
     pick_positions(&picked, view, seed);
@@ -96,8 +96,8 @@ void moments_add(Moments *moments, const ChannelView *view, Curve curve, uint64_
         float *row = rows[channel % MOMENT_BLOCK];
         float sum = 0, steps = 0;
         for (size_t i = 0; i < picked.count; i++) {
-            row[i] = curve_at(curve, values[picked.offsets[i]]);
-            float step = row[i] - curve_at(curve, values[picked.neighbours[i]]);
+            row[i] = values[picked.offsets[i]];
+            float step = row[i] - values[picked.neighbours[i]];
             sum += row[i];
             steps += step * step;
         }

@@ -6,7 +6,6 @@
 #define QUANT_STATS_MOMENTS_H
 
 #include "base/arena.h"
-#include "quant/curve.h"
 
 /* Products are kept only within blocks of channels, which keeps their number linear. */
 enum { MOMENT_BLOCK = 128 };
@@ -33,8 +32,8 @@ size_t moments_sum_count(size_t channels);
 /* NULL when the arena fails. */
 Moments *moments_new(Arena *arena, size_t channels);
 
-/* Of the values after `curve`. The seed picks the positions. */
-void moments_add(Moments *moments, const ChannelView *view, Curve curve, uint64_t seed);
+/* The seed picks the positions. */
+void moments_add(Moments *moments, const ChannelView *view, uint64_t seed);
 void moments_merge(Moments *sum, const Moments *part);
 
 /* Means over the positions, of which there must be some. */

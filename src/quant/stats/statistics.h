@@ -2,6 +2,7 @@
 #ifndef QUANT_STATS_STATISTICS_H
 #define QUANT_STATS_STATISTICS_H
 
+#include "ir/model.h"
 #include "quant/stats/histogram.h"
 #include "quant/stats/moments.h"
 
