@@ -2,8 +2,13 @@
 
 #include <math.h>
 
-/* A block stays in the first cache between the two passes over it. */
-enum { BLOCK = 2048, LAST_LEVEL = LEVELS - 1 };
+enum {
+    STRETCH = 1 << 15, /* stays in the second cache between the two passes over it */
+    BLOCK = 2048,      /* values that are located at a time */
+    TALLIES = 4,
+    FEWEST_FOR_TALLIES = 256,
+    LAST_LEVEL = LEVELS - 1,
+};
 
 static uint32_t top_key(Extremes extremes)
 {
@@ -28,6 +33,46 @@ static void widen_to(Histogram *histogram, Extremes wider)
     }
 }
 
+static void locate(uint8_t *bins, const Binner *binner, const float *values, size_t count,
+                   uint32_t top)
+{
+    size_t bulk = count - count % BINNING_LANES;
+    binner->locate(bins, values, bulk, top);
+    plain_binner.locate(bins + bulk, values + bulk, count - bulk, top);
+}
+
+static void count_few(Histogram *histogram, const Binner *binner, const float *values, size_t count)
+{
+    uint8_t bins[FEWEST_FOR_TALLIES];
+    locate(bins, binner, values, count, top_key(histogram->extremes));
+    for (size_t i = 0; i < count; i++)
+        histogram->counts[bins[i]]++;
+}
+
+/* Neighbours often share a bin. With a tally each, one need not wait for the other's store. */
+static void count_many(Histogram *histogram, const Binner *binner, const float *values,
+                       size_t count)
+{
+    uint32_t tallies[TALLIES][HISTOGRAM_BINS] = {0};
+    uint8_t bins[BLOCK];
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t length = MIN(count - first, BLOCK), i = 0;
+        locate(bins, binner, values + first, length, top_key(histogram->extremes));
+#pragma GCC unroll 2
+        for (; i + TALLIES <= length; i += TALLIES) {
+            tallies[0][bins[i]]++;
+            tallies[1][bins[i + 1]]++;
+            tallies[2][bins[i + 2]]++;
+            tallies[3][bins[i + 3]]++;
+        }
+        for (; i < length; i++)
+            tallies[0][bins[i]]++;
+    }
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+        histogram->counts[bin] +=
+            tallies[0][bin] + tallies[1][bin] + tallies[2][bin] + tallies[3][bin];
+}
+
 static bool add_finite(Histogram *histogram, const Binner *binner, const float *values,
                        size_t count)
 {
@@ -37,14 +82,10 @@ static bool add_finite(Histogram *histogram, const Binner *binner, const float *
         !plain_binner.widen(&wider, values + bulk, count - bulk))
         return false;
     widen_to(histogram, wider);
-
-    uint8_t bins[BLOCK];
-    binner->locate(bins, values, bulk, top_key(wider));
-    plain_binner.locate(bins + bulk, values + bulk, count - bulk, top_key(wider));
-    uint64_t *counts = histogram->counts;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        counts[bins[i]]++;
+    if (count < FEWEST_FOR_TALLIES)
+        count_few(histogram, binner, values, count);
+    else
+        count_many(histogram, binner, values, count);
     return true;
 }
 
@@ -52,18 +93,20 @@ static void add_filtered(Histogram *histogram, const Binner *binner, const float
                          size_t count)
 {
     float finite[BLOCK];
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (isfinite(values[i]))
-            finite[kept++] = values[i];
-    if (kept > 0)
-        add_finite(histogram, binner, finite, kept);
+    for (size_t i = 0; i < count;) {
+        size_t kept = 0;
+        for (; i < count && kept < BLOCK; i++)
+            if (isfinite(values[i]))
+                finite[kept++] = values[i];
+        if (kept > 0)
+            add_finite(histogram, binner, finite, kept);
+    }
 }
 
 void histogram_add(Histogram *histogram, const Binner *binner, const float *values, size_t count)
 {
-    for (size_t first = 0; first < count; first += BLOCK) {
-        size_t length = MIN(count - first, BLOCK);
+    for (size_t first = 0; first < count; first += STRETCH) {
+        size_t length = MIN(count - first, STRETCH);
         if (!add_finite(histogram, binner, values + first, length))
             add_filtered(histogram, binner, values + first, length);
     }
