@@ -70,6 +70,13 @@ void json_add_string(Json *json, json_t *parent, const char *key, const char *st
     text_free(&room);
 }
 
+void json_add_strings(Json *json, json_t *parent, const char *key, StringList strings)
+{
+    json_t *array = json_add_array(json, parent, key);
+    for (size_t i = 0; i < strings.count; i++)
+        json_add_string(json, array, NULL, strings.items[i]);
+}
+
 void json_add_int(Json *json, json_t *parent, const char *key, int64_t number)
 {
     add(json, parent, key, json_integer(number));

@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include "base/text.h"
+#include "base/vector.h"
 
 enum { JSON_FORMAT_VERSION = 1 };
 
@@ -29,6 +30,7 @@ json_t *json_add_object(Json *json, json_t *parent, const char *key);
 json_t *json_add_array(Json *json, json_t *parent, const char *key);
 /* NULL gives null. A byte that is not valid UTF-8 becomes the four characters \xNN. */
 void json_add_string(Json *json, json_t *parent, const char *key, const char *string);
+void json_add_strings(Json *json, json_t *parent, const char *key, StringList strings);
 void json_add_int(Json *json, json_t *parent, const char *key, int64_t number);
 /* What is not finite becomes "nan", "inf" or "-inf". */
 void json_add_real(Json *json, json_t *parent, const char *key, double number);

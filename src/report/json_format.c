@@ -35,13 +35,6 @@ void json_add_fix(Json *json, json_t *object, const Finding *finding)
     json_add_string(json, fix, "description", finding->fix->description);
 }
 
-static void add_strings(Json *json, json_t *object, const char *key, const StringList *strings)
-{
-    json_t *array = json_add_array(json, object, key);
-    for (size_t i = 0; i < strings->count; i++)
-        json_add_string(json, array, NULL, strings->items[i]);
-}
-
 static void add_finding(Json *json, json_t *findings, const Finding *finding)
 {
     json_t *object = json_add_object(json, findings, NULL);
@@ -49,10 +42,10 @@ static void add_finding(Json *json, json_t *findings, const Finding *finding)
     json_add_string(json, object, "severity", severity_name(finding->severity));
     json_add_place(json, object, finding);
     json_add_string(json, object, "message", finding->message);
-    add_strings(json, object, "details", &finding->details);
+    json_add_strings(json, object, "details", finding->details);
     json_add_string(json, object, "consequence", finding->consequence);
     json_add_string(json, object, "help", finding->help);
-    add_strings(json, object, "commands", &finding->commands);
+    json_add_strings(json, object, "commands", finding->commands);
     json_add_fix(json, object, finding);
 }
 

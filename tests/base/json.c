@@ -12,6 +12,7 @@ static Status write_awkward_values(Text *text, void *unused, Error *error)
     json_t *root = json_versioned_root(&json);
     json_add_string(&json, root, "key\xFF", "caf\xC3\xA9 \xC3 \033");
     json_add_string(&json, root, "absent", NULL);
+    json_add_strings(&json, root, "words", (StringList){(const char *[]){"a", "\xFF"}, 2, 2});
     json_t *numbers = json_add_array(&json, root, "numbers");
     const double reals[] = {0.5, NAN, INFINITY, -INFINITY};
     for (size_t i = 0; i < COUNT_OF(reals); i++)
@@ -28,6 +29,10 @@ START_TEST(what_jansson_refuses_is_written_as_text)
                      "  \"version\": 1,\n"
                      "  \"key\\\\xff\": \"caf\\u00E9 \\\\xc3 \\u001B\",\n"
                      "  \"absent\": null,\n"
+                     "  \"words\": [\n"
+                     "    \"a\",\n"
+                     "    \"\\\\xff\"\n"
+                     "  ],\n"
                      "  \"numbers\": [\n"
                      "    0.5,\n"
                      "    \"nan\",\n"

@@ -206,9 +206,7 @@ Status summary_json(Text *text, const QuantResult *result, const Settings *setti
     json_add_int(&json, bytes, "quantized", (int64_t)result->quantized_bytes);
     add_measurements(&json, root, result);
     add_layers(&json, root, result);
-    json_t *warnings = json_add_array(&json, root, "warnings");
-    for (size_t i = 0; i < result->warnings.count; i++)
-        json_add_string(&json, warnings, NULL, result->warnings.items[i]);
+    json_add_strings(&json, root, "warnings", result->warnings);
     return json_finish(text, &json, error);
 }
 
