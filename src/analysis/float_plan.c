@@ -193,7 +193,8 @@ static void spread_data_dependence(FloatPlan *plan)
 /* A mask that was stored as integers shows only in its scale. */
 static bool dequantizes_mask(const Node *node)
 {
-    const Tensor *integers = node_is_dequantize(node) ? value_stored(node_input(node, 0)) : NULL;
+    const Tensor *integers =
+        node_is_dequantize(node) ? value_fixed_tensor(node_input(node, 0)) : NULL;
     Grid grid;
     return integers && element_bits(integers->type) <= 16 &&
            encoding_grid(&grid, operand_encoding(node, 0)) && grid.low <= -MILDEST_MASK;
@@ -202,7 +203,7 @@ static bool dequantizes_mask(const Node *node)
 static bool makes_mask(const FloatPlan *plan, const Node *node)
 {
     const Value *output = node_output(node, 0);
-    bool is_extreme = output && plan->extremes[output->id].source && !value_stored(output);
+    bool is_extreme = output && plan->extremes[output->id].source && !value_fixed_tensor(output);
     return is_extreme || dequantizes_mask(node);
 }
 

@@ -14,7 +14,7 @@ static double clip_bound(const Node *clip, size_t index, const char *attribute, 
 {
     if (!node_input(clip, index))
         return node_float(clip, attribute, (float)none);
-    const Tensor *bound = value_stored(clip->inputs[index]);
+    const Tensor *bound = value_fixed_tensor(clip->inputs[index]);
     return bound && bound->count == 1 ? tensor_real(bound, 0) : NAN;
 }
 
@@ -116,7 +116,7 @@ static Fusion check_types(const Node *node, const Node *input, const Node *weigh
 
 static Fusion kernel_fusion(const Node *node)
 {
-    const Tensor *zero_point = value_stored(operand_encoding(node, 0).zero_point);
+    const Tensor *zero_point = value_fixed_tensor(operand_encoding(node, 0).zero_point);
     return (Fusion){.obstacle = FUSED, .activation = zero_point ? zero_point->type : ELEMENT_UINT8};
 }
 

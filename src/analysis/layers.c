@@ -101,7 +101,7 @@ static bool is_learned(const Layers *layers, const Node *node)
         return left.is_activation && is_given_weights(node, left, right);
     Stream data = left.is_activation ? left : right;
     const Value *operand = value_before_rounding(node_operand(node, left.is_activation ? 1 : 0));
-    const Tensor *weight = value_stored(operand);
+    const Tensor *weight = value_fixed_tensor(operand);
     if (!weight && operand)
         weight = operand->initializer;
     if (data.depth == 0 || !weight || !tensor_is_readable(weight))

@@ -46,7 +46,7 @@ bool node_is_conversion(const Node *node)
 
 ElementType conversion_type(const Node *conversion)
 {
-    const Tensor *zero_point = value_stored(node_input(conversion, 2));
+    const Tensor *zero_point = value_fixed_tensor(node_input(conversion, 2));
     if (zero_point)
         return zero_point->type;
     if (node_is_quantize(conversion) && !node_input(conversion, 2))
@@ -56,7 +56,7 @@ ElementType conversion_type(const Node *conversion)
         return ELEMENT_UNDEFINED;
     if (node_is_quantize(integers->producer))
         return conversion_type(integers->producer);
-    return value_stored(integers) ? value_stored(integers)->type : ELEMENT_UNDEFINED;
+    return value_fixed_tensor(integers) ? value_fixed_tensor(integers)->type : ELEMENT_UNDEFINED;
 }
 
 const Kernel *kernel_of(const Node *node)
@@ -148,8 +148,8 @@ Encoding output_encoding(const Node *node)
 
 static bool same_contents(const Value *a, const Value *b)
 {
-    const Tensor *first = value_stored(a);
-    const Tensor *second = value_stored(b);
+    const Tensor *first = value_fixed_tensor(a);
+    const Tensor *second = value_fixed_tensor(b);
     return first && second && tensor_equal(first, second);
 }
 
@@ -161,8 +161,8 @@ bool encodings_equal(Encoding a, Encoding b)
 
 bool encoding_grid(Grid *grid, Encoding encoding)
 {
-    const Tensor *scale = value_stored(encoding.scale);
-    const Tensor *zero = value_stored(encoding.zero_point);
+    const Tensor *scale = value_fixed_tensor(encoding.scale);
+    const Tensor *zero = value_fixed_tensor(encoding.zero_point);
     if (!scale || scale->count != 1 || (encoding.zero_point && (!zero || zero->count != 1)))
         return false;
     ElementType type = zero ? zero->type : encoding.type;
@@ -179,7 +179,7 @@ bool encoding_grid(Grid *grid, Encoding encoding)
     return true;
 }
 
-const Tensor *value_stored(const Value *value)
+const Tensor *value_fixed_tensor(const Value *value)
 {
     if (!value || !node_is(value->producer, "Constant"))
         return value_constant(value);
@@ -200,6 +200,6 @@ const Tensor *node_integer_weight(const Node *node)
 {
     if (!node_is_weighted(node))
         return NULL;
-    const Tensor *weight = value_stored(value_before_rounding(node_operand(node, 1)));
+    const Tensor *weight = value_fixed_tensor(value_before_rounding(node_operand(node, 1)));
     return weight && element_is_integer(weight->type) ? weight : NULL;
 }

@@ -65,7 +65,7 @@ typedef struct {
 bool encoding_grid(Grid *grid, Encoding encoding);
 
 /* An initializer that nobody can override, or a Constant's tensor; readable. Accepts NULL. */
-const Tensor *value_stored(const Value *value);
+const Tensor *value_fixed_tensor(const Value *value);
 /* The value before the DQ, or the Q and DQ, that make this one; otherwise itself. Accepts NULL. */
 const Value *value_before_rounding(const Value *value);
 

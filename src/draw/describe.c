@@ -41,7 +41,7 @@ const char *describe_encoding(Arena *arena, Encoding encoding)
     Grid grid;
     if (encoding_grid(&grid, encoding))
         return arena_printf(arena, "step %.3g, %.3g to %.3g", grid.step, grid.low, grid.high);
-    const Tensor *scales = value_stored(encoding.scale);
+    const Tensor *scales = value_fixed_tensor(encoding.scale);
     if (!scales || scales->count == 0)
         return "step not known";
     double least = INFINITY;

@@ -16,7 +16,7 @@ static bool is_scale(const Node *node, size_t index)
 
 static void check_scale(Lint *lint, const Node *node, const Value *value)
 {
-    const Tensor *scale = value_stored(value);
+    const Tensor *scale = value_fixed_tensor(value);
     size_t bad = 0;
     double example = 0;
     for (size_t i = scale ? scale->count : 0; i-- > 0;) {
@@ -45,7 +45,7 @@ static const Tensor *scale_behind(const Value *value)
 {
     if (!value || !node_is_dequantize(value->producer))
         return NULL;
-    return value_stored(node_input(value->producer, 1));
+    return value_fixed_tensor(node_input(value->producer, 1));
 }
 
 /* A fused kernel ignores the bias's own scale, and takes it to be that of the sum. */

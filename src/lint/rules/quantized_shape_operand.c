@@ -8,14 +8,14 @@ enum { MOST_SHOWN = 8 };
 
 static const Tensor *stored_integers(const Node *node)
 {
-    return node_is_dequantize(node) ? value_stored(node_input(node, 0)) : NULL;
+    return node_is_dequantize(node) ? value_fixed_tensor(node_input(node, 0)) : NULL;
 }
 
 static void show_numbers(Lint *lint, Finding *finding, const Node *node)
 {
     Grid grid;
     const Tensor *integers = stored_integers(node);
-    const Tensor *reals = node_is_quantize(node) ? value_stored(node_input(node, 0)) : NULL;
+    const Tensor *reals = node_is_quantize(node) ? value_fixed_tensor(node_input(node, 0)) : NULL;
     const Tensor *shown = integers ? integers : reals;
     if (!encoding_grid(&grid, integers ? operand_encoding(node, 0) : output_encoding(node)))
         return;

@@ -64,7 +64,7 @@ static void check_encoding(Lint *lint, const Node *node)
 {
     const Target *target = lint->target;
     ElementType type = conversion_type(node);
-    bool is_activation = node_is_quantize(node) && !value_stored(node_input(node, 0));
+    bool is_activation = node_is_quantize(node) && !value_fixed_tensor(node_input(node, 0));
     bool is_plain = element_is_integer(type) && element_bits(type) >= 8;
     Grid grid;
     if (type == ELEMENT_INT32) {
@@ -74,7 +74,7 @@ static void check_encoding(Lint *lint, const Node *node)
                (is_activation || type != ELEMENT_INT8)) {
         reject(lint, node, arena_printf(lint->arena, "%s tensors", element_name(type)), NULL);
     } else if (target_rejects(target, REJECTS_ZERO_POINTS) &&
-               !is_all_zero(value_stored(node_input(node, 2)))) {
+               !is_all_zero(value_fixed_tensor(node_input(node, 2)))) {
         reject(lint, node, "a zero point other than 0", NULL);
     } else if (is_activation && encoding_grid(&grid, output_encoding(node)) && grid.step > 0 &&
                grid.high - grid.low < target->least_range * RANGE_SLACK) {
@@ -88,7 +88,7 @@ static void check_matrix(Lint *lint, const Node *node)
     const Value *weight = node_input(node, 1);
     if (!weight || !node_is_dequantize(weight->producer))
         return;
-    const Tensor *scale = value_stored(node_input(weight->producer, 1));
+    const Tensor *scale = value_fixed_tensor(node_input(weight->producer, 1));
     if (scale && scale->count > 1)
         reject(lint, node, "a MatMul weight with a scale for each channel", NULL);
 }
@@ -102,7 +102,7 @@ static void check(Lint *lint)
     FOR_EACH_NODE_DEEP(node, lint->model->graph) {
         check_operator(lint, node);
         if (node_is_quantize(node) ||
-            (node_is_dequantize(node) && value_stored(node_input(node, 0))))
+            (node_is_dequantize(node) && value_fixed_tensor(node_input(node, 0))))
             check_encoding(lint, node);
         if (node_is(node, "MatMul") && target_rejects(lint->target, REJECTS_PER_CHANNEL_MATMUL))
             check_matrix(lint, node);

@@ -68,7 +68,7 @@ static Value *keep_bounds(const Bypass *bypass, Node *dequantize, Value *origina
     if (known.low >= 0 && !needs_high)
         return original;
     Builder builder = builder_before(dequantize);
-    return build_clip(&builder, original, value_stored(encoding.scale)->type, 0,
+    return build_clip(&builder, original, value_fixed_tensor(encoding.scale)->type, 0,
                       needs_high ? ceiling : INFINITY);
 }
 

@@ -46,8 +46,8 @@ static bool fits(const Lattice *lattice, const Tensor *integers, const Grid *gri
 static void restore(PassContext *context, Node *dequantize, const Lattice *lattice,
                     const Grid *grid)
 {
-    const Tensor *integers = value_stored(dequantize->inputs[0]);
-    ElementType type = value_stored(dequantize->inputs[1])->type;
+    const Tensor *integers = value_fixed_tensor(dequantize->inputs[0]);
+    ElementType type = value_fixed_tensor(dequantize->inputs[1])->type;
     Tensor *reals = tensor_new(&context->model->arena, type, integers->rank, integers->dims);
     if (!reals)
         return;
@@ -84,7 +84,7 @@ static void examine(PassContext *context, Node *dequantize, const Tensor *intege
 {
     Grid grid;
     if (!encoding_grid(&grid, operand_encoding(dequantize, 0)) || !isfinite(grid.step) ||
-        !element_is_float(value_stored(dequantize->inputs[1])->type))
+        !element_is_float(value_fixed_tensor(dequantize->inputs[1])->type))
         return;
     for (size_t i = 0; i < COUNT_OF(lattices); i++) {
         if (fits(&lattices[i], integers, &grid)) {
@@ -103,7 +103,7 @@ void restore_constants(PassContext *context, const FloatPlan *plan)
     FOR_EACH_NODE_DEEP(node, context->model->graph) {
         if (!node_is_dequantize(node) || !node_output(node, 0))
             continue;
-        const Tensor *integers = value_stored(node_input(node, 0));
+        const Tensor *integers = value_fixed_tensor(node_input(node, 0));
         if (integers && element_is_integer(integers->type) && element_bits(integers->type) <= 16 &&
             integers->count <= LARGEST_RESTORED && serves_only_float_nodes(plan, node->outputs[0]))
             examine(context, node, integers);
