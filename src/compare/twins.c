@@ -53,8 +53,8 @@ static void match_by_name(Matcher *matcher, const Value *value)
 
 static bool same_weight_shape(const Node *a, const Node *b)
 {
-    const Tensor *ours = value_stored(value_before_rounding(node_operand(a, 1)));
-    const Tensor *theirs = value_stored(value_before_rounding(node_operand(b, 1)));
+    const Tensor *ours = value_fixed_tensor(value_before_rounding(node_operand(a, 1)));
+    const Tensor *theirs = value_fixed_tensor(value_before_rounding(node_operand(b, 1)));
     return !node_is_weighted(a) || !ours || !theirs || tensor_same_shape(ours, theirs);
 }
 

@@ -144,7 +144,7 @@ bool node_was_quantized(const Node *node)
 {
     const Value *weight = node_is_weighted(node) ? node_operand(node, 1) : NULL;
     return node_integer_weight(node) || (weight && node_is_dequantize(weight->producer) &&
-                                         value_stored(value_before_rounding(weight)));
+                                         value_fixed_tensor(value_before_rounding(weight)));
 }
 
 bool tensor_is_finite(const Tensor *tensor)

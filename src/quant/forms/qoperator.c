@@ -20,7 +20,7 @@ static Node *dequantizer_of(const Node *node, size_t index)
 
 static bool has_one_scale(const Node *conversion)
 {
-    const Tensor *scale = value_stored(node_input(conversion, 1));
+    const Tensor *scale = value_fixed_tensor(node_input(conversion, 1));
     return scale && scale->count == 1;
 }
 
@@ -114,7 +114,7 @@ static bool weight_fits(const Node *node, const Node *weight, ElementType activa
         return false;
     if (has_one_scale(weight))
         return true;
-    const Tensor *integers = value_stored(weight->inputs[0]);
+    const Tensor *integers = value_fixed_tensor(weight->inputs[0]);
     bool by_rows = node_is(node, "Conv") || node_int(node, "transB", 0);
     int64_t axis = node_int(weight, "axis", 1);
     return integers && node_input(weight, 2) && (node_is(node, "Conv") || integers->rank == 2) &&
