@@ -15,9 +15,9 @@ typedef struct {
 
 struct Dataset {
     Arena arena;
-    pthread_mutex_t *lock; /* guards the arena and each row's `damage` once it is open */
-    InputList inputs;      /* for noise, with every size fixed */
-    SourceList sources;    /* none for noise */
+    pthread_mutex_t *lock;  /* guards the arena and each row's `damage` once it is open */
+    InputList inputs;       /* for noise, with every size fixed */
+    DataSourceList sources; /* none for noise */
     VECTOR(Row) rows;
     size_t batch;
     StringList class_names;
@@ -25,7 +25,7 @@ struct Dataset {
 };
 
 /* A source of one item serves every row. */
-static inline const Item *row_item(const Row *row, const Source *source)
+static inline const Item *row_item(const Row *row, const DataSource *source)
 {
     return &source->items.items[source->items.count == 1 ? 0 : row->item];
 }

@@ -20,7 +20,7 @@ bool dataset_is_random(const Dataset *dataset)
 }
 
 /* The first source of images, whose pictures a sample lists; or NULL. */
-static const Source *dataset_pictured_source(const Dataset *dataset)
+static const DataSource *dataset_pictured_source(const Dataset *dataset)
 {
     for (size_t i = 0; i < dataset->sources.count; i++)
         if (dataset->sources.items[i].has_images)
@@ -94,7 +94,7 @@ StringList dataset_skipped(Arena *arena, const Dataset *dataset)
 
 Status dataset_find_labels(bool *has_labels, const Dataset *dataset, Error *error)
 {
-    const Source *source = dataset_pictured_source(dataset);
+    const DataSource *source = dataset_pictured_source(dataset);
     Status status = STATUS_OK;
     *has_labels = false;
     for (size_t i = 0; source && status == STATUS_OK && !*has_labels && i < dataset->rows.count;

@@ -24,11 +24,11 @@ static Status read_picture(Picture *picture, Arena *arena, const char *path, Err
 
 static Status load_row(Loader *loader, const Row *row, Error *error)
 {
-    const SourceList *sources = &loader->dataset->sources;
+    const DataSourceList *sources = &loader->dataset->sources;
     Picture shown = {0};
     TensorList arrays = {0};
     for (size_t i = 0; i < sources->count; i++) {
-        const Source *source = &sources->items[i];
+        const DataSource *source = &sources->items[i];
         const Item *item = row_item(row, source);
         if (!source->has_images) {
             TRY(source_read_arrays(&arrays, &loader->is_damaged, loader->arena, source, item,
@@ -89,7 +89,7 @@ Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index
     *sample = (Sample){.index = index, .name = dataset_sample_name(dataset, index)};
     if (dataset_is_random(dataset))
         return noise_make(&sample->inputs, arena, &dataset->inputs, index, error);
-    const SourceList *sources = &dataset->sources;
+    const DataSourceList *sources = &dataset->sources;
     Loader loader = {sample, arena, dataset,
                      .batches = ARENA_ARRAY(arena, Tensor *, sources->count)};
     for (size_t i = 0; loader.batches && i < sources->count; i++) {
@@ -103,7 +103,7 @@ Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index
     sample->is_skipped = loader.filled == 0;
     sample->inputs = loader.arrays;
     for (size_t i = 0; !sample->is_skipped && i < sources->count; i++) {
-        const Source *source = &sources->items[i];
+        const DataSource *source = &sources->items[i];
         if (!source->has_images)
             continue;
         repeat_to_fill(loader.batches[i], loader.filled, source->preprocessing.batch);

@@ -27,11 +27,11 @@ static Status open_noise(Dataset *dataset, const Model *model, const DataOptions
 }
 
 /* The source that has the most items, which the others must match. */
-static Status find_leader(const Source **leader, const SourceList *sources, Error *error)
+static Status find_leader(const DataSource **leader, const DataSourceList *sources, Error *error)
 {
     *leader = &sources->items[0];
     for (size_t i = 1; i < sources->count; i++) {
-        const Source *source = &sources->items[i];
+        const DataSource *source = &sources->items[i];
         if (source->items.count > 1 && (*leader)->items.count > 1 &&
             source->items.count != (*leader)->items.count)
             return fail(error, STATUS_INVALID,
@@ -46,11 +46,11 @@ static Status find_leader(const Source **leader, const SourceList *sources, Erro
 
 static Status choose_batch(Dataset *dataset, Error *error)
 {
-    const SourceList *sources = &dataset->sources;
+    const DataSourceList *sources = &dataset->sources;
     for (size_t i = 0; i < sources->count; i++)
         dataset->batch = MAX(dataset->batch, sources->items[i].preprocessing.batch);
     for (size_t i = 0; i < sources->count; i++) {
-        const Source *source = &sources->items[i];
+        const DataSource *source = &sources->items[i];
         if (source->items.count > 1 && MAX(source->preprocessing.batch, 1) != dataset->batch)
             return fail(error, STATUS_INVALID, "%s: cannot be paired with images in batches of %zu",
                         source->paths.items[0], dataset->batch);
@@ -58,7 +58,7 @@ static Status choose_batch(Dataset *dataset, Error *error)
     return STATUS_OK;
 }
 
-static bool is_sound(const Row *row, const SourceList *sources)
+static bool is_sound(const Row *row, const DataSourceList *sources)
 {
     for (size_t i = 0; i < sources->count; i++)
         if (row_item(row, &sources->items[i])->file->damage)
@@ -68,7 +68,7 @@ static bool is_sound(const Row *row, const SourceList *sources)
 
 static Status make_rows(Dataset *dataset, size_t limit, Error *error)
 {
-    const Source *leader;
+    const DataSource *leader;
     TRY(find_leader(&leader, &dataset->sources, error));
     for (size_t i = 0; i < leader->items.count; i++)
         if (is_sound(&(Row){.item = i}, &dataset->sources))
@@ -94,14 +94,14 @@ static Status make_rows(Dataset *dataset, size_t limit, Error *error)
 static Status open_sources(Dataset *dataset, const Model *model, const DataOptions *options,
                            Error *error)
 {
-    SourceList *sources = &dataset->sources;
+    DataSourceList *sources = &dataset->sources;
     if (options->sources.count == 0) {
         error_set(error, STATUS_INVALID, "no samples were given");
         return error_hint(error, "give --data PATH, or --random-data for a smoke test");
     }
     TRY(sources_assign(sources, &dataset->arena, &dataset->inputs, &options->sources, error));
     for (size_t i = 0; i < sources->count; i++) {
-        Source *source = &sources->items[i];
+        DataSource *source = &sources->items[i];
         TRY(source_open(source, &dataset->arena, model, options, sources->count == 1, error));
         if (dataset->class_names.count == 0)
             dataset->class_names = source->listing.class_names;
@@ -128,7 +128,7 @@ static void describe_preprocessing(Dataset *dataset)
     dataset->preprocessing = dataset_is_random(dataset) ? "random" : "none";
     dataset->assumptions = "";
     for (size_t i = 0; i < dataset->sources.count; i++) {
-        const Source *source = &dataset->sources.items[i];
+        const DataSource *source = &dataset->sources.items[i];
         if (!source->has_images)
             continue;
         Text text = {0};

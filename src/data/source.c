@@ -2,12 +2,12 @@
 
 #include "data/paths.h"
 
-static Source *source_for(SourceList *sources, Arena *arena, const Input *named)
+static DataSource *source_for(DataSourceList *sources, Arena *arena, const Input *named)
 {
     for (size_t i = 0; i < sources->count; i++)
         if (sources->items[i].named == named)
             return &sources->items[i];
-    VECTOR_PUSH(arena, sources, (Source){.named = named});
+    VECTOR_PUSH(arena, sources, (DataSource){.named = named});
     return arena->failed ? NULL : &sources->items[sources->count - 1];
 }
 
@@ -32,9 +32,9 @@ static Status split_argument(const Input **named, const char **path, Arena *aren
     return STATUS_OK;
 }
 
-static Status give_input(SourceList *sources, Arena *arena, Input *input, Error *error)
+static Status give_input(DataSourceList *sources, Arena *arena, Input *input, Error *error)
 {
-    Source *feeder = NULL;
+    DataSource *feeder = NULL;
     for (size_t i = 0; i < sources->count; i++)
         if (sources->items[i].named == input || (!feeder && !sources->items[i].named))
             feeder = &sources->items[i];
@@ -46,14 +46,14 @@ static Status give_input(SourceList *sources, Arena *arena, Input *input, Error 
     return arena_status(arena, error);
 }
 
-Status sources_assign(SourceList *sources, Arena *arena, const InputList *inputs,
+Status sources_assign(DataSourceList *sources, Arena *arena, const InputList *inputs,
                       const StringList *arguments, Error *error)
 {
     for (size_t i = 0; i < arguments->count; i++) {
         const Input *named;
         const char *path;
         TRY(split_argument(&named, &path, arena, inputs, arguments->items[i], error));
-        Source *source = source_for(sources, arena, named);
+        DataSource *source = source_for(sources, arena, named);
         if (!source)
             return fail_memory(error);
         VECTOR_PUSH(arena, &source->paths, arena_strdup(arena, path));
@@ -68,12 +68,12 @@ Status sources_assign(SourceList *sources, Arena *arena, const InputList *inputs
     return STATUS_OK;
 }
 
-static bool is_alone(const Source *source)
+static bool is_alone(const DataSource *source)
 {
     return source->listing.files.count == 1 && source->listing.files.items[0].kind != FILE_TEST_SET;
 }
 
-static Status add_arrays(Source *source, Arena *arena, DataFile *file, Error *error)
+static Status add_arrays(DataSource *source, Arena *arena, DataFile *file, Error *error)
 {
     ArrayFeed feed;
     Status status = array_feed_open(&feed, file, &source->inputs, is_alone(source), error);
@@ -93,7 +93,7 @@ static Status add_arrays(Source *source, Arena *arena, DataFile *file, Error *er
     return arena_status(arena, error);
 }
 
-static Status require_items(const Source *source, Error *error)
+static Status require_items(const DataSource *source, Error *error)
 {
     const DataFileList *files = &source->listing.files;
     for (size_t i = 0; i < files->count; i++)
@@ -111,7 +111,7 @@ static Status require_items(const Source *source, Error *error)
                              "test_data_set folders with an input_0.pb");
 }
 
-static Status prepare_images(Source *source, Arena *arena, const Model *model,
+static Status prepare_images(DataSource *source, Arena *arena, const Model *model,
                              const ImageOptions *options, Error *error)
 {
     const char *names = inputs_names(arena, &source->inputs);
@@ -125,7 +125,7 @@ static Status prepare_images(Source *source, Arena *arena, const Model *model,
                                 options, error);
 }
 
-Status source_open(Source *source, Arena *arena, const Model *model, const DataOptions *options,
+Status source_open(DataSource *source, Arena *arena, const Model *model, const DataOptions *options,
                    bool may_thin, Error *error)
 {
     for (size_t i = 0; i < source->paths.count; i++)
@@ -145,14 +145,14 @@ Status source_open(Source *source, Arena *arena, const Model *model, const DataO
                               : STATUS_OK;
 }
 
-void source_close(Source *source)
+void source_close(DataSource *source)
 {
     if (source->unpacked)
         array_feed_close(source->unpacked);
 }
 
-Status source_read_arrays(TensorList *tensors, bool *is_damaged, Arena *arena, const Source *source,
-                          const Item *item, Error *error)
+Status source_read_arrays(TensorList *tensors, bool *is_damaged, Arena *arena,
+                          const DataSource *source, const Item *item, Error *error)
 {
     ArrayFeed feed = source->unpacked ? *source->unpacked : (ArrayFeed){0};
     Status status = STATUS_OK;

@@ -20,21 +20,21 @@ typedef struct {
     bool has_images;
     Preprocessing preprocessing;
     ArrayFeed *unpacked; /* a lone compressed stack, which is too slow to unpack for each sample */
-} Source;
+} DataSource;
 
-typedef VECTOR(Source) SourceList;
+typedef VECTOR(DataSource) DataSourceList;
 
 /* Shares the inputs out among the --data arguments. */
-Status sources_assign(SourceList *sources, Arena *arena, const InputList *inputs,
+Status sources_assign(DataSourceList *sources, Arena *arena, const InputList *inputs,
                       const StringList *arguments, Error *error);
 
 /* Finds its items. With `may_thin`, a very long listing is not examined whole under --limit. */
-Status source_open(Source *source, Arena *arena, const Model *model, const DataOptions *options,
+Status source_open(DataSource *source, Arena *arena, const Model *model, const DataOptions *options,
                    bool may_thin, Error *error);
-void source_close(Source *source);
+void source_close(DataSource *source);
 
 /* Appends the tensors of an item of arrays. */
-Status source_read_arrays(TensorList *tensors, bool *is_damaged, Arena *arena, const Source *source,
-                          const Item *item, Error *error);
+Status source_read_arrays(TensorList *tensors, bool *is_damaged, Arena *arena,
+                          const DataSource *source, const Item *item, Error *error);
 
 #endif

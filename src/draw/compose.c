@@ -100,7 +100,7 @@ static const char *storage_of(const Value *constant)
 
 /* A folded constant, as a line in the card of the node that reads it. */
 static void add_operand_line(const Composition *composition, Card *card, size_t index,
-                             Source source)
+                             Provenance source)
 {
     Arena *arena = composition->diagram.arena;
     const Node *node = card->node;
@@ -134,7 +134,7 @@ static void add_rounding_line(const Composition *composition, Card *card, const 
 static void add_arrow(Composition *composition, const Value *value, Card *to)
 {
     Arena *arena = composition->diagram.arena;
-    Source source = folding_source(composition->folding, value);
+    Provenance source = folding_provenance(composition->folding, value);
     Card **from = &composition->value_cards[source.origin->id];
     if (!*from) {
         bool is_constant = value_is_defined(source.origin);
@@ -175,7 +175,7 @@ static void connect_node(Composition *composition, Card *card)
     for (size_t i = 0; i < node->input_count; i++) {
         if (!node->inputs[i])
             continue;
-        Source source = folding_source(composition->folding, node->inputs[i]);
+        Provenance source = folding_provenance(composition->folding, node->inputs[i]);
         if (!value_is_folded(composition->folding, source.origin))
             add_arrow(composition, node->inputs[i], card);
         else if (!is_encoding_input(node, i))
@@ -228,7 +228,8 @@ Card *composition_value_card(const Composition *composition, const Value *value)
 {
     if (!value)
         return NULL;
-    Card *maker = composition->value_cards[folding_source(composition->folding, value).origin->id];
+    Card *maker =
+        composition->value_cards[folding_provenance(composition->folding, value).origin->id];
     if (maker)
         return maker;
     /* A folded constant: its first reader, past a Q and a DQ. */

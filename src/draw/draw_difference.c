@@ -28,7 +28,7 @@ static bool *choose_changes(const Diagram *merged)
 }
 
 static Status draw_changes(Diagram *diagram, const Diagram *merged, const Composition *before,
-                           const Part *part, Error *error)
+                           const ShownPart *part, Error *error)
 {
     bool *chosen = choose_changes(merged);
     if (!chosen)
@@ -67,7 +67,7 @@ Status draw_difference(Diagram *diagram, Arena *arena, Version before, Version a
 {
     /* Names pin nothing here: a card that only one side unfolded would look like a change. */
     Folding ignored, old_folding, new_folding;
-    Part part;
+    ShownPart part;
     TRY(folding_open(&ignored, arena, before.model, error));
     TRY(folding_open(&old_folding, arena, before.model, error));
     TRY(folding_open(&new_folding, arena, after.model, error));

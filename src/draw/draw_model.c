@@ -65,7 +65,7 @@ static bool *choose_prominent(Arena *arena, const LintResult *lint)
 }
 
 /* `places` has each finding's card, or NULL. */
-static Status draw_part(Diagram *diagram, Composition *whole, const Part *part,
+static Status draw_part(Diagram *diagram, Composition *whole, const ShownPart *part,
                         const LintResult *lint, Card *const *places, Error *error)
 {
     bool *is_shown = ARENA_ARRAY(whole->diagram.arena, bool, lint->findings.count);
@@ -83,7 +83,7 @@ Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const 
 {
     const Model *model = lint->model;
     Folding folding;
-    Part part;
+    ShownPart part;
     const bool *prominent = choose_prominent(arena, lint);
     TRY(folding_open(&folding, arena, model, error));
     TRY(part_find(&part, &folding, arena, model, view, error));

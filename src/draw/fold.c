@@ -96,9 +96,9 @@ void folding_decide(Folding *folding, const Model *model)
     }
 }
 
-Source folding_source(const Folding *folding, const Value *value)
+Provenance folding_provenance(const Folding *folding, const Value *value)
 {
-    Source source = {.origin = value};
+    Provenance source = {.origin = value};
     if (node_is_folded(folding, value->producer) && node_is_dequantize(value->producer)) {
         source.dequantize = value->producer;
         source.origin = source.dequantize->inputs[0];

@@ -25,8 +25,8 @@ bool value_is_folded(const Folding *folding, const Value *value);
 typedef struct {
     const Value *origin;
     const Node *quantize, *dequantize; /* passed on the way, or NULL */
-} Source;
+} Provenance;
 
-Source folding_source(const Folding *folding, const Value *value);
+Provenance folding_provenance(const Folding *folding, const Value *value);
 
 #endif

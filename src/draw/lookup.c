@@ -56,21 +56,22 @@ bool node_is_in_scope(const Node *node, const char *scope)
     return length > 0 && strncmp(name, scope, length) == 0 && name[length] == '/';
 }
 
-static bool find_exactly(Subject *subject, const Model *model, const char *name, bool node_first)
+static bool find_exactly(Referent *referent, const Model *model, const char *name, bool node_first)
 {
     if (!*name)
         return false;
     const Node *node = graph_find_node(model->graph, name);
     const Value *value = graph_find_value(model->graph, name);
-    *subject = node && (node_first || !value) ? (Subject){.node = node} : (Subject){.value = value};
+    *referent =
+        node && (node_first || !value) ? (Referent){.node = node} : (Referent){.value = value};
     return node || value;
 }
 
-static bool find_scope(Subject *subject, const Model *model, const char *name)
+static bool find_scope(Referent *referent, const Model *model, const char *name)
 {
     FOR_EACH_NODE_DEEP(node, model->graph) {
         if (node_is_in_scope(node, name)) {
-            *subject = (Subject){.scope = name};
+            *referent = (Referent){.scope = name};
             return true;
         }
     }
@@ -130,13 +131,13 @@ static Status refuse(Arena *arena, const Model *model, const char *name, const c
     return STATUS_INVALID;
 }
 
-Status subject_find(Subject *subject, Arena *arena, const Model *model, const char *name,
-                    Error *error)
+Status referent_find(Referent *referent, Arena *arena, const Model *model, const char *name,
+                     Error *error)
 {
-    if (find_exactly(subject, model, name, true))
+    if (find_exactly(referent, model, name, true))
         return STATUS_OK;
     const char *bare = unquote(arena, name);
-    if (find_exactly(subject, model, bare, true) || find_scope(subject, model, bare))
+    if (find_exactly(referent, model, bare, true) || find_scope(referent, model, bare))
         return arena_status(arena, error);
 
     const char *stem = bare;
@@ -146,7 +147,7 @@ Status subject_find(Subject *subject, Arena *arena, const Model *model, const ch
         if (!ending)
             break;
         stem = arena_strndup(arena, bare, length);
-        if (find_exactly(subject, model, stem, ending->is_of_node))
+        if (find_exactly(referent, model, stem, ending->is_of_node))
             return arena_status(arena, error);
     }
     return refuse(arena, model, bare, stem, error);

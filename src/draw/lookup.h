@@ -9,14 +9,14 @@ typedef struct {
     const Node *node;
     const Value *value;
     const char *scope;
-} Subject;
+} Referent;
 
 /*
  * Finds a node, a tensor or a scope such as "model.4". The name may still have its quotes, and the
  * endings that ONNX Runtime's quantizer and optimizer add. Fails with suggestions.
  */
-Status subject_find(Subject *subject, Arena *arena, const Model *model, const char *name,
-                    Error *error);
+Status referent_find(Referent *referent, Arena *arena, const Model *model, const char *name,
+                     Error *error);
 
 /* Whether the node's name goes on from the scope after a slash. Leading slashes do not count. */
 bool node_is_in_scope(const Node *node, const char *scope);

@@ -5,22 +5,22 @@
 
 enum { USUAL_DEPTH = 2 };
 
-static Status find_all(SubjectList *subjects, Folding *folding, Arena *arena, const Model *model,
+static Status find_all(ReferentList *referents, Folding *folding, Arena *arena, const Model *model,
                        const StringList *names, Error *error)
 {
     for (size_t i = 0; i < names->count; i++) {
-        Subject subject;
-        TRY(subject_find(&subject, arena, model, names->items[i], error));
-        folding_pin(folding, subject.node, subject.value);
-        VECTOR_PUSH(arena, subjects, subject);
+        Referent referent;
+        TRY(referent_find(&referent, arena, model, names->items[i], error));
+        folding_pin(folding, referent.node, referent.value);
+        VECTOR_PUSH(arena, referents, referent);
     }
     return arena_status(arena, error);
 }
 
-Status part_find(Part *part, Folding *folding, Arena *arena, const Model *model, const View *view,
-                 Error *error)
+Status part_find(ShownPart *part, Folding *folding, Arena *arena, const Model *model,
+                 const View *view, Error *error)
 {
-    *part = (Part){.model = model, .view = view};
+    *part = (ShownPart){.model = model, .view = view};
     TRY(find_all(&part->around, folding, arena, model, &view->around, error));
     TRY(find_all(&part->from, folding, arena, model, &view->from, error));
     return find_all(&part->to, folding, arena, model, &view->to, error);
@@ -54,37 +54,37 @@ static void name_tensor(Diagram *diagram, const Value *value)
 }
 
 /* A tensor is chosen as the card that makes it. */
-static void choose_subject(bool *chosen, const Chooser *chooser, Subject subject)
+static void choose_referent(bool *chosen, const Chooser *chooser, Referent referent)
 {
-    if (subject.scope) {
-        choose_scope(chosen, chooser, subject.scope);
+    if (referent.scope) {
+        choose_scope(chosen, chooser, referent.scope);
         return;
     }
-    const Card *found = subject.node ? composition_node_card(chooser->whole, subject.node)
-                                     : composition_value_card(chooser->whole, subject.value);
+    const Card *found = referent.node ? composition_node_card(chooser->whole, referent.node)
+                                      : composition_value_card(chooser->whole, referent.value);
     if (!found)
         return;
     Card *card = chooser->diagram->cards.items[found->index];
     card->mark = MAX(card->mark, MARK_FOCUS);
     chosen[card->index] = true;
-    if (subject.value)
-        name_tensor(chooser->diagram, subject.value);
+    if (referent.value)
+        name_tensor(chooser->diagram, referent.value);
 }
 
-/* The subjects and the cards within `depth` of them. NULL if the arena fails. */
-static bool *choose(const Chooser *chooser, const SubjectList *subjects, Direction direction,
+/* The referents and the cards within `depth` of them. NULL if the arena fails. */
+static bool *choose(const Chooser *chooser, const ReferentList *referents, Direction direction,
                     size_t depth)
 {
     bool *chosen = ARENA_ARRAY(chooser->diagram->arena, bool, chooser->diagram->cards.count);
     if (!chosen)
         return NULL;
-    for (size_t i = 0; i < subjects->count; i++)
-        choose_subject(chosen, chooser, subjects->items[i]);
+    for (size_t i = 0; i < referents->count; i++)
+        choose_referent(chosen, chooser, referents->items[i]);
     cards_spread(chosen, chooser->diagram, direction, depth);
     return chosen;
 }
 
-static size_t depth_around(const Part *part)
+static size_t depth_around(const ShownPart *part)
 {
     if (part->view->depth != DEPTH_UNSET)
         return part->view->depth;
@@ -94,11 +94,11 @@ static size_t depth_around(const Part *part)
     return USUAL_DEPTH;
 }
 
-static void append_subjects(Text *title, Arena *arena, const char *word, const SubjectList *list)
+static void append_referents(Text *title, Arena *arena, const char *word, const ReferentList *list)
 {
     if (list->count == 0)
         return;
-    Subject first = list->items[0];
+    Referent first = list->items[0];
     const char *name = first.scope;
     if (!name)
         name = first.node ? node_label(first.node) : first.value->name;
@@ -107,7 +107,7 @@ static void append_subjects(Text *title, Arena *arena, const char *word, const S
         text_printf(title, " and %zu more", list->count - 1);
 }
 
-Status part_choose(bool **cards, Diagram *diagram, const Composition *whole, const Part *part,
+Status part_choose(bool **cards, Diagram *diagram, const Composition *whole, const ShownPart *part,
                    Error *error)
 {
     Chooser chooser = {diagram, whole, part->model};
@@ -134,16 +134,16 @@ Status part_choose(bool **cards, Diagram *diagram, const Composition *whole, con
     return STATUS_OK;
 }
 
-Status part_crop(Diagram *cropped, const Diagram *diagram, const bool *chosen, const Part *part,
-                 Error *error)
+Status part_crop(Diagram *cropped, const Diagram *diagram, const bool *chosen,
+                 const ShownPart *part, Error *error)
 {
     Arena *arena = diagram->arena;
     TRY(diagram_crop(cropped, diagram, chosen, error));
     Text title = {0};
     text_printf(&title, "%s,", diagram->title);
-    append_subjects(&title, arena, "around", &part->around);
-    append_subjects(&title, arena, "from", &part->from);
-    append_subjects(&title, arena, "to", &part->to);
+    append_referents(&title, arena, "around", &part->around);
+    append_referents(&title, arena, "from", &part->from);
+    append_referents(&title, arena, "to", &part->to);
     cropped->title = text_finish(&title, arena);
     return arena_status(arena, error);
 }

@@ -28,13 +28,13 @@ static const struct {
 
 START_TEST(names_are_found)
 {
-    Subject subject;
+    Referent referent;
     assert_ok(
-        subject_find(&subject, &test_arena, sketch("%s", source), names[_i].typed, &test_error));
-    const char *found = subject.node ? arena_printf(&test_arena, "node %s", subject.node->name)
-                        : subject.value
-                            ? arena_printf(&test_arena, "tensor %s", subject.value->name)
-                            : arena_printf(&test_arena, "scope %s", subject.scope);
+        referent_find(&referent, &test_arena, sketch("%s", source), names[_i].typed, &test_error));
+    const char *found = referent.node ? arena_printf(&test_arena, "node %s", referent.node->name)
+                        : referent.value
+                            ? arena_printf(&test_arena, "tensor %s", referent.value->name)
+                            : arena_printf(&test_arena, "scope %s", referent.scope);
     ck_assert_str_eq(found, names[_i].found);
 }
 END_TEST
@@ -42,14 +42,14 @@ END_TEST
 START_TEST(a_near_miss_gets_suggestions)
 {
     Model *model = sketch("%s", source);
-    Subject subject;
-    assert_fails(subject_find(&subject, &test_arena, model, "/head/act/Rleu", &test_error),
+    Referent referent;
+    assert_fails(referent_find(&referent, &test_arena, model, "/head/act/Rleu", &test_error),
                  "no node, tensor or scope is named '/head/act/Rleu'");
     assert_contains(test_error.hint, "did you mean '/head/act/Relu'");
-    assert_fails(subject_find(&subject, &test_arena, model, "489_ReduceMax", &test_error), "489");
+    assert_fails(referent_find(&referent, &test_arena, model, "489_ReduceMax", &test_error), "489");
     assert_contains(test_error.hint, "'488'");
-    assert_fails(subject_find(&subject, &test_arena, model, "", &test_error), "named ''");
-    assert_fails(subject_find(&subject, &test_arena, model, "hea", &test_error), "named 'hea'");
+    assert_fails(referent_find(&referent, &test_arena, model, "", &test_error), "named ''");
+    assert_fails(referent_find(&referent, &test_arena, model, "hea", &test_error), "named 'hea'");
 }
 END_TEST
 

@@ -180,15 +180,15 @@ static bool combine_integers(int64_t *result, Operation operation, ElementType t
 typedef struct {
     const Tensor *tensor;
     View view;
-} Source;
+} Broadcast;
 
-static bool source_open(Source *source, const Tensor *tensor, const Tensor *result)
+static bool broadcast_open(Broadcast *broadcast, const Tensor *tensor, const Tensor *result)
 {
-    source->tensor = tensor;
-    return tensor && view_broadcast(&source->view, tensor, result);
+    broadcast->tensor = tensor;
+    return tensor && view_broadcast(&broadcast->view, tensor, result);
 }
 
-static bool apply_to_reals(Tensor *result, Operation operation, Source *a, Source *b)
+static bool apply_to_reals(Tensor *result, Operation operation, Broadcast *a, Broadcast *b)
 {
     bool to_integer = element_is_integer(result->type);
     double x[BLOCK], y[BLOCK];
@@ -207,7 +207,7 @@ static bool apply_to_reals(Tensor *result, Operation operation, Source *a, Sourc
     return true;
 }
 
-static bool apply_to_integers(Tensor *result, Operation operation, Source *a, Source *b)
+static bool apply_to_integers(Tensor *result, Operation operation, Broadcast *a, Broadcast *b)
 {
     for (size_t i = 0; i < result->count; i++) {
         int64_t x = tensor_int(a->tensor, view_next(&a->view));
@@ -223,8 +223,8 @@ static bool apply_to_integers(Tensor *result, Operation operation, Source *a, So
 /* `left` may be the result itself. */
 static bool apply(Tensor *result, Operation operation, const Tensor *left, const Tensor *right)
 {
-    Source a, b;
-    if (!source_open(&a, left, result) || !source_open(&b, right, result))
+    Broadcast a, b;
+    if (!broadcast_open(&a, left, result) || !broadcast_open(&b, right, result))
         return false;
     if (operation != POWER && left->type != right->type)
         return false;
@@ -258,10 +258,10 @@ bool evaluate_binary(Evaluation *evaluation)
 bool evaluate_where(Evaluation *evaluation)
 {
     Tensor *result = result_like(evaluation, 0, operand(evaluation, 1));
-    Source condition, yes, no;
-    if (!result || !source_open(&condition, numeric_operand(evaluation, 0), result) ||
-        !source_open(&yes, operand(evaluation, 1), result) ||
-        !source_open(&no, operand(evaluation, 2), result) || no.tensor->type != result->type)
+    Broadcast condition, yes, no;
+    if (!result || !broadcast_open(&condition, numeric_operand(evaluation, 0), result) ||
+        !broadcast_open(&yes, operand(evaluation, 1), result) ||
+        !broadcast_open(&no, operand(evaluation, 2), result) || no.tensor->type != result->type)
         return false;
     for (size_t i = 0; i < result->count; i++) {
         bool holds = tensor_int(condition.tensor, view_next(&condition.view));
