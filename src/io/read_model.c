@@ -46,7 +46,7 @@ static Status read_function(Reader *reader, const Onnx__FunctionProto *proto, Er
     TRY(read_defaults(function, reader, proto, error));
     TRY(read_function_body(&function->body, reader, proto, error));
     function->body->function = function;
-    VECTOR_PUSH(arena, &reader->model->functions, function);
+    model_add_function(reader->model, function);
     return STATUS_OK;
 }
 

@@ -123,7 +123,7 @@ static void clone_function(Model *clone, const Function *function)
     body->function = twin;
     twin->opsets = (OpsetList){0};
     COPY_VECTOR(&clone->arena, &twin->opsets, &function->opsets);
-    VECTOR_PUSH(&clone->arena, &clone->functions, twin);
+    model_add_function(clone, twin);
 }
 
 static Status fill(Model *clone, const Model *model, Error *error)

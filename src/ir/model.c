@@ -58,6 +58,43 @@ void model_set_opset(Model *model, const char *domain, int64_t version)
     model->edits++;
 }
 
+/* The table under that key, made on first use. Accepts NULL, which it gives if the arena fails. */
+static Table *inner_table(Table *outer, Arena *arena, const char *key)
+{
+    Table *inner = outer ? table_get(outer, key) : NULL;
+    if (outer && !inner) {
+        inner = ARENA_NEW(arena, Table);
+        table_put(outer, arena, key, inner);
+    }
+    return inner;
+}
+
+void model_add_function(Model *model, Function *function)
+{
+    Arena *arena = &model->arena;
+    VECTOR_PUSH(arena, &model->functions, function);
+    Table *overloads = inner_table(&model->function_index, arena, function->domain);
+    Table *names = inner_table(overloads, arena, function->overload);
+    if (names && !table_get(names, function->name))
+        table_put(names, arena, function->name, function);
+    model->edits++;
+}
+
+Function *model_function(const Model *model, const char *domain, const char *overload,
+                         const char *name)
+{
+    const Table *overloads = table_get(&model->function_index, domain);
+    const Table *names = overloads ? table_get(overloads, overload) : NULL;
+    return names ? table_get(names, name) : NULL;
+}
+
+void model_clear_functions(Model *model)
+{
+    model->functions.count = 0;
+    model->function_index = (Table){0};
+    model->edits++;
+}
+
 static size_t metadata_index(const Model *model, const char *key)
 {
     size_t index = 0;

@@ -171,6 +171,7 @@ struct Model {
 
     Table value_names, node_names; /* see ir/names.c */
     bool names_are_indexed;
+    Table function_index; /* by domain, then overload, then name */
     size_t declarations;
     Model *source; /* of a clone */
     size_t references;
@@ -197,6 +198,13 @@ static inline Status model_status(const Model *model, Error *error)
 /* 0 when the domain is not imported. */
 int64_t model_opset(const Model *model, const char *domain);
 void model_set_opset(Model *model, const char *domain, int64_t version);
+
+/* Its name, domain and overload must be set. Of two that share them, the first is called. */
+void model_add_function(Model *model, Function *function);
+/* NULL when there is none. */
+Function *model_function(const Model *model, const char *domain, const char *overload,
+                         const char *name);
+void model_clear_functions(Model *model);
 
 /* NULL when the key is absent. */
 const char *model_metadata(const Model *model, const char *key);

@@ -157,15 +157,7 @@ int64_t node_opset(const Node *node)
 
 Function *node_callee(const Node *node)
 {
-    const Model *model = node->graph->model;
-    for (size_t i = 0; i < model->functions.count; i++) {
-        Function *function = model->functions.items[i];
-        if (same_string(function->name, node->op_type) &&
-            same_string(function->domain, node->domain) &&
-            same_string(function->overload, node->overload))
-            return function;
-    }
-    return NULL;
+    return model_function(node->graph->model, node->domain, node->overload, node->op_type);
 }
 
 Node *value_only_user(const Value *value)

@@ -160,8 +160,7 @@ static void remove_functions(PassContext *context)
         table_put(&unused, &context->scratch, function->domain, function);
         empty_body(function->body);
     }
-    model->functions.count = 0;
-    model->edits++;
+    model_clear_functions(model);
 
     table_put(&unused, &context->scratch, "", NULL);
     FOR_EACH_NODE_DEEP(node, model->graph)

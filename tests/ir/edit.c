@@ -146,6 +146,27 @@ START_TEST(a_clone_is_edited_alone)
 }
 END_TEST
 
+START_TEST(a_call_finds_its_function_by_domain_name_and_overload)
+{
+    Model *model = sketch("function one.F { input v; output v }\n"
+                          "function two.F { input v; output v }\n"
+                          "function one.F { input v; output v }\n"
+                          "input x float32[2]; a = one.F(x); b = two.F(x); c = two.G(x); d = F(x)");
+    Function overloaded = *model->functions.items[0];
+    overloaded.overload = "wide";
+    model_add_function(model, &overloaded);
+    Node *call = node_making(model, "a");
+    ck_assert_ptr_eq(node_callee(call), model->functions.items[0]);
+    ck_assert_ptr_eq(node_callee(node_making(model, "b")), model->functions.items[1]);
+    ck_assert_ptr_null(node_callee(node_making(model, "c")));
+    ck_assert_ptr_null(node_callee(node_making(model, "d")));
+    call->overload = "wide";
+    ck_assert_ptr_eq(node_callee(call), &overloaded);
+    model_clear_functions(model);
+    ck_assert_ptr_null(node_callee(call));
+}
+END_TEST
+
 TEST_CASE(edit)
 {
     tcase_add_test(tcase, uses_inside_subgraphs_are_known_and_replaced);
@@ -158,4 +179,5 @@ TEST_CASE(edit)
     tcase_add_loop_test(tcase, the_checker_tells_malformed_from_mislinked, 0, COUNT_OF(malformed));
     tcase_add_test(tcase, the_checker_sees_an_edit_made_by_hand);
     tcase_add_test(tcase, a_clone_is_edited_alone);
+    tcase_add_test(tcase, a_call_finds_its_function_by_domain_name_and_overload);
 }

@@ -162,7 +162,7 @@ static void parse_function(Lexer *lexer, Scope *scope)
         function->body->function = function;
     for (size_t i = 0; i < model->opsets.count; i++)
         VECTOR_PUSH(lexer->arena, &function->opsets, model->opsets.items[i]);
-    VECTOR_PUSH(lexer->arena, &model->functions, function);
+    model_add_function(model, function);
 }
 
 static void parse_statement(Lexer *lexer, Scope *scope)
