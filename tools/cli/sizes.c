@@ -42,8 +42,9 @@ static Status parse_setting(SizeSetting *setting, const OptionUse *use, Error *e
         size_t length = strcspn(separator + 1, ",");
         if (setting->count == MAX_RANK)
             return fail(error, STATUS_INVALID, "a shape has at most %d sizes", MAX_RANK);
-        TRY(parse_size(&sizes[setting->count++], arena_strndup(use->arena, separator + 1, length),
-                       error));
+        const char *word = arena_strndup(use->arena, separator + 1, length);
+        TRY(arena_status(use->arena, error));
+        TRY(parse_size(&sizes[setting->count++], word, error));
         separator += length + 1;
     }
     return STATUS_OK;
@@ -74,9 +75,11 @@ const Option size_options[] = {
     {0},
 };
 
-static Status fail_unlisted(const StringList *names, const char *typed, const char *what,
-                            Error *error)
+/* `arena` is the one that the names were gathered in. */
+static Status fail_unlisted(Arena *arena, const StringList *names, const char *typed,
+                            const char *what, Error *error)
 {
+    TRY(arena_status(arena, error));
     if (names->count == 0)
         return fail(error, STATUS_INVALID, "the model has no %s '%s', nor any other", what, typed);
     Suggestions suggestions = {.typed = typed};
@@ -88,9 +91,9 @@ static Status fail_unlisted(const StringList *names, const char *typed, const ch
     }
     if (names->count > MOST_LISTED)
         text_printf(&list, " and %zu more", names->count - MOST_LISTED);
-    error_set(error, STATUS_INVALID, "the model has no %s '%s'; it has %s", what, typed,
-              text_string(&list));
-    text_free(&list);
+    const char *listed = text_finish(&list, arena);
+    TRY(arena_status(arena, error));
+    error_set(error, STATUS_INVALID, "the model has no %s '%s'; it has %s", what, typed, listed);
     return suggestions_hint(&suggestions, error);
 }
 
@@ -106,7 +109,7 @@ static Status find_input(Port **port, Model *model, const char *name, Error *err
             return STATUS_OK;
         VECTOR_PUSH(&model->arena, &names, value->name);
     }
-    return fail_unlisted(&names, name, "input", error);
+    return fail_unlisted(&model->arena, &names, name, "input", error);
 }
 
 /* With every size of that name replaced; for a NULL name, with every size left open. */
@@ -223,7 +226,7 @@ static Status apply_dims(Model *model, const SizeSettings *dims, Error *error)
         while (found < names.count && !same_string(names.items[found], setting->name))
             found++;
         if (found == names.count)
-            return fail_unlisted(&names, setting->name, "dynamic size", error);
+            return fail_unlisted(&model->arena, &names, setting->name, "dynamic size", error);
         set_named_size(model, setting->name, owned(model, setting->sizes[0]));
     }
     return STATUS_OK;
