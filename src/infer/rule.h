@@ -73,6 +73,8 @@ bool infer_int(int64_t *value, Inference *in, size_t input);
 
 /* Counts a negative axis from the end. One that is out of range is a conflict. */
 bool infer_axis(size_t *axis, Inference *in, int64_t given, size_t rank);
+/* The same for one of a list that may not repeat an axis. `seen` gains its bit. */
+bool infer_distinct_axis(size_t *axis, uint64_t *seen, Inference *in, int64_t given, size_t rank);
 /* Sets a bit for each axis. False if they are not known, or after a conflict. */
 bool infer_axes(uint64_t *mask, Inference *in, IntList given, size_t rank);
 

@@ -19,10 +19,8 @@ void infer_transpose(Inference *in)
     uint64_t seen = 0;
     for (size_t axis = 0; axis < data.rank; axis++) {
         size_t source = data.rank - 1 - axis;
-        if (order.count > 0 && infer_axis(&source, in, order.items[axis], data.rank) &&
-            has_axis(seen, source))
-            infer_conflict(in, "lists an axis twice");
-        seen |= UINT64_C(1) << source;
+        if (order.count > 0)
+            infer_distinct_axis(&source, &seen, in, order.items[axis], data.rank);
         shape.dims[axis] = data.dims[source];
         view.strides[axis] = plain.strides[source];
     }
@@ -195,9 +193,10 @@ static Shape padded(Inference *in)
         infer_conflict(in, "lists %zu pads for %zu axes", pads.count, count);
         return shape;
     }
+    uint64_t seen = 0;
     for (size_t i = 0; i < count; i++) {
         size_t axis = i;
-        if (axes.given && !infer_axis(&axis, in, axes.items[i], shape.rank))
+        if (axes.given && !infer_distinct_axis(&axis, &seen, in, axes.items[i], shape.rank))
             break;
         shape.dims[axis] =
             pads.known ? expr_add(shape.dims[axis], expr_add(pads.items[i], pads.items[count + i]))

@@ -25,8 +25,10 @@ static bool resized_axes(Axes *axes, Inference *in, size_t rank)
         infer_conflict(in, "lists %zu axes for a shape of rank %zu", axes->count, rank);
         return false;
     }
+    uint64_t seen = 0;
     for (size_t i = 0; i < axes->count; i++) {
-        if (!infer_axis(&axes->items[i], in, given.count > 0 ? given.items[i] : (int64_t)i, rank))
+        int64_t axis = given.count > 0 ? given.items[i] : (int64_t)i;
+        if (!infer_distinct_axis(&axes->items[i], &seen, in, axis, rank))
             return false;
     }
     return true;

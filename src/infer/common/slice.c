@@ -78,15 +78,15 @@ static bool slice_axes(Inference *in, Shape *shape, View *view)
         infer_conflict(in, "has starts, ends, axes and steps of different lengths");
         return false;
     }
-    bool has_view = count <= shape->rank,
-         is_known = starts.known && ends.known && steps.known == steps.given;
+    bool has_view = true, is_known = starts.known && ends.known && steps.known == steps.given;
+    uint64_t seen = 0;
     for (size_t i = 0; i < count; i++) {
         size_t axis;
         int64_t step = steps.known ? steps.items[i] : 1;
         if (step == 0)
             infer_conflict(in, "has a step of 0");
-        if (step == 0 ||
-            !infer_axis(&axis, in, axes.given ? axes.items[i] : (int64_t)i, shape->rank))
+        if (step == 0 || !infer_distinct_axis(&axis, &seen, in,
+                                              axes.given ? axes.items[i] : (int64_t)i, shape->rank))
             return false;
         const Expr *size = shape->dims[axis];
         Span span = is_known ? span_of(starts.items[i], ends.items[i], step, size) : (Span){0};

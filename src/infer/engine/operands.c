@@ -124,6 +124,18 @@ bool infer_axis(size_t *axis, Inference *in, int64_t given, size_t rank)
     return true;
 }
 
+bool infer_distinct_axis(size_t *axis, uint64_t *seen, Inference *in, int64_t given, size_t rank)
+{
+    if (!infer_axis(axis, in, given, rank))
+        return false;
+    if (has_axis(*seen, *axis)) {
+        infer_conflict(in, "lists an axis twice");
+        return false;
+    }
+    *seen |= UINT64_C(1) << *axis;
+    return true;
+}
+
 bool infer_axes(uint64_t *mask, Inference *in, IntList given, size_t rank)
 {
     *mask = 0;

@@ -135,9 +135,10 @@ void infer_center_crop_pad(Inference *in)
     ExprList sizes = infer_list(in, 1, NULL);
     Ints axes = node_ints(in->node, "axes");
     size_t count = axes.count > 0 ? axes.count : shape.rank;
+    uint64_t seen = 0;
     for (size_t i = 0; shape.has_rank && i < count; i++) {
         size_t axis = i;
-        if (axes.count == 0 || infer_axis(&axis, in, axes.items[i], shape.rank))
+        if (axes.count == 0 || infer_distinct_axis(&axis, &seen, in, axes.items[i], shape.rank))
             shape.dims[axis] = listed_size(in, sizes, i);
     }
     output_like_data(in, &shape);
