@@ -39,8 +39,11 @@ static const struct {
      "int64[n] float32[n,3]"},
     {"input a int64[n,6]; y = TfIdfVectorizer(a) ngram_indexes=[0,4,2]", "float32[n,5]"},
     {"input a uint8[n,9,9,3]; input w uint8[8,3,3,3]; input s float32[]; input z int8[]\n"
-     "y = com.microsoft.QLinearConv(a, s, z, w, s, z, s, z) channels_last=1 kernel_shape=[3,3]",
+     "y = com.microsoft.QLinearConv(a, s, z, w, s, z, s, z) channels_last=1",
      "int8[n,7,7,8]"},
+    {"input a float32[n,9,9,3]; input w float32[8,3,3,3]\n"
+     "y = com.microsoft.NhwcConv(a, w) kernel_shape=[3,3] strides=[2,2]",
+     "float32[n,4,4,8]"},
     {"input t uint8[99,16]; input i int64[n,5]; input s float16[99,1]\n"
      "y = com.microsoft.GatherBlockQuantized(t, i, s)",
      "float16[n,5,32]"},

@@ -27,19 +27,6 @@ static Shape pooled_channels_last(Inference *in)
     return shape;
 }
 
-/* With its kernel's shape stated, a convolution slides as a pool does. */
-static Shape convolved_channels_last(Inference *in, size_t weight)
-{
-    Shape shape = infer_shape(in, 0);
-    if (node_attribute(in->node, "kernel_shape"))
-        shape = pooled_channels_last(in);
-    else if (shape.has_rank)
-        shape = infer_unknown_shape(in, shape.rank);
-    shape_set(&shape, 0, infer_dim(in, 0, 0));
-    shape_set(&shape, shape.rank - 1, infer_dim(in, weight, 0));
-    return shape;
-}
-
 void infer_conv_integer(Inference *in)
 {
     Shape shape = infer_conv_shape(in, 0, 1);
@@ -48,14 +35,20 @@ void infer_conv_integer(Inference *in)
 
 void infer_qlinear_conv(Inference *in)
 {
-    Shape shape = has_channels_last(in) ? convolved_channels_last(in, SECOND)
-                                        : infer_conv_shape(in, 0, SECOND);
+    Shape shape = infer_conv_shape(in, 0, SECOND);
     infer_output(in, 0, infer_element(in, OUTPUT_ZERO_POINT), &shape);
 }
 
+/* The weight's layout depends on the provider, so the window is read as a pool's is. */
 void infer_nhwc_conv(Inference *in)
 {
-    Shape shape = convolved_channels_last(in, 1);
+    Shape shape = infer_shape(in, 0);
+    if (node_attribute(in->node, "kernel_shape"))
+        shape = pooled_channels_last(in);
+    else if (shape.has_rank)
+        shape = infer_unknown_shape(in, shape.rank);
+    shape_set(&shape, 0, infer_dim(in, 0, 0));
+    shape_set(&shape, shape.rank - 1, infer_dim(in, 1, 0));
     infer_output(in, 0, infer_element(in, 0), &shape);
 }
 
