@@ -12,6 +12,9 @@ static const Example examples[] = {
     {FOUND "input b int64[q,1]; y = Add(t, b)", "int64[count,1]"},
     {"input a float32[-1,-1]; y = Relu(a)", "float32[a_dim0,a_dim1]"},
     {"input a float32; input b float32[3]; y = Mul(a, b)", "float32[...]"},
+    /* ONNX Runtime lets a slope widen its input. */
+    {"input a float32[1,3]; const s float32[4,3] 1; y = PRelu(a, s)", "float32[4,3]"},
+    {IMAGE "const s float32[4,1,1] 1; y = PRelu(x, s)", "float32[n,4,h,w]"},
 
     {IMAGE "const s int64[3] 0 2 -1; y = Reshape(x, s)", "float32[n,2,2*h*w]"},
     {IMAGE "const s int64[2] -1 8; y = Reshape(x, s)", "float32[floor(n*h*w/2),8]"},
@@ -22,6 +25,12 @@ static const Example examples[] = {
     {"input x float32[n,1,3]; y = Squeeze(x)", "float32[...]"},
     {"input x float32[2,1,3]; y = Squeeze(x)", "float32[2,3]"},
     {"opset 11; input x float32[n]; y = Unsqueeze(x) axes=[-1,0]", "float32[1,n,1]"},
+
+    {IMAGE
+     "const one int64[] 1; s = SplitToSequence(x, one) axis=1 keepdims=0; y = SequenceAt(s, one)",
+     "float32[...]"},
+    {IMAGE "const one int64[] 1; s = SplitToSequence(x, one) axis=1; y = SequenceAt(s, one)",
+     "float32[n,1,h,w]"},
 
     {IMAGE "y = Transpose(x) perm=[0,2,3,1]", "float32[n,h,w,4]"},
     {IMAGE "y = Concat(x, x, x) axis=2", "float32[n,4,3*h,w]"},

@@ -195,7 +195,11 @@ void infer_split_to_sequence(Inference *in)
     const Fact *split = infer_input(in, 1);
     ExprList sizes = infer_list(in, 1, NULL);
     size_t axis;
-    if (!shape.has_rank || !infer_axis(&axis, in, node_int(in->node, "axis", 0), shape.rank)) {
+    /* Given one size for all pieces, ONNX ignores `keepdims` and ONNX Runtime obeys it. */
+    bool is_disputed =
+        infer_has_input(in, 1) && split->rank == 0 && !node_int(in->node, "keepdims", 1);
+    if (!shape.has_rank || !infer_axis(&axis, in, node_int(in->node, "axis", 0), shape.rank) ||
+        is_disputed) {
         output_sequence(in, 0, infer_tensor_fact(in, infer_element(in, 0), NULL), NULL);
     } else if (!infer_has_input(in, 1)) {
         const Expr *length = shape.dims[axis];

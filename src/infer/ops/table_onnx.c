@@ -128,7 +128,7 @@ static const Op onnx[] = {
     {"OptionalGetElement", 15, infer_optional_get, NULL, 0, FIRST, NONE},
     {"OptionalHasElement", 15, infer_optional_has, NULL, 0, NONE, NONE},
     {"Or", 7, infer_comparison, evaluate_binary, SYMMETRIC, ALL, NONE},
-    {"PRelu", 7, infer_unary, NULL, OP_ELEMENTWISE, ALL, NONE},
+    {"PRelu", 7, infer_arithmetic, NULL, OP_ELEMENTWISE, ALL, NONE},
     {"Pad", 2, infer_pad, evaluate_pad, 0, FIRST, INPUT(1) | INPUT(3)},
     {"Pow", 7, infer_arithmetic, evaluate_binary, OP_ELEMENTWISE, ALL, NONE},
     {"QLinearConv", 10, infer_qlinear_conv, NULL, OP_QUANTIZED, INPUT(0) | INPUT(3) | INPUT(8),
