@@ -1,7 +1,7 @@
 /* Operators on text. */
 #include "infer/ops/rules.h"
 
-/* When every word is dropped, or there was none, an empty string takes their place. */
+/* When every word is dropped, an empty string takes their place. */
 void infer_string_normalizer(Inference *in)
 {
     Shape shape = infer_shape(in, 0);
