@@ -69,6 +69,19 @@ START_TEST(bmp_and_webp_give_the_same_pixels)
 }
 END_TEST
 
+START_TEST(the_oldest_bmp_is_read_only_without_a_palette)
+{
+    /* One pixel each. */
+    Image expected = solid_image(1, 1, 3, 2, 1);
+    assert_decodes(TEXT("BM\0\0\0\0\0\0\0\0\x1a\0\0\0\x0c\0\0\0\1\0\1\0\1\0\x18\0"
+                        "\1\2\3\0"),
+                   &expected, 0);
+    Bytes indexed = TEXT("BM\0\0\0\0\0\0\0\0\x20\0\0\0\x0c\0\0\0\1\0\1\0\1\0\1\0"
+                         "\1\2\3\4\5\6\0\0\0\0");
+    assert_fails(image_check(indexed, &test_error), "with a palette are not supported");
+}
+END_TEST
+
 /* How a camera stores "abc/def" under each orientation; 9 is no valid one. */
 static const char *const stored[] = {
     [1] = "abc/def",  [2] = "cba/fed",  [3] = "fed/cba",  [4] = "def/abc", [5] = "ad/be/cf",
@@ -179,6 +192,7 @@ TEST_CASE(images)
     tcase_add_loop_test(tcase, every_kind_of_jpeg_gives_the_same_pixels, 0, JPEG_YCCK + 1);
     tcase_add_loop_test(tcase, every_kind_of_png_gives_the_same_pixels, 0, COUNT_OF(png_kinds));
     tcase_add_test(tcase, bmp_and_webp_give_the_same_pixels);
+    tcase_add_test(tcase, the_oldest_bmp_is_read_only_without_a_palette);
     tcase_add_loop_test(tcase, exif_turns_an_image_upright, 1, COUNT_OF(stored));
     tcase_add_loop_test(tcase, a_file_cut_anywhere_is_refused, 0, 4);
     tcase_add_loop_test(tcase, a_changed_byte_gives_an_image_or_an_error, 0, 4);

@@ -8,6 +8,7 @@
 /* Offsets in the file. The oldest kind of header has 16-bit sizes and ends sooner. */
 enum { PIXELS_FIELD = 10, HEADER_SIZE_FIELD = 14, WIDTH_FIELD = 18, OLDEST_HEADER_SIZE = 12 };
 enum { COMPRESSION_FIELD = 30, UNCOMPRESSED = 0, BIT_FIELDS = 3, ROW_ALIGNMENT_BITS = 32 };
+enum { TRUE_COLOUR_DEPTH = 24 };
 
 static uint32_t read_field(Bytes file, size_t offset)
 {
@@ -35,7 +36,11 @@ static Status measure(Image *image, Bytes file, Error *error)
     if (compression != UNCOMPRESSED && compression != BIT_FIELDS)
         return fail(error, STATUS_INVALID, "compressed BMP files are not supported");
     size_t depth_field = WIDTH_FIELD + 2 * field + sizeof(uint16_t);
-    size_t row_bits = image->width * bytes_little_endian(file, depth_field, sizeof(uint16_t));
+    size_t depth = bytes_little_endian(file, depth_field, sizeof(uint16_t));
+    /* stb_image leaves the last four colours of such a palette unset. */
+    if (is_oldest && depth < TRUE_COLOUR_DEPTH)
+        return fail(error, STATUS_INVALID, "OS/2 BMP files with a palette are not supported");
+    size_t row_bits = image->width * depth;
     size_t row_size = (row_bits + ROW_ALIGNMENT_BITS - 1) / ROW_ALIGNMENT_BITS * sizeof(uint32_t);
     if (row_size == 0 || read_field(file, PIXELS_FIELD) + row_size * image->height > file.size)
         return fail_cut_off(error, "BMP");
