@@ -1,5 +1,7 @@
 #include "data/inputs.h"
 
+#include "infer/facts.h"
+
 static Input *copy_input(Arena *arena, const Port *port)
 {
     Input *input = ARENA_NEW(arena, Input);
@@ -13,7 +15,7 @@ static Input *copy_input(Arena *arena, const Port *port)
     for (size_t i = 0; i < input->rank; i++) {
         const Dimension *dim = &type->dims[i];
         input->dims[i] = dim->has_value && dim->value >= 0 ? dim->value : FREE_SIZE;
-        input->dim_names[i] = dim->name && *dim->name ? arena_strdup(arena, dim->name) : NULL;
+        input->dim_names[i] = dimension_name(dim) ? arena_strdup(arena, dim->name) : NULL;
     }
     Text shown = {0};
     text_append_type(&shown, type);

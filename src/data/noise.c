@@ -26,7 +26,7 @@ static Status fix_sizes(Input *input, Table *named, Arena *arena, const Model *m
         if (input->dims[axis] != FREE_SIZE)
             continue;
         const char *name = input->dim_names[axis];
-        const int64_t *earlier = name && !same_string(name, "?") ? table_get(named, name) : NULL;
+        const int64_t *earlier = name ? table_get(named, name) : NULL;
         int64_t usual = axis == 0 && input->rank > 1 ? 1 : USUAL_SIZE;
         input->dims[axis] = earlier ? *earlier : is_image ? image.dims[axis] : usual;
         if (name)

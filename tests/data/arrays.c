@@ -213,6 +213,16 @@ START_TEST(noise_is_seeded_and_fits_the_inputs)
 }
 END_TEST
 
+START_TEST(sizes_with_a_placeholder_for_a_name_are_not_tied_together)
+{
+    Dataset *dataset;
+    assert_ok(dataset_open(&dataset, taking("float32[None,3,None,None]"),
+                           &(DataOptions){.random = true}, &test_error));
+    ck_assert_uint_eq(load_sample(dataset, 0).inputs.items[0].tensor->count, 3 * 640 * 640);
+    dataset_free(dataset);
+}
+END_TEST
+
 TEST_CASE(arrays)
 {
     tcase_add_loop_test(tcase, an_array_is_one_sample_or_a_stack, 0, COUNT_OF(cuts));
@@ -223,4 +233,5 @@ TEST_CASE(arrays)
     tcase_add_loop_test(tcase, a_bad_header_is_refused, 0, COUNT_OF(bad_headers));
     tcase_add_test(tcase, bombs_and_damaged_archives_are_refused);
     tcase_add_test(tcase, noise_is_seeded_and_fits_the_inputs);
+    tcase_add_test(tcase, sizes_with_a_placeholder_for_a_name_are_not_tied_together);
 }
