@@ -3,6 +3,12 @@
 #include <float.h>
 #include <math.h>
 
+/* The tail beyond a channel's extreme falls by a factor of e over this share of the extreme. */
+#define TAIL_LENGTH 0.12F
+/* So many values this close to the extreme show a limit, such as a pixel's, and not a tail. */
+#define CROWD 20
+#define CROWD_WIDTH 0.01F
+
 static const TensorStatistics *histograms_of(const Statistics *statistics, const Value *value)
 {
     const TensorStatistics *tensor = value ? statistics_find(statistics, value->name) : NULL;
@@ -42,10 +48,14 @@ void distribution_add(Distribution *distribution, Arena *arena, const Source *so
                     source_part(source, channel, factors ? factors[channel] : 1));
 }
 
+static float finite_part(float value)
+{
+    return MIN(MAX(value, -FLT_MAX), FLT_MAX);
+}
+
 static float stored(const Part *part, float observed)
 {
-    float value = curve_at(part->before, observed) * part->factor;
-    return MIN(MAX(value, -FLT_MAX), FLT_MAX);
+    return finite_part(curve_at(part->before, finite_part(observed)) * part->factor);
 }
 
 static Slab slab_between(const Part *part, Extremes bin, double mass)
@@ -80,6 +90,43 @@ size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part)
     return count;
 }
 
+static bool is_limit(const Histogram *histogram, float extreme)
+{
+    float edge = fabsf(extreme) * (1 - CROWD_WIDTH);
+    double crowd = 0;
+    for (size_t bin = extreme < 0; bin < HISTOGRAM_BINS; bin += 2) {
+        if (histogram->counts[bin] == 0)
+            continue;
+        Extremes span = histogram_bin(histogram, bin);
+        float inner = MIN(fabsf(span.least), fabsf(span.greatest));
+        float outer = MAX(fabsf(span.least), fabsf(span.greatest));
+        if (outer <= edge)
+            break;
+        crowd +=
+            (double)histogram->counts[bin] * (inner < edge ? (outer - edge) / (outer - inner) : 1);
+    }
+    return crowd >= CROWD;
+}
+
+static size_t add_tail(Slab *slabs, const Part *part, float extreme)
+{
+    if (extreme == 0 || is_limit(part->histogram, extreme))
+        return 0;
+    double decay = exp(-1), mass = 1 - decay;
+    for (size_t i = 0; i < TAIL_SLABS; i++, mass *= decay) {
+        float start = 1 + TAIL_LENGTH * (float)i;
+        Extremes span = {extreme * start, extreme * (start + TAIL_LENGTH)};
+        slabs[i] = slab_between(part, span, mass);
+    }
+    return TAIL_SLABS;
+}
+
+size_t part_unseen_slabs(Slab slabs[MOST_UNSEEN_SLABS], const Part *part)
+{
+    size_t count = add_tail(slabs, part, part->histogram->extremes.least);
+    return count + add_tail(slabs + count, part, part->histogram->extremes.greatest);
+}
+
 float part_effect(const Part *part, float value)
 {
     if (part->after.kind == CURVE_LINE)
@@ -96,6 +143,18 @@ Extremes distribution_extremes(const Distribution *distribution)
         float dip = curve_dip(part->before);
         float least = stored(part, dip < 0 ? MAX(seen.least, dip) : seen.least);
         all = (Extremes){MIN(all.least, least), MAX(all.greatest, stored(part, seen.greatest))};
+    }
+    return all;
+}
+
+Extremes distribution_unseen_extremes(const Distribution *distribution)
+{
+    Extremes all = distribution_extremes(distribution);
+    for (size_t i = 0; i < distribution->count; i++) {
+        Slab slabs[MOST_UNSEEN_SLABS];
+        size_t count = part_unseen_slabs(slabs, &distribution->items[i]);
+        for (const Slab *slab = slabs; slab < slabs + count; slab++)
+            all = (Extremes){MIN(all.least, slab->low), MAX(all.greatest, slab->high)};
     }
     return all;
 }

@@ -40,15 +40,22 @@ typedef struct {
     double mass;
 } Slab;
 
-enum { MOST_SLABS = HISTOGRAM_BINS + 2 };
+enum { MOST_SLABS = HISTOGRAM_BINS + 2, TAIL_SLABS = 6, MOST_UNSEEN_SLABS = 2 * TAIL_SLABS };
 
 /* The values as they are stored, in no order. Returns how many slabs there are. */
 size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part);
+/*
+ * New samples will pass the extremes that were seen, above all in a channel that answers to a rare
+ * thing. These stand for them: one more value on each side, spread over a falling tail.
+ */
+size_t part_unseen_slabs(Slab slabs[MOST_UNSEEN_SLABS], const Part *part);
 /* What a stored value becomes after the activation, in stored units. */
 float part_effect(const Part *part, float value);
 
 /* They enclose 0. */
 Extremes distribution_extremes(const Distribution *distribution);
+/* The same with the unseen slabs. */
+Extremes distribution_unseen_extremes(const Distribution *distribution);
 /* Fills even cells over `span` with the mass that falls in each, and returns all of it. */
 double distribution_spread(double *cells, size_t count, Extremes span,
                            const Distribution *distribution);

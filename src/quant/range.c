@@ -7,7 +7,7 @@
 
 enum {
     CUTS_AN_OCTAVE = 12,
-    CUTS = 8 * CUTS_AN_OCTAVE + 1, /* the last is at 0 */
+    CUTS = 9 * CUTS_AN_OCTAVE + 1, /* the last is at 0 */
     SEARCH_ROUNDS = 3,
     CELLS = 2048,
     ENTROPY_LEVELS = 128,
@@ -17,9 +17,9 @@ enum {
 #define PERCENTILE_TAIL 1e-5
 
 /* Clipped values are a network's strongest responses, and their errors all point one way. */
-#define CLIPPING_WEIGHT 60
-/* The whole range is safer on new data, and is taken unless it costs this much more. */
-#define WHOLE_RANGE_SLACK 1.05
+#define CLIPPING_WEIGHT 20
+/* The range that was seen is exact for pixels, and is taken unless it costs this much more. */
+#define SEEN_RANGE_SLACK 1.05
 
 IntegerLimits integer_limits(ElementType type)
 {
@@ -67,6 +67,11 @@ static size_t first_cut_inside(const Side *side, float value)
     return CUTS - 1;
 }
 
+static size_t last_cut_around(const Side *side, float value)
+{
+    return value == 0 ? CUTS - 1 : first_cut_inside(side, value) - 1;
+}
+
 static void add_clipping(Side *side, const Tail *tails, const Part *part)
 {
     Tail beyond = {0};
@@ -96,9 +101,10 @@ static Effect effect_of(const Slab *slab, const Part *part)
 
 static void add_costs(Costs *costs, const Part *part)
 {
-    Slab slabs[MOST_SLABS];
+    Slab slabs[MOST_SLABS + MOST_UNSEEN_SLABS];
     Tail low[CUTS] = {0}, high[CUTS] = {0};
     size_t count = part_slabs(slabs, part);
+    count += part_unseen_slabs(slabs + count, part);
     for (const Slab *slab = slabs; slab < slabs + count; slab++) {
         Effect effect = effect_of(slab, part);
         costs->sensitivity += effect.sensitivity;
@@ -129,11 +135,11 @@ static Choice better(Choice best, const Costs *costs, size_t low, size_t high,
     return error < best.error ? (Choice){low, high, error} : best;
 }
 
-static Extremes least_error_range(const Distribution *distribution, Extremes whole,
+static Extremes least_error_range(const Distribution *distribution, Extremes seen,
                                   const QuantOptions *options)
 {
     Costs costs = {0};
-
+    Extremes whole = distribution_unseen_extremes(distribution);
     float reach = MAX(-whole.least, whole.greatest);
     place_cuts(&costs.low, options->symmetric ? -reach : whole.least);
     place_cuts(&costs.high, options->symmetric ? reach : whole.greatest);
@@ -141,7 +147,6 @@ static Extremes least_error_range(const Distribution *distribution, Extremes who
         add_costs(&costs, &distribution->items[i]);
 
     Choice best = better((Choice){.error = INFINITY}, &costs, 0, 0, options);
-    double whole_error = best.error;
     for (size_t cut = 0; cut < CUTS; cut++)
         best = better(best, &costs, cut, cut, options);
     for (size_t round = 0; round < SEARCH_ROUNDS && !options->symmetric; round++) {
@@ -150,8 +155,11 @@ static Extremes least_error_range(const Distribution *distribution, Extremes who
         for (size_t cut = 0; cut < CUTS; cut++)
             best = better(best, &costs, best.low, cut, options);
     }
-    if (whole_error <= WHOLE_RANGE_SLACK * best.error)
-        return whole;
+    Choice as_seen =
+        better((Choice){.error = INFINITY}, &costs, last_cut_around(&costs.low, seen.least),
+               last_cut_around(&costs.high, seen.greatest), options);
+    if (as_seen.error <= SEEN_RANGE_SLACK * best.error)
+        return seen;
     return (Extremes){MAX(costs.low.cuts[best.low], whole.least),
                       MIN(costs.high.cuts[best.high], whole.greatest)};
 }

@@ -51,6 +51,31 @@ START_TEST(what_a_silu_flattens_is_clipped)
     ck_assert_float_gt(range.greatest, 30);
 }
 
+/* 0 to 1 on a ramp, whose values thin out towards 1 with a high power. */
+static Distribution few_values(float power, Curve before)
+{
+    enum { COUNT = 4096 };
+    Histogram *histogram = ARENA_NEW(&test_arena, Histogram);
+    for (size_t i = 1; i <= COUNT; i++)
+        histogram_add(histogram, &plain_binner, &(float){powf((float)i / COUNT, power)}, 1);
+    Distribution distribution = {0};
+    VECTOR_PUSH(&test_arena, &distribution, (Part){histogram, before, .factor = 1});
+    return distribution;
+}
+
+START_TEST(a_thin_tail_gets_headroom_and_a_limit_none)
+{
+    QuantOptions options = settled((QuantOptions){0});
+    Distribution thin = few_values(200, (Curve){0}), even = few_values(1, (Curve){0});
+    Distribution capped = few_values(200, (Curve){.kind = CURVE_CLIP, .high = 1.2F});
+    Extremes range = range_choose(&thin, METHOD_MSE, &options);
+    ck_assert_msg(range.greatest > 1.3 && range.greatest < 1.8, "%g", range.greatest);
+    ck_assert_float_eq(range.least, 0);
+    ck_assert_float_eq(range_choose(&thin, METHOD_MINMAX, &options).greatest, 1);
+    ck_assert_float_eq(range_choose(&even, METHOD_MSE, &options).greatest, 1);
+    ck_assert_float_eq(range_choose(&capped, METHOD_MSE, &options).greatest, 1.2F);
+}
+
 START_TEST(scales_suit_their_type)
 {
     static const struct {
@@ -86,6 +111,7 @@ TEST_CASE(range)
 {
     tcase_add_loop_test(tcase, only_minmax_follows_an_outlier, METHOD_MSE, METHOD_ENTROPY + 1);
     tcase_add_test(tcase, what_a_silu_flattens_is_clipped);
+    tcase_add_test(tcase, a_thin_tail_gets_headroom_and_a_limit_none);
     tcase_add_test(tcase, scales_suit_their_type);
     tcase_add_test(tcase, a_target_may_ask_for_a_least_range);
 }
