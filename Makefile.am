@@ -44,6 +44,7 @@ include src/data/Local.am
 include src/compare/Local.am
 include src/quant/Local.am
 include src/quant/forms/Local.am
+include src/quant/kernels/Local.am
 include src/draw/Local.am
 include src/html/Local.am
 include tools/Local.am

@@ -19,10 +19,8 @@
 #define LEAST_GAIN 1.2
 #define LEAST_ENTRY_GAIN 2
 
-/* The Muls of gates may work on one element for so many multiply-adds: about 3% of a run. */
-#define WORK_FOR_A_GATED_ELEMENT 700
-/* A float head is slower too, and its multiply-adds use up the allowance of so many. */
-#define FLOAT_HEAD_CHARGE 7
+/* The Muls of gates may work on one element for so many multiply-adds: up to a tenth of a run. */
+#define WORK_FOR_A_GATED_ELEMENT 250
 
 /* Strands that meet in some tensor, and so under some scale. */
 typedef struct {
@@ -212,18 +210,6 @@ static int by_worth(const void *left, const void *right)
     return a < b ? -1 : 1;
 }
 
-/* In elements. */
-static double gate_budget(const Recipe *recipe)
-{
-    double work = recipe->subject->work;
-    FOR_EACH_NODE(node, recipe->subject->model->graph) {
-        const NodeChoice *choice = node_choice(recipe, node);
-        if (node_is(node, "Conv") && choice->reads_integers && !choice->writes_integers)
-            work -= FLOAT_HEAD_CHARGE * notes_of(recipe->subject, node)->work;
-    }
-    return fmax(work, 0) / WORK_FOR_A_GATED_ELEMENT;
-}
-
 static void take_regions(Equalizer *equalizer)
 {
     VECTOR(Region *) offers = {0};
@@ -235,7 +221,7 @@ static void take_regions(Equalizer *equalizer)
     }
     if (offers.count > 0)
         qsort(offers.items, offers.count, sizeof *offers.items, by_worth);
-    double budget = gate_budget(equalizer->recipe);
+    double budget = equalizer->recipe->subject->work / WORK_FOR_A_GATED_ELEMENT;
     for (size_t i = 0; i < offers.count; i++) {
         Region *region = offers.items[i];
         region->is_taken = region->cost <= budget;

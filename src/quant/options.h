@@ -15,6 +15,7 @@ typedef enum {
     STEP_COMPENSATE = 1 << 1,
     STEP_CORRECT_BIAS = 1 << 2,
     STEP_FLOAT_ENDS = 1 << 3,
+    STEP_FIT_KERNELS = 1 << 4,
 } Step;
 
 /* Stands for the bar that suits the kind of fidelity and the evidence for it. */

@@ -1,4 +1,5 @@
 /* Which nodes work on integers, and so which values get a Q and a DQ. */
+#include <math.h>
 
 #include "ir/query.h"
 #include "quant/recipe.h"
@@ -57,12 +58,13 @@ static Hold check_operands(const Recipe *recipe, const Node *node, bool takes_co
     return (Hold){0};
 }
 
-/* The Conv that alone feeds this one, directly or through an activation; or NULL. */
-static const Node *sole_feeder(const Node *node)
+/* The Conv of the stem that feeds this node, directly or through an activation; or NULL. */
+static const Node *stem_feeder(const Recipe *recipe, const Node *node)
 {
     const Value *input = node->inputs[0], *before = activation_making(input).input;
     const Node *feeder = (before ? before : input)->producer;
-    return input->use_count == 1 && node_is(feeder, "Conv") ? feeder : NULL;
+    return node_is(feeder, "Conv") && node_choice(recipe, feeder)->hold.name == stem.name ? feeder
+                                                                                          : NULL;
 }
 
 static double output_size(const Subject *subject, const Node *node)
@@ -71,10 +73,23 @@ static double output_size(const Subject *subject, const Node *node)
     return layer_of(&layer, node) ? notes_of(subject, node)->work / (double)layer.layout.length : 0;
 }
 
+/* Infinite unless all that read the value are Convs with one tap. */
+static double pointwise_work(const Subject *subject, const Value *value)
+{
+    double work = 0;
+    FOR_EACH_USE(use, value) {
+        Layer layer;
+        if (!node_is(use->node, "Conv") || !layer_of(&layer, use->node) || layer.layout.taps > 1)
+            return INFINITY;
+        work += notes_of(subject, use->node)->work;
+    }
+    return work;
+}
+
 /*
- * ONNX Runtime's fast integer Conv needs four input channels, and an image has three at most.
- * Without VNNI a second Conv that shrinks the map is as fast in float too, since less is then
- * converted. No maps suffer more from rounding than these first ones.
+ * ONNX Runtime's fast integer Conv needs four input channels, and an image has three at most. On
+ * x86 a second Conv that shrinks the map is as fast in float too, since less is then converted, and
+ * so are pointwise ones after that. No maps suffer more from rounding than these first ones.
  */
 static bool is_stem(const Recipe *recipe, const Node *node)
 {
@@ -85,13 +100,20 @@ static bool is_stem(const Recipe *recipe, const Node *node)
         !node_is(node, "Conv") || !layer_of(&layer, node) || layer.groups > 1 ||
         recipe_writes_integer(recipe, node->inputs[0]))
         return false;
-    double spare = LARGEST_FLOAT_STEM * subject->work - notes_of(subject, node)->work;
+    double spare = LARGEST_FLOAT_STEM * subject->work, work = notes_of(subject, node)->work;
     if (layer.depth < KERNEL_CHANNELS)
-        return spare >= 0;
-    const Node *first = sole_feeder(node);
-    return target->pair_safe && first && node_choice(recipe, first)->hold.name == stem.name &&
-           !sole_feeder(first) && spare >= notes_of(subject, first)->work &&
-           output_size(subject, node) < output_size(subject, first);
+        return work <= spare;
+
+    const Node *feeder = target->is_x86 ? stem_feeder(recipe, node) : NULL;
+    if (!feeder)
+        return false;
+    spare -= notes_of(subject, feeder)->work;
+    const Node *first = stem_feeder(recipe, feeder);
+    if (!first)
+        return node->inputs[0]->use_count == 1 && work <= spare &&
+               output_size(subject, node) < output_size(subject, feeder);
+    return !stem_feeder(recipe, first) &&
+           pointwise_work(subject, node->inputs[0]) <= spare - notes_of(subject, first)->work;
 }
 
 static Hold first_hold(const Recipe *recipe, const Node *node, const bool *spared)

@@ -4,6 +4,7 @@
 #include "ir/query.h"
 #include "passes/convert_opset.h"
 #include "quant/forms/forms.h"
+#include "quant/kernels/kernels.h"
 #include "quant/tables.h"
 
 enum { SIXTEEN_BIT_OPSET = 21, LARGEST_GATE = 1 << 13 };
@@ -68,6 +69,7 @@ Status recipe_write(Model **model, const Recipe *recipe, Error *error)
         return write_dynamic(*model, recipe, error);
     recipe_write_qdq(*model, recipe);
     TRY(model_status(*model, error));
+    TRY(fit_kernels(*model, recipe, error));
     if (element_bits(options->activation) > 8 && model_opset(*model, "") < SIXTEEN_BIT_OPSET)
         TRY(allow_sixteen_bits(*model, error));
     return options->form == FORM_QOPERATOR ? lower_to_qoperator(*model, error) : STATUS_OK;

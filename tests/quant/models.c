@@ -1,13 +1,9 @@
 /* Whole models, calibrated on noise and run on ONNX Runtime. */
-#include <math.h>
-
 #include "analysis/quantized.h"
 #include "ir/attribute.h"
-#include "ir/check.h"
 #include "ir/query.h"
-#include "quant/quant.h"
+#include "tests/quant/run.h"
 #include "tests/support/sketch.h"
-#include "tests/support/test.h"
 
 #define IMAGE                                                                                      \
     "input x float32[1,4,8,8]; const w float32[4,4,1,1] ~0.3; const v float32[4,4,3,3] ~0.2\n"
@@ -20,62 +16,6 @@
 #define RESIDUAL_BLOCK                                                                             \
     IMAGE "a = Conv(x, w); s = Sigmoid(a); m = Mul(a, s); b = Conv(m, v) pads=[1,1,1,1]\n"         \
           "r = Add(m, b); j = Concat(r, m) axis=1; const u float32[4,8,1,1] ~0.3; y = Conv(j, u)"
-
-static Runtime *runtime;
-static Dataset *dataset;
-static QuantResult result;
-
-static void tear_down(void)
-{
-    quant_result_free(&result);
-    dataset_free(dataset);
-    runtime_free(runtime);
-    dataset = NULL;
-    runtime = NULL;
-}
-
-static const Model *quantized(const char *statements, QuantOptions options)
-{
-    tear_down();
-    Model *model = sketch("%s; output y float32", statements);
-    assert_ok(runtime_open(&runtime, NULL, &test_error));
-    assert_ok(
-        dataset_open(&dataset, model, &(DataOptions){.random = true, .limit = 8}, &test_error));
-    QuantSources sources = {.runtime = runtime, .dataset = dataset, .workers.threads = 1};
-    assert_ok(quantize(&result, model, &options, &sources, &test_error));
-    assert_ok(model_check(result.model, &test_error));
-    return model;
-}
-
-static QuantOptions for_target(const char *name)
-{
-    QuantOptions options = {0};
-    assert_ok(target_find(&options.target, name, &test_error));
-    return options;
-}
-
-static double decibels(void)
-{
-    return -20 * log10(1 - result.fidelity.value);
-}
-
-static size_t kernel_count(const char *op_type)
-{
-    StringList kernels = {0};
-    assert_ok(runtime_list_kernels(&kernels, &test_arena, runtime, result.model, &test_error));
-    size_t count = 0;
-    for (size_t i = 0; i < kernels.count; i++)
-        count += same_string(kernels.items[i], op_type);
-    return count;
-}
-
-static size_t node_count(const char *op_type)
-{
-    size_t count = 0;
-    FOR_EACH_NODE(node, result.model->graph)
-        count += node_is(node, op_type);
-    return count;
-}
 
 static const char *reason_for(const char *op_type)
 {
@@ -289,10 +229,24 @@ START_TEST(the_stem_of_an_image_model_stays_float)
     quantized(model, (QuantOptions){0});
     ck_assert_str_eq(reason_for("Conv"), "stem");
     ck_assert_uint_eq(result.integer_layers, 1);
-    quantized(model, for_target("vnni"));
+    quantized(model, for_target("arm"));
     ck_assert_uint_eq(result.integer_layers, 2);
     quantized(model, for_target("tensorrt"));
     ck_assert_uint_eq(result.integer_layers, 3);
+}
+
+START_TEST(pointwise_layers_join_the_stem_together)
+{
+    const char *model = "input x float32[1,3,32,32]; const w float32[4,3,1,1] ~0.5\n"
+                        "const v float32[4,4,2,2] ~0.3; const p float32[4,4,1,1] ~0.4\n"
+                        "const k float32[4,4,%d,%d] ~0.3; const u float32[64,4,3,3] ~0.2\n"
+                        "a = Conv(x, w); b = Conv(a, v) strides=[2,2]; c = Conv(b, p)\n"
+                        "d = Conv(b, k) auto_pad=\"SAME_UPPER\"; e = Conv(c, p); s = Add(d, e)\n"
+                        "y = Conv(s, u)";
+    quantized(arena_printf(&test_arena, model, 1, 1), (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, 2);
+    quantized(arena_printf(&test_arena, model, 3, 3), (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, 4);
 }
 
 START_TEST(the_plan_can_be_overruled)
@@ -383,6 +337,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, a_plugin_that_ends_a_half_model_still_reads_halves);
     tcase_add_test(tcase, a_model_stuck_at_opset_11_gets_one_scale_a_weight);
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
+    tcase_add_test(tcase, pointwise_layers_join_the_stem_together);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
     tcase_add_loop_test(tcase, each_target_gets_its_placement, 0, COUNT_OF(placements));

@@ -37,7 +37,7 @@ static Status option_steps(const OptionUse *use, Error *error)
     for (size_t i = 0; i < names.count; i++) {
         int place;
         TRY(choose_word(&place, &(OptionUse){.argument = names.items[i]},
-                        "equalize|compensate|correct-bias|float-ends", error));
+                        "equalize|compensate|correct-bias|float-ends|fit-kernels", error));
         *(unsigned *)use->field |= 1U << place;
     }
     return STATUS_OK;
@@ -102,7 +102,7 @@ static const Option accuracy_options[] = {
     {"quantize", 0, "NODES", option_names, offsetof(QuantOptions, quantize),
      "quantize these, though the plan would not"},
     {"without", 0, "STEPS", option_steps, offsetof(QuantOptions, skipped_steps),
-     "leave out equalize, compensate, correct-bias or float-ends"},
+     "skip equalize, compensate, correct-bias, float-ends or fit-kernels"},
     {0},
 };
 

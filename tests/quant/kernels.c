@@ -1,0 +1,118 @@
+/* Each model is quantized with and without the rewrites, and must give the same outputs. */
+#include "tests/quant/run.h"
+#include "tests/support/faults.h"
+
+#define MAP(sizes) "input x float32" sizes "; const w float32[4,4,1,1] ~0.4; a = Conv(x, w)\n"
+#define FIXED MAP("[1,4,6,5]")
+#define ZOOM(factors, settings)                                                                    \
+    "const zoom float32[4] " factors "; b = Resize(a, _, zoom) " settings "; y = Conv(b, w)"
+#define TO_SIZES(sizes) "const to int64[4] " sizes "; b = Resize(a, _, _, to); y = Conv(b, w)"
+#define TORCH "coordinate_transformation_mode=\"asymmetric\" nearest_mode=\"floor\""
+
+/* The first layer is large, so that the last may write floats. */
+#define HEAD(sizes)                                                                                \
+    "input x float32" sizes "; const w float32[32,8,3,3] ~0.2; const v float32[6,32,1,1] ~0.2\n"   \
+    "const bias float32[6] ~1; a = Conv(x, w) pads=[1,1,1,1]\n"
+#define ANCHORS(shape)                                                                             \
+    "h = Conv(a, v, bias); " shape "; r = Reshape(h, to); y = Transpose(r) perm=[0,1,3,4,2]"
+#define TOKENS(sizes)                                                                              \
+    "input x float32" sizes "; const w float32[8,8] ~0.4; const b float32[8] ~1; a = MatMul(x, "   \
+    "w)\n"
+
+static const struct {
+    const char *model, *kernel;
+    size_t count;
+} cases[] = {
+    {FIXED ZOOM("1 1 2 2", TORCH), "Tile", 1},
+    {FIXED ZOOM("1 1 3 1", TORCH), "Tile", 1},
+    {FIXED ZOOM("1 1 2 3", ""), "Tile", 1},
+    {FIXED ZOOM("1 1 4 3", "nearest_mode=\"round_prefer_ceil\""), "Tile", 1},
+    {MAP("[n,4,height,width]") ZOOM("1 1 2 2", TORCH), "Tile", 1},
+    {FIXED TO_SIZES("1 4 12 15"), "Tile", 1},
+    {FIXED TO_SIZES("1 4 12 12"), "Tile", 0},
+    {FIXED ZOOM("1 1 2.1 2", TORCH), "Tile", 0},
+    {FIXED ZOOM("1 1 2 2", "nearest_mode=\"floor\""), "Tile", 0},
+    {FIXED ZOOM("1 1 3 3", "coordinate_transformation_mode=\"asymmetric\""), "Tile", 0},
+    {FIXED ZOOM("1 1 3 3", "coordinate_transformation_mode=\"align_corners\""), "Tile", 0},
+
+    {MAP("[1,4,16,16]") "y = Softmax(a) axis=1", "Softmax", 0},
+    {"opset 18;" MAP("[1,4,16,16]") "y = Softmax(a) axis=-3", "Softmax", 0},
+    {MAP("[1,4,16,16]") "y = Softmax(a)", "Softmax", 1},
+    {FIXED "y = Softmax(a) axis=1", "Softmax", 1},
+
+    {HEAD("[2,8,5,4]") "y = Conv(a, v, bias)", "MatMulIntegerToFloat", 1},
+    {HEAD("[n,8,height,width]") "y = Conv(a, v)", "MatMulIntegerToFloat", 1},
+    {HEAD("[2,8,5,4]") "y = Conv(a, v) strides=[2,1]", "MatMulIntegerToFloat", 0},
+    {HEAD("[2,8,5,4]") "y = Conv(a, v) pads=[0,1,0,0]", "MatMulIntegerToFloat", 0},
+    {HEAD("[2,8,5,4]") ANCHORS("const to int64[5] 2 2 3 5 4"), "Transpose", 2},
+    {HEAD("[2,8,5,4]") ANCHORS("const to int64[5] 2 2 3 4 5"), "Transpose", 3},
+    {HEAD("[1,8,height,width]") ANCHORS("s = Shape(h) start=2; const first int64[3] 1 2 3\n"
+                                        "to = Concat(first, s) axis=0"),
+     "Transpose", 2},
+
+    {TOKENS("[1,5,8]") "y = Add(b, a)", "MatMulIntegerToFloat", 1},
+    {TOKENS("[5,8]") "y = Add(a, x)", "MatMulIntegerToFloat", 1},
+    {TOKENS("[n,t,8]") "y = Add(a, b)", "Sum", 0},
+};
+
+START_TEST(the_outputs_stay_the_same)
+{
+    quantized(cases[_i].model, (QuantOptions){.skipped_steps = STEP_FIT_KERNELS});
+    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    Reference *plain;
+    assert_ok(reference_record(&plain, &bench, result.model, &test_error));
+
+    quantized(cases[_i].model, (QuantOptions){0});
+    bench = (Bench){.runtime = runtime, .samples = all_samples(dataset)};
+    Fidelity fidelity;
+    assert_ok(fidelity_measure(&fidelity, &test_arena, &bench, plain, result.model, &test_error));
+    reference_free(plain);
+    ck_assert_double_gt(fidelity.value, 1 - 1e-5);
+    ck_assert_uint_eq(kernel_count(cases[_i].kernel), cases[_i].count);
+}
+
+START_TEST(other_runtimes_and_kept_nodes_are_left_alone)
+{
+    const char *model = MAP("[1,4,16,16]") "y = Softmax(a) axis=1", *name = "Softmax";
+    quantized(model, for_target("openvino"));
+    ck_assert_uint_eq(node_count("Softmax"), 1);
+    quantized(model, (QuantOptions){.keep_float = {&name, 1, 1}});
+    ck_assert_uint_eq(node_count("Softmax"), 1);
+}
+
+static const char *saved;
+
+static Status quantize_again(Text *summary, void *model, Error *error)
+{
+    QuantResult again;
+    Status status = quantize(&again, model, &(QuantOptions){0},
+                             &(QuantSources){.saved = {&saved, 1, 1}}, error);
+    if (status == STATUS_OK)
+        text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
+    quant_result_free(&again);
+    return status;
+}
+
+START_TEST(survives_allocation_faults)
+{
+    const Model *model = quantized(
+        HEAD(
+            "[1,8,8,8]") "const zoom float32[4] 1 1 2 2; b = Resize(a, _, zoom)\n"
+                         "h = Conv(b, v, bias); const to int64[5] 1 2 3 16 16; r = Reshape(h, to)\n"
+                         "y = Softmax(r) axis=2",
+        (QuantOptions){0});
+    ck_assert_uint_eq(node_count("Tile") + node_count("MatMul") + node_count("Exp"), 3);
+    size_t samples;
+    saved = test_path("statistics");
+    QuantSources sources = {runtime, dataset, .save_path = saved};
+    assert_ok(quantize_statistics(&samples, model, &(QuantOptions){0}, &sources, &test_error));
+    assert_survives_allocation_faults(quantize_again, (void *)model);
+}
+
+TEST_CASE(kernels)
+{
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
+    tcase_add_test(tcase, other_runtimes_and_kept_nodes_are_left_alone);
+    tcase_add_test(tcase, survives_allocation_faults);
+}
