@@ -6,6 +6,9 @@ stage=$1
 version=$2
 architecture=$(dpkg --print-architecture)
 
+docs=$stage/usr/share/doc/onnx-preflight
+sh "$(dirname "$0")/make-copyright.sh" "$docs" >"$docs/copyright"
+
 # dpkg-shlibdeps works only beside a control file.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

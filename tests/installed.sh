@@ -18,6 +18,7 @@ mkdir fixtures
 cp -R "$FIXTURES/detector" fixtures
 chmod -R u+w fixtures
 if [ -d "$libdir/onnx-preflight" ]; then
+    has "$datadir/doc/onnx-preflight/runtime-licences/README" libonnxruntime.so
     run 0 sh "$SOURCES/examples/demo.sh"
     has out mixed-range
     run 0 onnx-lint --fail-on error demo/int8.onnx

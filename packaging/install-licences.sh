@@ -1,0 +1,92 @@
+#!/bin/sh
+# usage: install-licences.sh ROOT FOLDER LIBRARY...
+# Copies the licence texts of those libraries that ROOT/lib holds into FOLDER, a subfolder for each,
+# and lists them in FOLDER/README. A text that cannot be found gets a warning and a line there.
+set -eu
+umask 022
+
+root=$1
+folder=$2
+shift 2
+common_licences=${COMMON_LICENCES:-/usr/share/common-licenses}
+
+# copy_text FILE NAME: for the current library, if the file exists.
+copy_text() {
+    [ -f "$1" ] || return 0
+    mkdir -p "$(dirname "$folder/$library/$2")"
+    cat "$1" >"$folder/$library/$2"
+}
+
+has_texts() { [ -d "$folder/$library" ]; }
+
+# conda writes its records with one key on a line.
+record_field() { sed -n "s/^ *\"$1\": \"\(.*\)\",\{0,1\}\$/\1/p" "$record" | head -n 1; }
+
+# A package keeps its texts in conda's cache, or installs them under share/licenses.
+copy_from_conda() {
+    cached=$(record_field extracted_package_dir)/info/licenses
+    if [ -d "$cached" ]; then
+        (cd "$cached" && find . -type f) | while read -r name; do
+            copy_text "$cached/$name" "$name"
+        done
+    fi
+    sed -n 's|^ *"\(share/licenses/.*\)",\{0,1\}$|\1|p' "$record" | while read -r name; do
+        copy_text "$root/$name" "${name##*/}"
+    done
+}
+
+# Where Microsoft's archives and the distributions put them.
+copy_from_root() {
+    case $library in
+    libonnxruntime*)
+        set -- "$root"/LICENSE* "$root"/ThirdPartyNotices* "$root"/share/licenses/onnxruntime*/* \
+            "$root"/share/doc/libonnxruntime*/copyright
+        ;;
+    *) set -- "$root"/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION ;;
+    esac
+    for file; do copy_text "$file" "${file##*/}"; done
+}
+
+# report_missing WHAT REMEDY
+report_missing() {
+    echo "  NOT FOUND: $1"
+    printf 'warning: %s is installed without %s\n  help: %s\n' "$library" "$1" "$2" >&2
+}
+
+install_texts() {
+    printf '\n%s\n' "$library"
+    record=$(grep -lsF "\"lib/$library\"" "$root"/conda-meta/*.json | head -n 1)
+    if [ -n "$record" ]; then
+        echo "  Origin: the conda package $(basename "$record" .json)"
+        echo "  Licence: $(record_field license)"
+        copy_from_conda
+    fi
+    has_texts || copy_from_root
+    if ! has_texts; then
+        remedy="put the text at $root/LICENSE"
+        [ "$library" = libonnxruntime.so ] ||
+            remedy="put the text at $root/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION"
+        [ -z "$record" ] ||
+            remedy="conda's package cache may have been cleaned; make $root again, or $remedy"
+        report_missing "its licence text" "$remedy"
+    fi
+    # GCC's libraries come with their exception to the GPL, but not with the GPL itself.
+    if [ "$library" != libonnxruntime.so ]; then
+        copy_text "$common_licences/GPL-3" GPL-3
+        [ -f "$folder/$library/GPL-3" ] ||
+            report_missing "the text of the GPL, version 3" \
+                "set COMMON_LICENCES to a folder that holds it as GPL-3"
+    fi
+    if has_texts; then
+        (cd "$folder" && find "$library" -type f) | LC_ALL=C sort | sed 's/^/  Text: /'
+    fi
+}
+
+mkdir -p "$folder"
+{
+    echo "These libraries are installed with onnx-preflight, unchanged and under their own licences."
+    for library; do
+        rm -rf "${folder:?}/$library"
+        if [ -f "$root/lib/$library" ]; then install_texts; fi
+    done
+} >"$folder/README"
