@@ -34,7 +34,7 @@ typedef struct {
     Results results[SIDES];
 } Round;
 
-static Status match_labels(const Contest *contest, Round *round, const Digest *digest,
+static Status match_labels(const Contest *contest, Round *round, const SampleDigest *digest,
                            const DetectionList *found, Error *error)
 {
     const Sample *sample = round->sample;
@@ -59,7 +59,7 @@ static Status judge_round(const Contest *contest, Round *round, Error *error)
     const TensorList *outputs = &round->results[CANDIDATE].outputs;
     Arena *scratch = &round->scratch;
     Reading expected, actual;
-    Digest digest;
+    SampleDigest digest;
     TRY(reading_make(&expected, scratch, layout, &round->results[REFERENCE].outputs, NULL, sample,
                      error));
     TRY(digest_make(&digest, scratch, &expected, sample, true, error));
@@ -73,7 +73,7 @@ static Status judge_round(const Contest *contest, Round *round, Error *error)
     TRY(arena_status(scratch, error));
     if (contest->has_labels)
         TRY(match_labels(contest, round, &digest, found, error));
-    return verdict_make((Verdict *)contest->verdicts.slots + sample->index,
+    return verdict_make((SampleVerdict *)contest->verdicts.slots + sample->index,
                         &contest->verdicts.arenas[round->worker], &digest, &actual, found,
                         sample->index, error);
 }
@@ -153,7 +153,7 @@ static Status compare_outputs(Diff *diff, Arena *arena, Contest *contest, Error 
     TRY(arena_status(arena, error));
     if (head_detects(&reference->layout.head))
         TRY(dataset_find_labels(&contest->has_labels, bench->samples.dataset, error));
-    TRY(shelf_new(&contest->verdicts, bench, sizeof(Verdict), error));
+    TRY(shelf_new(&contest->verdicts, bench, sizeof(SampleVerdict), error));
     TRY(for_each_sample(&bench->workers, &bench->samples, play_round, contest, error));
     TRY(verdicts_sum(&diff->fidelity, arena, &reference->layout, contest->verdicts.slots,
                      contest->verdicts.count, error));

@@ -51,7 +51,7 @@ static Status digest_image(ImageDigest *digest, Arena *arena, const Reading *rea
 }
 
 /* Nearly all anchors hold background, so an even choice would miss what matters. */
-static void choose_anchors(Excerpt *excerpt, Arena *arena, const Digest *digest)
+static void choose_anchors(Excerpt *excerpt, Arena *arena, const SampleDigest *digest)
 {
     VECTOR(size_t) rows = {0};
     for (size_t i = 0; i < digest->image_count; i++)
@@ -81,7 +81,7 @@ static void copy_rows(Excerpt *excerpt, Arena *arena, const Sheet *whole)
         (Sheet){arena_copy(arena, &form, 1, sizeof form), values, {1, fields, excerpt->rows}};
 }
 
-static Excerpt make_excerpt(Arena *arena, const Digest *digest, const Reading *reading,
+static Excerpt make_excerpt(Arena *arena, const SampleDigest *digest, const Reading *reading,
                             size_t output, bool is_whole)
 {
     const Sheet *sheet = &reading->sheets[output];
@@ -100,12 +100,12 @@ static Excerpt make_excerpt(Arena *arena, const Digest *digest, const Reading *r
     return excerpt;
 }
 
-Status digest_make(Digest *digest, Arena *arena, const Reading *reading, const Sample *sample,
+Status digest_make(SampleDigest *digest, Arena *arena, const Reading *reading, const Sample *sample,
                    bool is_whole, Error *error)
 {
     size_t outputs = reading->layout->outputs.count, images = reading->fits ? reading->images : 0;
-    *digest = (Digest){ARENA_ARRAY(arena, Excerpt, outputs), images,
-                       ARENA_ARRAY(arena, ImageDigest, images)};
+    *digest = (SampleDigest){ARENA_ARRAY(arena, Excerpt, outputs), images,
+                             ARENA_ARRAY(arena, ImageDigest, images)};
     if (!digest->excerpts || !digest->images)
         return fail_memory(error);
     for (size_t i = 0; i < images; i++) {

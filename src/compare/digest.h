@@ -25,10 +25,10 @@ typedef struct {
     Excerpt *excerpts; /* for each output */
     size_t image_count;
     ImageDigest *images; /* of a detector or a classifier */
-} Digest;
+} SampleDigest;
 
 /* With `is_whole` it borrows every element from the reading; otherwise it is small and its own. */
-Status digest_make(Digest *digest, Arena *arena, const Reading *reading, const Sample *sample,
+Status digest_make(SampleDigest *digest, Arena *arena, const Reading *reading, const Sample *sample,
                    bool is_whole, Error *error);
 
 /* The output's row that row `index` of the excerpt came from. */

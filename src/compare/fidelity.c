@@ -14,7 +14,7 @@ typedef struct {
     Runner runner;
     const size_t *places; /* of a candidate's outputs */
     Shelf verdicts;
-} Trial;
+} Measurement;
 
 const char *fidelity_kind_name(FidelityKind kind)
 {
@@ -36,16 +36,16 @@ const char *fidelity_kind_meaning(FidelityKind kind)
 
 static Status record_sample(void *user, const Sample *sample, size_t worker, Error *error)
 {
-    const Trial *trial = user;
-    const Shelf *shelf = &trial->reference->digests;
+    const Measurement *measurement = user;
+    const Shelf *shelf = &measurement->reference->digests;
     Results results;
     Reading reading;
-    Status status = runner_run(&results, &trial->runner, sample, error);
+    Status status = runner_run(&results, &measurement->runner, sample, error);
     if (status == STATUS_OK)
-        status = reading_make(&reading, &results.arena, &trial->reference->layout, &results.outputs,
-                              NULL, sample, error);
+        status = reading_make(&reading, &results.arena, &measurement->reference->layout,
+                              &results.outputs, NULL, sample, error);
     if (status == STATUS_OK)
-        status = digest_make((Digest *)shelf->slots + sample->index, &shelf->arenas[worker],
+        status = digest_make((SampleDigest *)shelf->slots + sample->index, &shelf->arenas[worker],
                              &reading, sample, false, error);
     results_free(&results);
     return status;
@@ -54,11 +54,12 @@ static Status record_sample(void *user, const Sample *sample, size_t worker, Err
 static Status record(Reference *reference, const Bench *bench, const Model *model, Error *error)
 {
     TRY(layout_find(&reference->layout, &reference->arena, model, error));
-    TRY(shelf_new(&reference->digests, bench, sizeof(Digest), error));
-    Trial trial = {.reference = reference};
-    TRY(runner_open(&trial.runner, bench, model, error));
-    Status status = for_each_sample(&bench->workers, &bench->samples, record_sample, &trial, error);
-    runner_close(&trial.runner);
+    TRY(shelf_new(&reference->digests, bench, sizeof(SampleDigest), error));
+    Measurement measurement = {.reference = reference};
+    TRY(runner_open(&measurement.runner, bench, model, error));
+    Status status =
+        for_each_sample(&bench->workers, &bench->samples, record_sample, &measurement, error);
+    runner_close(&measurement.runner);
     return status;
 }
 
@@ -84,30 +85,31 @@ void reference_free(Reference *reference)
     memory_free(reference);
 }
 
-static Status judge_outputs(const Trial *trial, Results *results, const Sample *sample,
+static Status judge_outputs(const Measurement *measurement, Results *results, const Sample *sample,
                             size_t worker, Error *error)
 {
-    const Digest *digest = (const Digest *)trial->reference->digests.slots + sample->index;
+    const SampleDigest *digest =
+        (const SampleDigest *)measurement->reference->digests.slots + sample->index;
     if (!digest->excerpts)
         return fail(error, STATUS_INVALID, "the reference was not run on this sample");
     Reading reading;
-    TRY(reading_make(&reading, &results->arena, &trial->reference->layout, &results->outputs,
-                     trial->places, sample, error));
+    TRY(reading_make(&reading, &results->arena, &measurement->reference->layout, &results->outputs,
+                     measurement->places, sample, error));
     const DetectionList *found =
         reading_all_detections(&results->arena, &reading, digest->image_count);
     TRY(arena_status(&results->arena, error));
-    return verdict_make((Verdict *)trial->verdicts.slots + sample->index,
-                        &trial->verdicts.arenas[worker], digest, &reading, found, sample->index,
-                        error);
+    return verdict_make((SampleVerdict *)measurement->verdicts.slots + sample->index,
+                        &measurement->verdicts.arenas[worker], digest, &reading, found,
+                        sample->index, error);
 }
 
 static Status judge_sample(void *user, const Sample *sample, size_t worker, Error *error)
 {
-    const Trial *trial = user;
+    const Measurement *measurement = user;
     Results results;
-    Status status = runner_run(&results, &trial->runner, sample, error);
+    Status status = runner_run(&results, &measurement->runner, sample, error);
     if (status == STATUS_OK)
-        status = judge_outputs(trial, &results, sample, worker, error);
+        status = judge_outputs(measurement, &results, sample, worker, error);
     results_free(&results);
     return status;
 }
@@ -115,17 +117,19 @@ static Status judge_sample(void *user, const Sample *sample, size_t worker, Erro
 Status fidelity_measure(Fidelity *fidelity, Arena *arena, const Bench *bench,
                         const Reference *reference, const Model *candidate, Error *error)
 {
-    Trial trial = {reference, .places = layout_pair_outputs(arena, &reference->layout, candidate)};
+    Measurement measurement = {reference,
+                               .places = layout_pair_outputs(arena, &reference->layout, candidate)};
     TRY(arena_status(arena, error));
-    Status status = shelf_new(&trial.verdicts, bench, sizeof(Verdict), error);
+    Status status = shelf_new(&measurement.verdicts, bench, sizeof(SampleVerdict), error);
     if (status == STATUS_OK)
-        status = runner_open(&trial.runner, bench, candidate, error);
+        status = runner_open(&measurement.runner, bench, candidate, error);
     if (status == STATUS_OK)
-        status = for_each_sample(&bench->workers, &bench->samples, judge_sample, &trial, error);
-    runner_close(&trial.runner);
+        status =
+            for_each_sample(&bench->workers, &bench->samples, judge_sample, &measurement, error);
+    runner_close(&measurement.runner);
     if (status == STATUS_OK)
-        status = verdicts_sum(fidelity, arena, &reference->layout, trial.verdicts.slots,
-                              trial.verdicts.count, error);
-    shelf_free(&trial.verdicts);
+        status = verdicts_sum(fidelity, arena, &reference->layout, measurement.verdicts.slots,
+                              measurement.verdicts.count, error);
+    shelf_free(&measurement.verdicts);
     return status;
 }

@@ -17,7 +17,7 @@ static void add_field(Layout *layout, Arena *arena, size_t output, Field field, 
     *whole =
         (OutputLayout){whole->name, field.fields > 1 ? layout->head.axis : 0, field.fields, true};
     VECTOR_PUSH(arena, &layout->parts,
-                (Part){output, field.offset, field.offset + count, .name = name});
+                (OutputPart){output, field.offset, field.offset + count, .name = name});
 }
 
 static void add_head_parts(Layout *layout, Arena *arena, size_t output)
@@ -41,13 +41,13 @@ static void add_head_parts(Layout *layout, Arena *arena, size_t output)
 /* Where scores lie among boxes at places that are not known, their size tells them apart. */
 static void add_whole(Layout *layout, Arena *arena, size_t output, const Range *range)
 {
-    VECTOR_PUSH(arena, &layout->parts, (Part){output, 0, 1, .name = ""});
+    VECTOR_PUSH(arena, &layout->parts, (OutputPart){output, 0, 1, .name = ""});
     Mixture mixture;
     if (!range_is_mixed(&mixture, range))
         return;
     double bound = MAX(-mixture.narrow->interval.low, mixture.narrow->interval.high);
     VECTOR_PUSH(arena, &layout->parts,
-                (Part){output, 0, 1, arena_printf(arena, "values up to %g", bound), bound});
+                (OutputPart){output, 0, 1, arena_printf(arena, "values up to %g", bound), bound});
 }
 
 static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t output)
@@ -70,8 +70,8 @@ static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t
         size_t end = segments.items[i].end;
         if (end > begin)
             VECTOR_PUSH(arena, &layout->parts,
-                        (Part){output, begin, end,
-                               .name = slice_name(arena, begin, end, rank, segments.axis)});
+                        (OutputPart){output, begin, end,
+                                     .name = slice_name(arena, begin, end, rank, segments.axis)});
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     size_t begin, end; /* its fields */
     const char *name;  /* "" for a whole output */
     double bound;      /* if above 0, it is only the values that are expected within this of 0 */
-} Part;
+} OutputPart;
 
 typedef struct {
     const char *name;
@@ -22,7 +22,7 @@ typedef struct {
     Head head;
     const char *description;
     VECTOR(OutputLayout) outputs;
-    VECTOR(Part) parts; /* by output */
+    VECTOR(OutputPart) parts; /* by output */
 } Layout;
 
 /* Borrows nothing from the model. */

@@ -3,11 +3,11 @@
 #include "compare/verdict.h"
 
 static void sum_parts(Fidelity *fidelity, Arena *arena, const Layout *layout,
-                      const Verdict *verdicts, size_t count)
+                      const SampleVerdict *verdicts, size_t count)
 {
     double worst = 0;
     for (size_t k = 0; k < layout->parts.count; k++) {
-        const Part *part = &layout->parts.items[k];
+        const OutputPart *part = &layout->parts.items[k];
         PartError sum = {.output = arena_strdup(arena, layout->outputs.items[part->output].name),
                          .part = arena_strdup(arena, part->name)};
         for (size_t i = 0; i < count; i++)
@@ -26,7 +26,7 @@ static void sum_parts(Fidelity *fidelity, Arena *arena, const Layout *layout,
 }
 
 /* Masks, keypoints, angles, and the outputs that are no part of the head. */
-static bool lies_beside_boxes(const Layout *layout, const Part *part)
+static bool lies_beside_boxes(const Layout *layout, const OutputPart *part)
 {
     return !layout->outputs.items[part->output].is_in_head ||
            (part->output == layout->head.box.output && part->begin >= layout->head.extra);
@@ -43,7 +43,8 @@ static double loss_beside_boxes(const Fidelity *fidelity, const Layout *layout)
     return loss;
 }
 
-static bool is_ruined_unseen(const Layout *layout, const Part *part, const Deviation *deviation)
+static bool is_ruined_unseen(const Layout *layout, const OutputPart *part,
+                             const Deviation *deviation)
 {
     /* Keypoints are places in the whole image, so a small share of them is many pixels. */
     static const double ruined = 0.5, ruined_keypoints = 0.1;
@@ -71,7 +72,7 @@ static const char *find_blind_spot(Arena *arena, const Fidelity *fidelity, const
     return NULL;
 }
 
-static void copy_pictures(Fidelity *fidelity, Arena *arena, const Verdict *verdict)
+static void copy_pictures(Fidelity *fidelity, Arena *arena, const SampleVerdict *verdict)
 {
     for (size_t i = 0; i < verdict->pictures.count; i++) {
         PictureDetections picture = verdict->pictures.items[i];
@@ -82,14 +83,14 @@ static void copy_pictures(Fidelity *fidelity, Arena *arena, const Verdict *verdi
     }
 }
 
-Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout, const Verdict *verdicts,
-                    size_t count, Error *error)
+Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout,
+                    const SampleVerdict *verdicts, size_t count, Error *error)
 {
     *fidelity = (Fidelity){FIDELITY_TENSORS, .layout = arena_strdup(arena, layout->description)};
     sum_parts(fidelity, arena, layout, verdicts, count);
     Arena scratch = {0};
-    Verdict total = {0};
-    for (const Verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
+    SampleVerdict total = {0};
+    for (const SampleVerdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
         fidelity->samples += verdict->parts != NULL;
         total.answers += verdict->answers;
         total.agreements += verdict->agreements;

@@ -14,7 +14,7 @@ const DetectionList *reading_all_detections(Arena *arena, const Reading *reading
     return arena->failed ? NULL : found;
 }
 
-static void compare_rows(Deviation *deviation, const Part *part, const Sheet *expected,
+static void compare_rows(Deviation *deviation, const OutputPart *part, const Sheet *expected,
                          size_t expected_row, const Sheet *actual, size_t actual_row)
 {
     for (size_t field = part->begin; field < part->end; field++) {
@@ -25,7 +25,7 @@ static void compare_rows(Deviation *deviation, const Part *part, const Sheet *ex
     }
 }
 
-static void compare_part(Deviation *deviation, const Part *part, const Excerpt *excerpt,
+static void compare_part(Deviation *deviation, const OutputPart *part, const Excerpt *excerpt,
                          const Sheet *actual)
 {
     const Sheet *expected = &excerpt->sheet;
@@ -52,19 +52,19 @@ static bool holds_labels(ElementType type)
     return type == ELEMENT_BOOL || type == ELEMENT_INT32 || type == ELEMENT_INT64;
 }
 
-static void compare_parts(Verdict *verdict, const Digest *digest, const Reading *reading,
-                          bool skips_head)
+static void compare_parts(SampleVerdict *verdict, const SampleDigest *digest,
+                          const Reading *reading, bool skips_head)
 {
     const Layout *layout = reading->layout;
     for (size_t i = 0; i < layout->parts.count; i++) {
-        Part part = layout->parts.items[i];
+        OutputPart part = layout->parts.items[i];
         const OutputLayout *output = &layout->outputs.items[part.output];
         const Excerpt *excerpt = &digest->excerpts[part.output];
         if (!excerpt->sheet.tensor || (skips_head && output->is_in_head))
             continue;
         /* A false declaration must not leave anything uncompared. */
         if (excerpt->sheet.fold.fields != output->fields)
-            part = (Part){.output = part.output, .end = excerpt->sheet.fold.fields};
+            part = (OutputPart){.output = part.output, .end = excerpt->sheet.fold.fields};
         verdict->parts[i].holds_labels = holds_labels(excerpt->sheet.tensor->type);
         compare_part(&verdict->parts[i], &part, excerpt, &reading->sheets[part.output]);
     }
@@ -77,7 +77,7 @@ static double box_harm(const Detection *expected, const Box *actual)
     return expected->score * expected->score * MIN(overlap_weight * miss * miss, 1);
 }
 
-static void weigh_anchors(Verdict *verdict, const ImageDigest *image, const Reading *reading)
+static void weigh_anchors(SampleVerdict *verdict, const ImageDigest *image, const Reading *reading)
 {
     size_t classes = reading->layout->head.classes;
     for (size_t i = 0; i < image->anchors.count; i++) {
@@ -116,12 +116,12 @@ static const Detection *find_twin(const Detection *detection, const DetectionLis
  * A selecting head reorders its rows at the least change, so each is compared with its twin.
  * Without one, its score counts as 0.
  */
-static void compare_twins(Verdict *verdict, const Digest *digest, const Detection *detection,
-                          const Reading *reading, const Detection *twin)
+static void compare_twins(SampleVerdict *verdict, const SampleDigest *digest,
+                          const Detection *detection, const Reading *reading, const Detection *twin)
 {
     const Layout *layout = reading->layout;
     for (size_t i = 0; i < layout->parts.count; i++) {
-        const Part *part = &layout->parts.items[i];
+        const OutputPart *part = &layout->parts.items[i];
         if (twin && layout->outputs.items[part->output].is_in_head)
             compare_rows(&verdict->parts[i], part, &digest->excerpts[part->output].sheet,
                          detection->row, &reading->sheets[part->output], twin->row);
@@ -131,8 +131,9 @@ static void compare_twins(Verdict *verdict, const Digest *digest, const Detectio
     }
 }
 
-static void weigh_detections(Verdict *verdict, const Digest *digest, const DetectionList *expected,
-                             const Reading *reading, const DetectionList *found)
+static void weigh_detections(SampleVerdict *verdict, const SampleDigest *digest,
+                             const DetectionList *expected, const Reading *reading,
+                             const DetectionList *found)
 {
     for (size_t i = 0; i < expected->count; i++) {
         const Detection *detection = &expected->items[i], *twin = find_twin(detection, found);
@@ -144,7 +145,7 @@ static void weigh_detections(Verdict *verdict, const Digest *digest, const Detec
     }
 }
 
-static bool has_same_anchors(const Digest *digest, const Reading *reading)
+static bool has_same_anchors(const SampleDigest *digest, const Reading *reading)
 {
     const Head *head = &reading->layout->head;
     return head_is_dense(head) && reading->fits &&
@@ -152,11 +153,12 @@ static bool has_same_anchors(const Digest *digest, const Reading *reading)
                              reading->sheets[head->box.output].tensor);
 }
 
-Status verdict_make(Verdict *verdict, Arena *arena, const Digest *digest, const Reading *reading,
-                    const DetectionList *found, size_t sample, Error *error)
+Status verdict_make(SampleVerdict *verdict, Arena *arena, const SampleDigest *digest,
+                    const Reading *reading, const DetectionList *found, size_t sample, Error *error)
 {
     const Head *head = &reading->layout->head;
-    *verdict = (Verdict){.parts = ARENA_ARRAY(arena, Deviation, reading->layout->parts.count)};
+    *verdict =
+        (SampleVerdict){.parts = ARENA_ARRAY(arena, Deviation, reading->layout->parts.count)};
     if (!verdict->parts)
         return fail_memory(error);
     for (size_t i = 0; i < digest->image_count; i++) {

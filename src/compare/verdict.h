@@ -12,18 +12,19 @@ typedef struct {
     MatchList matches;
     VECTOR(PictureDetections) pictures;
     double harm, weight; /* to the detections: a squared error, and what it is relative to */
-} Verdict;
+} SampleVerdict;
 
 /*
  * `reading` is the candidate's run in the reference's layout, and `found` its detections in each of
  * the digest's images. Nothing is borrowed but the paths, which are the dataset's.
  */
-Status verdict_make(Verdict *verdict, Arena *arena, const Digest *digest, const Reading *reading,
-                    const DetectionList *found, size_t sample, Error *error);
+Status verdict_make(SampleVerdict *verdict, Arena *arena, const SampleDigest *digest,
+                    const Reading *reading, const DetectionList *found, size_t sample,
+                    Error *error);
 
 /* Adds up verdicts in their order. One without `parts` stands for a sample that was not run. */
-Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout, const Verdict *verdicts,
-                    size_t count, Error *error);
+Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout,
+                    const SampleVerdict *verdicts, size_t count, Error *error);
 
 /* NULL if the arena fails. */
 const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images);

@@ -135,7 +135,7 @@ static bool parts_agree(Text *reason, double *largest, const Tensor *expected, c
         tensor_equal(expected, actual))
         return true;
     for (size_t i = 0; i < layout->parts.count; i++) {
-        const Part *part = &layout->parts.items[i];
+        const OutputPart *part = &layout->parts.items[i];
         if (part->output != output)
             continue;
         Slice slice = {fold, part->begin, part->end};

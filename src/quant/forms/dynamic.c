@@ -31,13 +31,13 @@ typedef struct {
     WeightLayout layout;
     bool is_conv;
     Tensor *integers, *scales;
-} Layer;
+} DynamicLayer;
 
-static bool layer_of(Layer *layer, Node *node)
+static bool layer_of(DynamicLayer *layer, Node *node)
 {
-    *layer = (Layer){.node = node,
-                     .weight = value_constant(node_input(node, 1)),
-                     .is_conv = node_is(node, "Conv")};
+    *layer = (DynamicLayer){.node = node,
+                            .weight = value_constant(node_input(node, 1)),
+                            .is_conv = node_is(node, "Conv")};
     const Tensor *weight = layer->weight;
     return weight && weight->type == ELEMENT_FLOAT && weight->rank >= 2 && node->inputs[0] &&
            node_output(node, 0) && !kernel_of(node) && weight_layout(&layer->layout, node, weight);
@@ -66,7 +66,7 @@ static float channel_peak(const WeightLayout *layout, const float *reals, size_t
     return peak;
 }
 
-static void choose_scales(const Dynamic *dynamic, const Layer *layer, const float *reals)
+static void choose_scales(const Dynamic *dynamic, const DynamicLayer *layer, const float *reals)
 {
     float *scales = tensor_data(layer->scales);
     bool counts_pairs = dynamic->options->target->pair_safe && !layer->is_conv;
@@ -80,7 +80,7 @@ static void choose_scales(const Dynamic *dynamic, const Layer *layer, const floa
             scales[i] = 1;
 }
 
-static void round_weights(const Layer *layer, const float *reals)
+static void round_weights(const DynamicLayer *layer, const float *reals)
 {
     const WeightLayout *layout = &layer->layout;
     const float *scales = tensor_data(layer->scales);
@@ -97,7 +97,7 @@ static void round_weights(const Layer *layer, const float *reals)
 }
 
 /* A Conv's scales and bias broadcast as [channels,1,1]. */
-static size_t channel_shape(int64_t *dims, const Layer *layer)
+static size_t channel_shape(int64_t *dims, const DynamicLayer *layer)
 {
     size_t rank = layer->is_conv ? layer->weight->rank - 1 : 1;
     dims[0] = (int64_t)layer->layout.channels;
@@ -106,7 +106,7 @@ static size_t channel_shape(int64_t *dims, const Layer *layer)
     return rank;
 }
 
-static void allocate_tensors(Dynamic *dynamic, Layer *layer)
+static void allocate_tensors(Dynamic *dynamic, DynamicLayer *layer)
 {
     Arena *arena = &dynamic->model->arena;
     const Tensor *weight = layer->weight;
@@ -128,7 +128,7 @@ static bool all_finite(const float *reals, size_t count)
     return true;
 }
 
-static Status quantize_weight(Dynamic *dynamic, Layer *layer, Error *error)
+static Status quantize_weight(Dynamic *dynamic, DynamicLayer *layer, Error *error)
 {
     allocate_tensors(dynamic, layer);
     size_t count = layer->weight->count;
@@ -170,7 +170,7 @@ static Node *quantize_input(Dynamic *dynamic, const Builder *builder, Node *node
     return quantizer;
 }
 
-static Value *add_bias(const Builder *builder, const Layer *layer, Value *sum, Value *bias)
+static Value *add_bias(const Builder *builder, const DynamicLayer *layer, Value *sum, Value *bias)
 {
     float beta = node_float(layer->node, "beta", 1);
     if (beta != 1)
@@ -194,7 +194,7 @@ static void remove_if_unread(Value *value)
         value_remove(value);
 }
 
-static void rewrite_layer(Dynamic *dynamic, const Layer *layer)
+static void rewrite_layer(Dynamic *dynamic, const DynamicLayer *layer)
 {
     Node *node = layer->node;
     Builder builder = builder_before(node);
@@ -235,7 +235,7 @@ static Status quantize_layers(size_t *layers, Dynamic *dynamic, const Facts *fac
     if (!dynamic->plan || !dynamic->quantizers)
         return fail_memory(error);
     FOR_EACH_NODE_DEEP(node, model->graph) {
-        Layer layer;
+        DynamicLayer layer;
         if (!layer_of(&layer, node) || !is_chosen(dynamic, node))
             continue;
         TRY(quantize_weight(dynamic, &layer, error));
