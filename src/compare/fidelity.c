@@ -1,5 +1,7 @@
 #include "compare/fidelity.h"
 
+#include <math.h>
+
 #include "compare/shelf.h"
 #include "compare/verdict.h"
 
@@ -32,6 +34,23 @@ const char *fidelity_kind_meaning(FidelityKind kind)
         [FIDELITY_DETECTOR] = "mAP50-95 against the original's detections",
     };
     return meanings[kind];
+}
+
+#define DETECTOR_BAR 0.8
+#define CLASSIFIER_BAR 0.9
+#define TENSOR_BAR 0.8
+#define BLIND_DETECTOR_BAR 0.5
+/* Agreement that is counted, not summed, moves by about one over the root of the count. */
+#define CHANCE_ALLOWANCE 0.8
+#define LOWEST_BAR 0.3
+
+double default_bar(const Fidelity *fidelity)
+{
+    if (fidelity->kind == FIDELITY_TENSORS)
+        return fidelity->detects_nothing ? BLIND_DETECTOR_BAR : TENSOR_BAR;
+    double bar = fidelity->kind == FIDELITY_DETECTOR ? DETECTOR_BAR : CLASSIFIER_BAR;
+    bar -= CHANCE_ALLOWANCE / sqrt((double)MAX(fidelity->evidence, 1));
+    return fmax(round(100 * bar) / 100, LOWEST_BAR);
 }
 
 static Status record_sample(void *user, const Sample *sample, size_t worker, Error *error)

@@ -52,6 +52,9 @@ typedef struct {
 const char *fidelity_kind_name(FidelityKind kind);
 const char *fidelity_kind_meaning(FidelityKind kind);
 
+/* What fidelity a result must have, when the user names none. */
+double default_bar(const Fidelity *fidelity);
+
 typedef struct Reference Reference;
 
 /* Runs the model on the bench's samples. The model may be edited or freed afterwards. */

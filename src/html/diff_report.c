@@ -1,6 +1,5 @@
 #include "html/faults.h"
 #include "html/measures.h"
-#include "quant/recover.h"
 
 static Headline judge(Page *page, const Diff *diff, double bar)
 {

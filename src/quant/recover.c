@@ -7,23 +7,6 @@ enum { PROBE_SAMPLES = 4, FIRST_STRETCHES = 12, MOST_RANKING_TRIALS = 36 };
 
 #define CLEAR_GAIN 0.02
 
-#define DETECTOR_BAR 0.8
-#define CLASSIFIER_BAR 0.9
-#define TENSOR_BAR 0.8
-#define BLIND_DETECTOR_BAR 0.5
-/* Agreement that is counted, not summed, moves by about one over the root of the count. */
-#define CHANCE_ALLOWANCE 0.8
-#define LOWEST_BAR 0.3
-
-double default_bar(const Fidelity *fidelity)
-{
-    if (fidelity->kind == FIDELITY_TENSORS)
-        return fidelity->detects_nothing ? BLIND_DETECTOR_BAR : TENSOR_BAR;
-    double bar = fidelity->kind == FIDELITY_DETECTOR ? DETECTOR_BAR : CLASSIFIER_BAR;
-    bar -= CHANCE_ALLOWANCE / sqrt((double)MAX(fidelity->evidence, 1));
-    return fmax(round(100 * bar) / 100, LOWEST_BAR);
-}
-
 /* Neighbouring layers, and the loss when only they are quantized. */
 typedef struct {
     size_t first, count;

@@ -4,9 +4,6 @@
 
 #include "quant/trial.h"
 
-/* What fidelity a result must have, when the user names none. */
-double default_bar(const Fidelity *fidelity);
-
 typedef struct {
     const Judge *judge;
     SampleSet probes; /* a few of these rank the layers; they should not be the judge's */
