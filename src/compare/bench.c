@@ -55,8 +55,8 @@ static Status require_fit(const Tensor *tensor, const Port *port, Arena *arena, 
         return STATUS_OK;
     Text shapes = {0};
     text_append_type(&shapes, type);
-    text_printf(&shapes, ", but the sample is %s", element_name(tensor->type));
-    text_append_dims(&shapes, tensor->rank, tensor->dims);
+    text_append(&shapes, ", but the sample is ");
+    text_append_tensor_type(&shapes, tensor);
     const char *both = text_finish(&shapes, arena);
     TRY(arena_status(arena, error));
     return fail(error, STATUS_INVALID, "input '%s' is %s", port->value->name, both);

@@ -111,6 +111,12 @@ DetectionList detections_confident(DetectionList detections)
     return (DetectionList){detections.items, count, count};
 }
 
+DetectionList detections_copy(Arena *arena, DetectionList detections)
+{
+    Detection *items = arena_copy(arena, detections.items, detections.count, sizeof *items);
+    return items ? (DetectionList){items, detections.count, detections.count} : (DetectionList){0};
+}
+
 static bool is_suppressed(const Detection *detection, const Detection *better, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -28,6 +28,8 @@ double box_overlap(const Box *a, const Box *b);
 void detections_sort(DetectionList *detections);
 /* The confident ones at the start of a sorted list. */
 DetectionList detections_confident(DetectionList detections);
+/* Empty if the arena fails. */
+DetectionList detections_copy(Arena *arena, DetectionList detections);
 
 /* Sorts, drops each that overlaps a better one of its class, and keeps MOST_DETECTIONS. */
 void detections_suppress(DetectionList *detections);

@@ -14,12 +14,6 @@ size_t excerpt_row(const Excerpt *excerpt, size_t index)
     return first + random_bits(&(Random){index}) % (end - first);
 }
 
-DetectionList detections_copy(Arena *arena, DetectionList detections)
-{
-    Detection *items = arena_copy(arena, detections.items, detections.count, sizeof *items);
-    return items ? (DetectionList){items, detections.count, detections.count} : (DetectionList){0};
-}
-
 static void keep_anchors(ImageDigest *digest, Arena *arena, const Reading *reading,
                          DetectionList anchors)
 {

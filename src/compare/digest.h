@@ -34,6 +34,4 @@ Status digest_make(SampleDigest *digest, Arena *arena, const Reading *reading, c
 /* The output's row that row `index` of the excerpt came from. */
 size_t excerpt_row(const Excerpt *excerpt, size_t index);
 
-DetectionList detections_copy(Arena *arena, DetectionList detections);
-
 #endif

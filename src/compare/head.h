@@ -37,7 +37,7 @@ typedef struct {
 
 Head head_recognize(Tracer *tracer);
 
-/* "anchor-free detector with masks, 80 classes"; "" for HEAD_NONE. */
+/* "anchor-free detector, masks, 80 classes"; "" for HEAD_NONE. */
 const char *head_describe(Arena *arena, const Head *head);
 
 static inline bool head_is_dense(const Head *head)

@@ -204,6 +204,14 @@ DetectionList reading_detections(Arena *arena, const Reading *reading, size_t im
     return found;
 }
 
+const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images)
+{
+    DetectionList *found = ARENA_ARRAY(arena, DetectionList, images);
+    for (size_t i = 0; found && head_detects(&reading->layout->head) && i < images; i++)
+        found[i] = reading_detections(arena, reading, i);
+    return arena->failed ? NULL : found;
+}
+
 DetectionList reading_best_rows(Arena *arena, const Reading *reading, size_t image, size_t most)
 {
     DetectionList rows = scan_anchors(shortlist_new(arena, most, -1), reading, image, false);

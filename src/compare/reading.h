@@ -43,6 +43,8 @@ int64_t reading_top_class(const Reading *reading, size_t row);
 
 /* Sorted, after NMS where the model has none; empty if the reading does not fit. */
 DetectionList reading_detections(Arena *arena, const Reading *reading, size_t image);
+/* Those of each of the first `images`; all empty for no detector. NULL if the arena fails. */
+const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images);
 /* Of a dense head: up to `most` of the image's rows, each with its best score, best first. */
 DetectionList reading_best_rows(Arena *arena, const Reading *reading, size_t image, size_t most);
 

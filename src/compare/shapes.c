@@ -93,8 +93,7 @@ static void add_mismatch(ShapeCheck *check, Arena *arena, const Value *value, co
                          bool in_elements)
 {
     Text text = {0};
-    text_append(&text, element_name(actual->type));
-    text_append_dims(&text, actual->rank, actual->dims);
+    text_append_tensor_type(&text, actual);
     for (size_t i = 0; in_elements && i < actual->count; i++)
         text_printf(&text, "%s%" PRId64, i == 0 ? " = " : ",", tensor_int(actual, i));
     const char *shown = text_finish(&text, arena);

@@ -6,14 +6,6 @@
 static const double overlap_weight = 4;
 static const double least_pairing_overlap = 0.5;
 
-const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images)
-{
-    DetectionList *found = ARENA_ARRAY(arena, DetectionList, images);
-    for (size_t i = 0; found && head_detects(&reading->layout->head) && i < images; i++)
-        found[i] = reading_detections(arena, reading, i);
-    return arena->failed ? NULL : found;
-}
-
 static void compare_rows(Deviation *deviation, const OutputPart *part, const Sheet *expected,
                          size_t expected_row, const Sheet *actual, size_t actual_row)
 {

@@ -26,7 +26,4 @@ Status verdict_make(SampleVerdict *verdict, Arena *arena, const SampleDigest *di
 Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout,
                     const SampleVerdict *verdicts, size_t count, Error *error);
 
-/* NULL if the arena fails. */
-const DetectionList *reading_all_detections(Arena *arena, const Reading *reading, size_t images);
-
 #endif

@@ -3,12 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/extremes.h"
 #include "base/printable.h"
 #include "compare/deviation.h"
 #include "compare/layout.h"
-
-/* From here up a value is more likely a mask than a result. */
-static const double least_mask = 1e4;
 
 /* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
 static const double least_part_size = 1;
@@ -51,7 +49,7 @@ static double typical_size(const Tensor *tensor, Slice slice)
     size_t count = 0;
     for (size_t i = 0; i < slice_count(slice); i++) {
         double value = tensor_real(tensor, slice_place(slice, i));
-        if (fabs(value) < least_mask) {
+        if (fabs(value) < MILDEST_MASK) {
             squares += value * value;
             count++;
         }
@@ -65,12 +63,6 @@ static bool floats_agree(double *largest, double want, double got, double tolera
         return want == got || (isnan(want) && isnan(got));
     *largest = MAX(*largest, fabs(got - want));
     return fabs(got - want) <= tolerance * (fabs(want) + typical);
-}
-
-static void append_form(Text *text, const Tensor *tensor)
-{
-    text_append(text, element_name(tensor->type));
-    text_append_dims(text, tensor->rank, tensor->dims);
 }
 
 static void append_element(Text *text, const Tensor *tensor, size_t index)
@@ -109,9 +101,9 @@ static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
 bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual)
 {
     if (expected->type != actual->type || !tensor_same_shape(expected, actual)) {
-        append_form(reason, expected);
+        text_append_tensor_type(reason, expected);
         text_append(reason, " became ");
-        append_form(reason, actual);
+        text_append_tensor_type(reason, actual);
         return false;
     }
     if (tensor_equal(expected, actual))

@@ -145,3 +145,9 @@ void text_append_dims(Text *text, size_t rank, const int64_t *dims)
         text_printf(text, "%s%" PRId64, i > 0 ? "," : "", dims[i]);
     text_append(text, "]");
 }
+
+void text_append_tensor_type(Text *text, const Tensor *tensor)
+{
+    text_append(text, element_name(tensor->type));
+    text_append_dims(text, tensor->rank, tensor->dims);
+}

@@ -73,5 +73,7 @@ bool tensor_equal(const Tensor *a, const Tensor *b);
 
 /* "[1,3,640,640]" */
 void text_append_dims(Text *text, size_t rank, const int64_t *dims);
+/* "float32[1,3,640,640]" */
+void text_append_tensor_type(Text *text, const Tensor *tensor);
 
 #endif

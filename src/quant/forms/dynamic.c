@@ -14,6 +14,8 @@
 #include "quant/forms/forms.h"
 
 enum { LEAST_OPSET = 11 };
+/* The outputs of a DynamicQuantizeLinear. */
+enum { INTEGERS, SCALE, ZERO_POINT, QUANTIZER_OUTPUTS };
 /* Older runtimes have ConvInteger only for uint8 weights, which also cannot saturate. */
 enum { CONV_ZERO_POINT = 128 };
 
@@ -163,7 +165,7 @@ static Node *quantize_input(Dynamic *dynamic, const Builder *builder, Node *node
     if (is_transposed)
         input = BUILD(builder, "Transpose", input);
     Node *quantizer = build_node(builder, "DynamicQuantizeLinear", VALUES(input));
-    for (size_t i = 0; i < strlen("dsz"); i++)
+    for (size_t i = 0; i < QUANTIZER_OUTPUTS; i++)
         build_output(quantizer);
     if (!is_transposed)
         *shared = quantizer;
@@ -204,13 +206,14 @@ static void rewrite_layer(Dynamic *dynamic, const DynamicLayer *layer)
     Value *weight = build_constant(&builder, "weight", layer->integers);
     Value *zero_point = build_scalar(&builder, "weight_zero_point", layer->integers->type,
                                      layer->is_conv ? CONV_ZERO_POINT : 0);
-    Value *sum = BUILD(&builder, layer->is_conv ? "ConvInteger" : "MatMulInteger",
-                       quantizer->outputs[0], weight, quantizer->outputs[2], zero_point);
+    Value *sum =
+        BUILD(&builder, layer->is_conv ? "ConvInteger" : "MatMulInteger",
+              quantizer->outputs[INTEGERS], weight, quantizer->outputs[ZERO_POINT], zero_point);
     for (size_t i = 0; layer->is_conv && i < node->attributes.count; i++)
         node_set_attribute(producer_of(sum), node->attributes.items[i]);
     sum = BUILD(&builder, "Cast", sum);
     node_set_int(producer_of(sum), "to", ELEMENT_FLOAT);
-    Value *scale = BUILD(&builder, "Mul", quantizer->outputs[1],
+    Value *scale = BUILD(&builder, "Mul", quantizer->outputs[SCALE],
                          build_constant(&builder, "weight_scale", layer->scales));
     sum = BUILD(&builder, "Mul", sum, scale);
 
