@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "compare/growth.h"
 #include "compare/layout.h"
 #include "compare/probe.h"
 #include "ir/order.h"
@@ -11,17 +12,24 @@ enum { USUAL_IMAGE_SIDE = 640 };
 
 /* In dB. Eight bits give about `healthy`, so nothing above it counts as a loss. */
 static const double healthy = 40, far_worse = 10;
-/* A jump doubles the error and adds a noticeable share of the signal to it, or adds a large one. */
-static const double doubling = 6, noticeable_rise = 0.05, large_rise = 0.3;
+
+/* What is known of one value of the reference. */
+typedef struct {
+    bool is_varying;   /* it depends on the contents of an input */
+    const Value *root; /* the one tensor that it is an elementwise function of, or NULL */
+    LayerError *layer; /* NULL if it was not measured */
+    bool is_read_raw;  /* by anything but an activation */
+    double activated;  /* the worst dB among the activations that read it; NaN if none is known */
+    const LayerError *worst; /* of it and all that it depends on; NULL if they are healthy */
+} Note;
 
 typedef struct {
     Tracer tracer;
     NodeList nodes;
     const Twin *twins;
     VECTOR(Probe) probes;
-    bool *is_varying; /* by value: it depends on the contents of an input */
+    Note *notes;      /* by value */
     bool *is_exposed; /* by value of the candidate */
-    double *quality;  /* by value: the worst dB of it and all that it depends on */
 } Survey;
 
 static double estimate_bytes(const Fact *fact)
@@ -56,18 +64,39 @@ static ValueList reads_of(Survey *survey, const Node *node)
     return reads;
 }
 
+static bool varies(const Survey *survey, const Value *value)
+{
+    return survey->notes[value->id].is_varying || (value->is_input && !value->initializer);
+}
+
+/* The x of any node in x * Sigmoid(x), and so of any activation that is spelled out in nodes. */
+static const Value *root_of(const Survey *survey, const Node *node, ValueList reads)
+{
+    const Value *root = NULL;
+    for (size_t i = 0; node_has_trait(node, OP_ELEMENTWISE) && i < reads.count; i++) {
+        const Value *read = reads.items[i];
+        if (!varies(survey, read))
+            continue;
+        const Value *origin = survey->notes[read->id].root ? survey->notes[read->id].root : read;
+        if (root && origin != root)
+            return NULL;
+        root = origin;
+    }
+    return root;
+}
+
 static void probe_node(Survey *survey, LayerComparison *result, const Node *node)
 {
     ValueList reads = reads_of(survey, node);
-    bool varies = false;
+    bool is_varying = false;
     for (size_t i = 0; i < reads.count; i++)
-        varies |= survey->is_varying[reads.items[i]->id] ||
-                  (reads.items[i]->is_input && !reads.items[i]->initializer);
-    for (size_t i = 0; varies && i < node->output_count; i++) {
+        is_varying |= varies(survey, reads.items[i]);
+    for (size_t i = 0; is_varying && i < node->output_count; i++) {
         const Value *value = node->outputs[i];
         if (!value)
             continue;
-        survey->is_varying[value->id] = true;
+        survey->notes[value->id] =
+            (Note){.is_varying = true, .root = root_of(survey, node, reads), .activated = NAN};
         const Fact *fact = fact_of(survey->tracer.facts, value);
         const Twin *twin = &survey->twins[value->id];
         if (!element_is_float(fact->element) && fact->element != ELEMENT_UNDEFINED)
@@ -102,58 +131,92 @@ static LayerError summarize(Arena *arena, const Survey *survey, const Probe *pro
     return layer;
 }
 
-/* A tensor can look better than those before it, as when an offset is added, without being so. */
-static double worst_feeding(Survey *survey, const Node *node)
-{
-    ValueList reads = reads_of(survey, node);
-    double worst = healthy;
-    for (size_t i = 0; i < reads.count; i++)
-        if (survey->is_varying[reads.items[i]->id])
-            worst = MIN(worst, survey->quality[reads.items[i]->id]);
-    return worst;
-}
-
 static void list_layers(LayerComparison *result, Arena *arena, Survey *survey)
 {
-    size_t next = 0;
-    for (size_t i = 0; i < survey->nodes.count; i++) {
+    result->layers.items = ARENA_ARRAY(arena, LayerError, survey->probes.count);
+    for (size_t i = 0; result->layers.items && i < survey->probes.count; i++) {
+        const Probe *probe = &survey->probes.items[i];
+        LayerError layer = summarize(arena, survey, probe);
+        if (layer.deviation.count == 0 && layer.deviation.misshapen == 0)
+            continue;
+        survey->notes[probe->value->id].layer = &result->layers.items[result->layers.count];
+        result->layers.items[result->layers.count++] = layer;
+    }
+    result->layers.capacity = result->layers.count;
+}
+
+/* Sets what a value passes on, once its readers are done, and returns it; NaN if not known. */
+static double settle(Survey *survey, const Value *value)
+{
+    const Note *note = &survey->notes[value->id];
+    double decibels = note->layer ? deviation_decibels(&note->layer->deviation) : NAN;
+    bool is_part = note->layer && note->layer->part[0]; /* its reader may be judged as a whole */
+    if (note->is_varying && !note->is_read_raw && !is_part && !value_is_output(value))
+        decibels = fmax(decibels, note->activated);
+    if (note->layer)
+        note->layer->passed_on = decibels;
+    return decibels;
+}
+
+/*
+ * A quantizer may clip what an activation flattens anyway, such as the negative tail before a SiLU,
+ * so a tensor is no worse than what its activations make of it. An offset only dilutes an error.
+ */
+static void look_through_activations(Survey *survey)
+{
+    for (size_t i = survey->nodes.count; i-- > 0;) {
         const Node *node = survey->nodes.items[i];
-        double before = worst_feeding(survey, node);
+        double decibels = NAN;
         for (size_t k = 0; k < node->output_count; k++)
             if (node->outputs[k])
-                survey->quality[node->outputs[k]->id] = before;
-        for (; next < survey->probes.count && survey->probes.items[next].value->producer == node;
-             next++) {
-            const Probe *probe = &survey->probes.items[next];
-            LayerError layer = summarize(arena, survey, probe);
-            if (layer.deviation.count == 0 && layer.deviation.misshapen == 0)
-                continue;
-            survey->quality[probe->value->id] = MIN(deviation_decibels(&layer.deviation), before);
-            layer.drop = before - survey->quality[probe->value->id];
-            VECTOR_PUSH(arena, &result->layers, layer);
+                decibels = fmin(decibels, settle(survey, node->outputs[k]));
+        const Value *output = node_output(node, 0);
+        bool activates = output && survey->notes[output->id].root && !node_is(node, "Add") &&
+                         !node_is(node, "Sub");
+        ValueList reads = reads_of(survey, node);
+        for (size_t k = 0; k < reads.count; k++) {
+            Note *note = &survey->notes[reads.items[k]->id];
+            note->is_read_raw |= !activates;
+            note->activated = fmin(note->activated, decibels);
         }
     }
 }
 
-/* How much the relative error rises in a jump, counting none as above 1; otherwise 0. */
-static double jump_height(const LayerError *layer)
+static double quality(const LayerError *worst)
 {
-    double after = deviation_relative(&layer->deviation),
-           before = after / pow(10, layer->drop / 20);
-    double rise = MIN(after, 1) - MIN(before, 1);
-    return rise >= (layer->drop >= doubling ? noticeable_rise : large_rise) ? rise : 0;
+    return worst ? worst->passed_on : healthy;
 }
 
-/* An early step that is small beside a later one is not what ruins the model. */
-static const LayerError *find_jump(const LayerComparison *result)
+/* A tensor can look better than those before it, as when an offset is added, without being so. */
+static const LayerError *worst_feeding(Survey *survey, const Node *node)
 {
-    double highest = 0;
-    for (size_t i = 0; i < result->layers.count; i++)
-        highest = MAX(highest, jump_height(&result->layers.items[i]));
-    for (size_t i = 0; highest > 0 && i < result->layers.count; i++)
-        if (jump_height(&result->layers.items[i]) >= highest / 2)
-            return &result->layers.items[i];
-    return NULL;
+    ValueList reads = reads_of(survey, node);
+    const LayerError *worst = NULL;
+    for (size_t i = 0; i < reads.count; i++) {
+        const LayerError *other = survey->notes[reads.items[i]->id].worst;
+        if (quality(other) < quality(worst))
+            worst = other;
+    }
+    return worst;
+}
+
+static void find_causes(LayerComparison *result, Survey *survey)
+{
+    for (size_t i = 0; i < survey->nodes.count; i++) {
+        const Node *node = survey->nodes.items[i];
+        const LayerError *cause = worst_feeding(survey, node);
+        for (size_t k = 0; k < node->output_count; k++) {
+            if (!node->outputs[k])
+                continue;
+            Note *note = &survey->notes[node->outputs[k]->id];
+            LayerError *layer = note->layer;
+            if (layer) {
+                layer->cause = cause ? (size_t)(cause - result->layers.items) : NO_LAYER;
+                layer->drop = MAX(quality(cause) - layer->passed_on, 0);
+            }
+            note->worst = layer && layer->drop > 0 ? layer : cause;
+        }
+    }
 }
 
 static Status compare(LayerComparison *result, Arena *arena, Survey *survey, const Bench *bench,
@@ -163,9 +226,8 @@ static Status compare(LayerComparison *result, Arena *arena, Survey *survey, con
     Arena *scratch = &survey->tracer.arena;
     survey->nodes = graph_order(scratch, reference->graph).nodes;
     survey->twins = twins_find(scratch, reference, candidate);
-    survey->is_varying = ARENA_ARRAY(scratch, bool, reference->values.count);
+    survey->notes = ARENA_ARRAY(scratch, Note, reference->values.count);
     survey->is_exposed = ARENA_ARRAY(scratch, bool, candidate->values.count);
-    survey->quality = ARENA_ARRAY(scratch, double, reference->values.count);
     TRY(arena_status(scratch, error));
     for (size_t i = 0; i < survey->nodes.count; i++)
         probe_node(survey, result, survey->nodes.items[i]);
@@ -173,7 +235,10 @@ static Status compare(LayerComparison *result, Arena *arena, Survey *survey, con
     TRY(probes_measure(&result->samples, survey->probes.items, survey->probes.count, bench,
                        reference, candidate, error));
     list_layers(result, arena, survey);
-    result->jump = find_jump(result);
+    look_through_activations(survey);
+    find_causes(result, survey);
+    TRY(arena_status(scratch, error));
+    growth_find(result, scratch);
     TRY(arena_status(scratch, error));
     return arena_status(arena, error);
 }
@@ -188,4 +253,15 @@ Status layers_compare(LayerComparison *result, Arena *arena, const Bench *bench,
         status = compare(result, arena, &survey, bench, candidate, error);
     tracer_close(&survey.tracer);
     return status;
+}
+
+Landmark decay_landmark(const Decay *decay, size_t index)
+{
+    const Landmark landmarks[DECAY_LANDMARKS] = {
+        {"start", "becomes noticeable", decay->start},
+        {"large", "becomes large", decay->large},
+        {"end", "peaks", decay->end},
+        {"steepest", "rises most", decay->steepest},
+    };
+    return landmarks[index];
 }

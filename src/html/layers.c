@@ -30,15 +30,22 @@ void page_add_outputs(Page *page, const Fidelity *fidelity)
     page_add(page, "</section>\n");
 }
 
-static void add_bar(Page *page, const LayerError *layer, size_t place, bool is_jump)
+static void add_bar(Page *page, const LayerError *layer, size_t place, bool is_named)
 {
-    double decibels = deviation_decibels(&layer->deviation);
+    double decibels = layer->passed_on;
     double height = fmin(fmax(decibels, 1), BEST_SHOWN);
-    const char *kind = is_jump || decibels < POOR ? "bar poor" : "bar";
+    const char *kind = is_named || decibels < POOR ? "bar poor" : "bar";
     text_printf(&page->body, "<rect class='%s' x='%zu.1' width='0.8' y='%.1f' height='%.1f'>", kind,
                 place, BEST_SHOWN - height, height);
     page_add(page, "<title>{}: {}</title></rect>\n", page_name(page, layer->tensor),
              page_decibels(page, decibels));
+}
+
+static void add_decay_band(Page *page, const LayerComparison *comparison)
+{
+    const Decay *decay = &comparison->decay;
+    text_printf(&page->body, "<rect class='chosen' x='%td' width='%td' height='%d'/>\n",
+                decay->start - comparison->layers.items, decay->end - decay->start + 1, BEST_SHOWN);
 }
 
 static void add_chart(Page *page, const LayerComparison *comparison)
@@ -53,12 +60,17 @@ static void add_chart(Page *page, const LayerComparison *comparison)
                 count, BEST_SHOWN);
     for (int level = 0; level <= BEST_SHOWN; level += GRID_STEP)
         text_printf(&page->body, "<path class='grid' d='M0 %dH%zu'/>\n", level, count);
+    if (comparison->decay.steps > 0)
+        add_decay_band(page, comparison);
     for (size_t i = 0; i < count; i++) {
         const LayerError *layer = &comparison->layers.items[i];
-        add_bar(page, layer, i, layer == comparison->jump);
+        add_bar(page, layer, i, layer == comparison->jump || layer == comparison->decay.large);
     }
-    page_add(page, "</svg>\n<figcaption>From the first layer to the last. Higher is better."
-                   "</figcaption>\n</figure>\n");
+    page_add(page,
+             "</svg>\n<figcaption>What each layer passes on, {}. Higher is better."
+             "</figcaption>\n</figure>\n",
+             count < comparison->layers.count ? page_format(page, "for the first %zu", count)
+                                              : "from the first to the last");
 }
 
 static void add_row(Page *page, const LayerError *layer, size_t place)
@@ -66,12 +78,33 @@ static void add_row(Page *page, const LayerError *layer, size_t place)
     page_add(page, "<tr>");
     page_add_number_cell(page, (double)place, page_format(page, "%zu", place));
     page_add(page, "<td class='name'>{} {}</td><td>{}</td>", page_name(page, layer->tensor),
-             layer->part ? layer->part : "", page_name(page, layer->op_type));
+             layer->part, page_name(page, layer->op_type));
     add_deviation_cells(page, &layer->deviation);
     bool has_drop = isfinite(layer->drop) && layer->drop > 0;
     page_add_number_cell(page, has_drop ? layer->drop : 0,
                          has_drop ? page_decibels(page, layer->drop) : "");
     page_add(page, "</tr>\n");
+}
+
+static void add_place(Page *page, const char *words, const LayerError *layer)
+{
+    page_add(page, "{} at {} <code>{}</code>, with {}.", words, page_name(page, layer->op_type),
+             page_name(page, layer->node), page_decibels(page, layer->passed_on));
+}
+
+static void add_decay(Page *page, const Decay *decay)
+{
+    page_add(page,
+             "<p>The error builds up gradually to a ruinous level, in {} steps across the shaded "
+             "stretch.</p>\n<ul>\n",
+             page_format(page, "%zu", decay->steps));
+    for (size_t i = 0; i < DECAY_LANDMARKS; i++) {
+        Landmark landmark = decay_landmark(decay, i);
+        page_add(page, "<li>It ");
+        add_place(page, landmark.meaning, landmark.layer);
+        page_add(page, "</li>\n");
+    }
+    page_add(page, "</ul>\n<p>{}</p>\n", DECAY_ADVICE);
 }
 
 void page_add_layers(Page *page, const LayerComparison *comparison)
@@ -83,12 +116,13 @@ void page_add_layers(Page *page, const LayerComparison *comparison)
                          "Each tensor against the same one of the original, over %zu "
                          "sample%s.",
                          comparison->samples, plural(comparison->samples)));
-    const LayerError *jump = comparison->jump;
-    if (jump)
-        page_add(page, " The error first jumps at {} <code>{}</code>, to {}.",
-                 page_name(page, jump->op_type), page_name(page, jump->node),
-                 page_decibels(page, deviation_decibels(&jump->deviation)));
+    if (comparison->jump)
+        add_place(page, " The error first jumps", comparison->jump);
+    else if (comparison->worst && comparison->decay.steps == 0)
+        add_place(page, " The error jumps at no single tensor. It is largest", comparison->worst);
     page_add(page, "</p>\n");
+    if (comparison->decay.steps > 0)
+        add_decay(page, &comparison->decay);
     add_chart(page, comparison);
     page_open_table(page, "Error by layer",
                     "#Order|Tensor|Operator|#Signal to noise|#Largest difference|#Lost here");

@@ -19,7 +19,7 @@ for form in qdq qoperator; do
     run 0 onnx-quant "$model" --data "$data" --form "$form" -o int8.onnx
     run 0 onnx-diff "$model" int8.onnx --data "$data" --limit 24 --layers --format json --threads 1
     holds out '.fidelity.value > 0.9 and .fidelity.value <= 1 and .b.map50 > 0.95'
-    holds out '.layers.jump == null and .layers.samples == 16 and (.layers.tensors | length) > 20'
+    holds out '.layers | .jump == null and .decay == null and .samples == 16 and (.tensors | length) > 20'
 done
 jq 'del(.a.latency_ms, .b.latency_ms)' out >alone
 run 0 onnx-diff "$model" int8.onnx --data "$data" --limit 24 --layers --format json --threads 3
@@ -39,6 +39,28 @@ has out "Fidelity 0.000 on 8 samples"
 has out "below the 0.5 asked for"
 has out "The error first jumps at Concat 'join', from 40.0 to 0.0 dB, in y (4:6 of axis 1)"
 grep -qE '100.00% +0.0 dB .* y \(scores\)' out || fail "the scores are not shown as lost"
+
+# Each of twenty layers loses 4%, so the error after n of them is 1 - 0.96^n.
+chain() {
+    echo "input t0 float32[8]; const k float32[] $1; output t20"
+    for i in {1..20}; do echo "n$i: t$i = Mul(t$((i - 1)), k)"; done
+}
+chain 1 | sketch level.onnx
+chain 0.96 | sketch fading.onnx
+run 0 onnx-diff level.onnx fading.onnx --random-data --layers --report fading.html
+has out "The error jumps at no single tensor."
+has out "builds up gradually to a ruinous level, in 19 steps"
+has out "it becomes large at Mul 'n9', from 11.1 to 10.2 dB"
+has fading.html "It becomes large at Mul <code>n9</code>, with 10.2 dB."
+has fading.html "<rect class='chosen' x='1' width='19'"
+run 0 onnx-diff level.onnx fading.onnx --random-data --layers --format json
+holds out '.layers | .jump == null and .worst.node == "n20" and .decay.steps == 19'
+holds out '[.layers.decay | .start, .large, .end, .steepest | .node] == ["n2", "n9", "n20", "n2"]'
+chain 0.99 | sketch dimmer.onnx
+run 0 onnx-diff level.onnx dimmer.onnx --random-data --layers --report dimmer.html
+has out "It is largest at Mul 'n20', with 14.8 dB."
+has dimmer.html "It is largest at Mul <code>n20</code>, with 14.8 dB."
+lacks out gradually
 
 sketch blind.onnx <<<"$head; const k float32[] 99; d = Sub(l, k); s = Sigmoid(d)
     y = Concat(boxes, s) axis=1; output y"

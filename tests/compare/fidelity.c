@@ -301,6 +301,38 @@ START_TEST(the_jump_is_found_whatever_the_form_and_the_names)
 }
 END_TEST
 
+/* What follows a tensor whose negative tail is clipped, and whether that does harm. */
+static const struct {
+    const char *readers;
+    bool jumps;
+} clipped_tails[] = {
+    {"y = Relu(a)", false},
+    {"s = Sigmoid(a); y = Mul(a, s)", false},
+    {"e = Erf(a); p = Add(e, one); y = Mul(a, p)", false},
+    {"y = LeakyRelu(a) alpha=0.5", true},
+    {"y = Add(a, offset)", true},
+    {"r = Relu(a); t = Transpose(a); y = Add(r, t)", true},
+    {"y = Relu(a); output a", true},
+};
+
+START_TEST(an_error_that_an_activation_flattens_is_no_jump)
+{
+    const char *source = "input x float32[16,16]; const gain float32[] 100; const one float32[] 1\n"
+                         "const offset float32[] 1e5; const floor float32[] %g\n"
+                         "g = Mul(x, gain); a = Max(g, floor); %s; output y";
+    Model *model = sketch(source, -1e9, clipped_tails[_i].readers);
+    Bench bench = noise_bench(model, 2);
+    LayerComparison result;
+    assert_ok(layers_compare(&result, &test_arena, &bench, model,
+                             sketch(source, -10.0, clipped_tails[_i].readers), &test_error));
+    const LayerError *clipped = &result.layers.items[1];
+    ck_assert_double_lt(deviation_decibels(&clipped->deviation), 10);
+    ck_assert_ptr_eq(result.jump, clipped_tails[_i].jumps ? clipped : NULL);
+    ck_assert_uint_eq(result.decay.steps, 0);
+    close_bench(&bench);
+}
+END_TEST
+
 typedef struct {
     Bench bench;
     Model *reference, *candidate;
@@ -357,5 +389,7 @@ TEST_CASE(fidelity)
     tcase_add_test(tcase, verifying_holds_scores_to_their_own_size);
     tcase_add_loop_test(tcase, the_jump_is_found_whatever_the_form_and_the_names, 0,
                         COUNT_OF(quantized_chains));
+    tcase_add_loop_test(tcase, an_error_that_an_activation_flattens_is_no_jump, 0,
+                        COUNT_OF(clipped_tails));
     tcase_add_test(tcase, running_out_of_memory_is_survived);
 }

@@ -63,16 +63,38 @@ static void add_layer(Json *json, json_t *object, const LayerError *layer)
     json_add_string(json, object, "twin", layer->twin);
     add_deviation(json, object, layer->part, &layer->deviation);
     json_add_real(json, object, "lost_db", layer->drop);
+    json_add_real(json, object, "passed_on_db", layer->passed_on);
+}
+
+static void add_layer_or_null(Json *json, json_t *parent, const char *key, const LayerError *layer)
+{
+    if (layer)
+        add_layer(json, json_add_object(json, parent, key), layer);
+    else
+        json_add_null(json, parent, key);
+}
+
+static void add_decay(Json *json, json_t *parent, const Decay *decay)
+{
+    if (decay->steps == 0) {
+        json_add_null(json, parent, "decay");
+        return;
+    }
+    json_t *object = json_add_object(json, parent, "decay");
+    json_add_int(json, object, "steps", (int64_t)decay->steps);
+    for (size_t i = 0; i < DECAY_LANDMARKS; i++) {
+        Landmark landmark = decay_landmark(decay, i);
+        add_layer(json, json_add_object(json, object, landmark.name), landmark.layer);
+    }
 }
 
 static void add_layers(Json *json, json_t *object, const LayerComparison *comparison)
 {
     json_add_int(json, object, "samples", (int64_t)comparison->samples);
     json_add_int(json, object, "unmatched", (int64_t)comparison->unmatched);
-    if (comparison->jump)
-        add_layer(json, json_add_object(json, object, "jump"), comparison->jump);
-    else
-        json_add_null(json, object, "jump");
+    add_layer_or_null(json, object, "jump", comparison->jump);
+    add_decay(json, object, &comparison->decay);
+    add_layer_or_null(json, object, "worst", comparison->worst);
     json_t *tensors = json_add_array(json, object, "tensors");
     for (size_t i = 0; i < comparison->layers.count; i++)
         add_layer(json, json_add_object(json, tensors, NULL), &comparison->layers.items[i]);

@@ -19,7 +19,7 @@ typedef struct {
 
 static const Option options[] = {
     {"layers", 0, NULL, option_flag, offsetof(Settings, layers),
-     "list the error tensor by tensor, and name the first place where it jumps"},
+     "list the error tensor by tensor, and name where it jumps or builds up"},
     {"min-fidelity", 0, "F", option_real, offsetof(Settings, min_fidelity),
      "exit with 1 if the fidelity is below F, from 0 to 1 (default: 0)"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),

@@ -95,19 +95,51 @@ static void append_outputs(Text *text, const Diff *diff)
     }
 }
 
-static void append_jump(Text *text, const LayerError *jump)
+static void append_node(Text *text, const LayerError *layer)
 {
-    if (!jump) {
-        text_append(text, "The error jumps at no single tensor.\n");
-        return;
-    }
-    text_append(text, "The error first jumps at ");
-    text_append_shortened(text, jump->op_type, MOST_NAME);
+    text_append_shortened(text, layer->op_type, MOST_NAME);
     text_append(text, " '");
-    text_append_shortened(text, jump->node, MOST_NAME);
-    double decibels = deviation_decibels(&jump->deviation);
-    text_printf(text, "', from %.1f to %.1f dB, in ", decibels + jump->drop, decibels);
-    append_subject(text, jump->tensor, jump->part, &jump->deviation);
+    text_append_shortened(text, layer->node, MOST_NAME);
+    text_append(text, "'");
+}
+
+static void append_step(Text *text, const LayerError *layer)
+{
+    append_node(text, layer);
+    text_printf(text, ", from %.1f to %.1f dB", layer->passed_on + layer->drop, layer->passed_on);
+}
+
+static void append_decay(Text *text, const Decay *decay)
+{
+    text_printf(text, "The error builds up gradually to a ruinous level, in %zu steps:\n",
+                decay->steps);
+    for (size_t i = 0; i < DECAY_LANDMARKS; i++) {
+        Landmark landmark = decay_landmark(decay, i);
+        text_printf(text, "  it %s at ", landmark.meaning);
+        append_step(text, landmark.layer);
+        text_append(text, "\n");
+    }
+    text_append(text, "help: " DECAY_ADVICE "\n");
+}
+
+static void append_growth(Text *text, const LayerComparison *comparison)
+{
+    const LayerError *jump = comparison->jump, *worst = comparison->worst;
+    if (jump) {
+        text_append(text, "The error first jumps at ");
+        append_step(text, jump);
+        text_append(text, ", in ");
+        append_subject(text, jump->tensor, jump->part, &jump->deviation);
+    } else {
+        text_append(text, "The error jumps at no single tensor.\n");
+    }
+    if (comparison->decay.steps > 0) {
+        append_decay(text, &comparison->decay);
+    } else if (!jump && worst) {
+        text_append(text, "It is largest at ");
+        append_node(text, worst);
+        text_printf(text, ", with %.1f dB.\n", worst->passed_on);
+    }
 }
 
 static void append_layers(Text *text, const LayerComparison *comparison)
@@ -127,7 +159,7 @@ static void append_layers(Text *text, const LayerComparison *comparison)
     text_printf(text, "\n%zu tensor%s compared on %zu sample%s; %zu of A's not found in B.\n",
                 comparison->layers.count, plural(comparison->layers.count), comparison->samples,
                 plural(comparison->samples), comparison->unmatched);
-    append_jump(text, comparison->jump);
+    append_growth(text, comparison);
 }
 
 void text_append_diff(Text *text, const Diff *diff, double bar)
