@@ -78,12 +78,13 @@ void deviation_merge(Deviation *sum, const Deviation *part)
     sum->largest = MAX(sum->largest, part->largest);
     sum->count += part->count;
     sum->unmatched += part->unmatched;
+    sum->tensors += part->tensors;
     sum->misshapen += part->misshapen;
     sum->holds_labels |= part->holds_labels;
     sum->differing += part->differing;
 }
 
-double deviation_relative(const Deviation *deviation)
+static double relative_by_elements(const Deviation *deviation)
 {
     if (deviation->holds_labels && deviation->count > 0)
         return (double)deviation->differing / (double)deviation->count;
@@ -92,6 +93,12 @@ double deviation_relative(const Deviation *deviation)
         return deviation->noise > 0 || deviation->unmatched > 0 || deviation->misshapen > 0;
     double relative = sqrt(deviation->noise / deviation->signal);
     return deviation->unmatched > 0 ? MAX(relative, 1) : relative;
+}
+
+double deviation_relative(const Deviation *deviation)
+{
+    double misshapen = (double)deviation->misshapen / (double)MAX(deviation->tensors, 1);
+    return fmax(relative_by_elements(deviation), misshapen);
 }
 
 double deviation_decibels(const Deviation *deviation)

@@ -11,7 +11,8 @@ typedef struct {
     double largest;         /* difference */
     uint64_t count;
     uint64_t unmatched; /* pairs with a NaN or an infinity that the other side lacks */
-    uint64_t misshapen; /* tensors that had another shape, and count as wholly wrong */
+    uint64_t tensors;   /* that were compared; the caller counts them */
+    uint64_t misshapen; /* those that had another shape, and count as wholly wrong */
     bool holds_labels;  /* wide integers or bools, for which only equality counts */
     uint64_t differing;
 } Deviation;
@@ -39,7 +40,8 @@ void deviation_merge(Deviation *sum, const Deviation *part);
 
 /*
  * The norm of the difference over that of the expected values, and at least 1 if any is unmatched.
- * For labels, the share that differ.
+ * For labels, the share that differ. Never below the share of misshapen tensors, which may be
+ * empty.
  */
 double deviation_relative(const Deviation *deviation);
 /* Signal to noise in dB; infinite when nothing differs. */

@@ -24,6 +24,7 @@ static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected,
     const float *want = tensor_floats(arena, expected), *got = tensor_floats(arena, actual);
     if (!want || !got)
         return;
+    probe->parts[0].tensors++; /* the first part stands for a misshapen whole */
     if (!tensor_same_shape(expected, actual)) {
         deviation_add_misshapen(probe->parts, want, expected->count);
         return;

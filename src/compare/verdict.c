@@ -57,6 +57,7 @@ static void compare_parts(SampleVerdict *verdict, const SampleDigest *digest,
         /* A false declaration must not leave anything uncompared. */
         if (excerpt->sheet.fold.fields != output->fields)
             part = (OutputPart){.output = part.output, .end = excerpt->sheet.fold.fields};
+        verdict->parts[i].tensors = 1;
         verdict->parts[i].holds_labels = holds_labels(excerpt->sheet.tensor->type);
         compare_part(&verdict->parts[i], &part, excerpt, &reading->sheets[part.output]);
     }

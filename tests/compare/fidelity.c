@@ -93,6 +93,25 @@ START_TEST(plain_outputs_are_judged_by_their_worst_part)
 }
 END_TEST
 
+START_TEST(inventing_elements_where_there_were_none_is_wrong)
+{
+    const char *source = "input x float32[1]; r = %s(x); i = NonZero(r); f = Cast(i) to=float32\n"
+                         "y = Exp(f); output y; output i";
+    Model *sometimes_empty = sketch(source, "Relu"), *never_empty = sketch(source, "Abs");
+    Bench bench = noise_bench(sometimes_empty, 8);
+    Fidelity fidelity = measure_on(&bench, sometimes_empty, never_empty);
+    double share = (double)fidelity.parts.items[0].deviation.misshapen / 8;
+    ck_assert(share > 0 && share < 1);
+    ck_assert_double_eq(fidelity.value, 1 - share);
+    ck_assert_double_eq(deviation_relative(&fidelity.parts.items[1].deviation), share);
+    LayerComparison result;
+    assert_ok(
+        layers_compare(&result, &test_arena, &bench, sometimes_empty, never_empty, &test_error));
+    ck_assert_double_eq(deviation_relative(&result.layers.items[2].deviation), share);
+    close_bench(&bench);
+}
+END_TEST
+
 START_TEST(a_classifier_is_judged_by_its_answers)
 {
     const char *source =
@@ -379,6 +398,7 @@ END_TEST
 TEST_CASE(fidelity)
 {
     tcase_add_loop_test(tcase, plain_outputs_are_judged_by_their_worst_part, 0, COUNT_OF(pairs));
+    tcase_add_test(tcase, inventing_elements_where_there_were_none_is_wrong);
     tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
     tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
     tcase_add_test(tcase, selected_rows_are_compared_with_their_twins);
