@@ -128,6 +128,9 @@ Status page_add_detections(Page *page, const ReportOptions *options, const Fidel
         TRY(status);
         shown++;
     }
-    page_add(page, "</div>\n</section>\n");
+    page_add(page, "</div>\n");
+    if (shown == 0)
+        page_add(page, "<p>There is no such image.</p>\n");
+    page_add(page, "</section>\n");
     return STATUS_OK;
 }

@@ -67,6 +67,8 @@ sketch blind.onnx <<<"$head; const k float32[] 99; d = Sub(l, k); s = Sigmoid(d)
 run 0 onnx-diff blind.onnx blind.onnx --random-data --format json
 has err "blind.onnx detects nothing"
 holds out '.fidelity.detects_nothing and .fidelity.kind == "tensors"'
+run 0 onnx-diff blind.onnx blind.onnx --data "$data" --limit 2 --report blind.html
+has blind.html "There is no such image."
 
 # Each model gets the images in its own form.
 sketch planar.onnx <<<'input x float32[1,3,8,8]; y = Relu(x); output y'
