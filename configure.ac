@@ -30,6 +30,21 @@ AS_IF([test "$with_graphviz,$have_graphviz" = yes,no],
       [AC_MSG_ERROR([Graphviz is missing (Debian: libgraphviz-dev)])])
 AM_CONDITIONAL([WITH_GRAPHVIZ], [test "$have_graphviz" = yes])
 
+dnl A prefix such as conda's brings GNU libiconv's header, which hides the C library's.
+AC_MSG_CHECKING([for the library that goes with iconv.h])
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CORE_CFLAGS $DATA_CFLAGS $GRAPHVIZ_CFLAGS $CPPFLAGS"
+for iconv_library in '' -liconv missing; do
+    AS_IF([test "$iconv_library" = missing],
+          [AC_MSG_ERROR([iconv does not link; give the folder of libiconv in LDFLAGS])])
+    LIBS="$DATA_LIBS $iconv_library $saved_LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_close(iconv_open("", ""));]])],
+                   [break])
+done
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+DATA_LIBS="$DATA_LIBS $iconv_library"
+AC_MSG_RESULT([${iconv_library:-libc}])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
 AM_CONDITIONAL([WITH_SHARED_LIBRARY], [test "$enable_shared" = yes])
