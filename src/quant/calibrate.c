@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "base/random.h"
+#include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/curve.h"
 #include "runtime/taps.h"
@@ -182,17 +184,22 @@ static void count_column(Histogram *histogram, const Binner *binner, const float
     }
 }
 
-static void count_channels(Histogram *histograms, const Binner *binner, const ChannelView *view)
+static void count_channels(Histogram *histograms, const Binner *binner, const ChannelView *view,
+                           uint64_t seed)
 {
+    Random random = {seed};
     for (size_t channel = 0; channel < view->channels; channel++) {
         const float *values = view->values + channel * view->inner;
+        if (channel + 1 < view->channels)
+            histogram_prefetch(&histograms[channel + 1]);
         if (view->inner == 1) {
             count_column(&histograms[channel], binner, values, view);
             continue;
         }
         for (size_t i = 0; i < view->outer; i++)
-            histogram_add(&histograms[channel], binner, values + i * view->channels * view->inner,
-                          view->inner);
+            histogram_add_thinly(&histograms[channel], binner,
+                                 values + i * view->channels * view->inner, view->inner,
+                                 random_bits(&random));
     }
 }
 
@@ -208,7 +215,7 @@ static Status observe(Probe *probe, const Binner *binner, const Tensor *tensor, 
                     statistics->name, statistics->channels);
     pthread_mutex_lock(&probe->lock);
     if (statistics->histograms)
-        count_channels(statistics->histograms, binner, &view);
+        count_channels(statistics->histograms, binner, &view, seed);
     if (statistics->moments)
         moments_add(statistics->moments, &view, seed);
     pthread_mutex_unlock(&probe->lock);
@@ -240,12 +247,31 @@ static Status calibrate_sample(void *user, const Sample *sample, size_t worker, 
     return status;
 }
 
+/*
+ * ONNX Runtime moves a Conv's maps into blocks of channels, and back to be observed. A
+ * pointwise one is as fast without, and is left alone if its weight is an input that could change.
+ */
+static void keep_pointwise_layers_planar(Model *model)
+{
+    FOR_EACH_NODE(node, model->graph) {
+        Layer layer;
+        if (!node_is(node, "Conv") || !layer_of(&layer, node) || layer.layout.taps > 1)
+            continue;
+        const Tensor *weight = layer.weight;
+        graph_add_input(model->graph, node->inputs[1],
+                        type_tensor(&model->arena, weight->type, weight->rank, weight->dims));
+    }
+}
+
 static Status run_calibration(Calibration *calibration, const Bench *bench, Error *error)
 {
     TRY(place_probes(calibration, error));
     if (calibration->outputs.count == 0 || bench->samples.count == 0)
         return STATUS_OK;
     TRY(clone_up_to(&calibration->part, calibration->subject->model, &calibration->outputs, error));
+    if (!bench->provider)
+        keep_pointwise_layers_planar(calibration->part);
+    TRY(model_status(calibration->part, error));
     SessionOptions options = bench_session_options(bench);
     TRY(taps_open(&calibration->taps, bench->runtime, calibration->part, &options, error));
     return for_each_sample(&bench->workers, &bench->samples, calibrate_sample, calibration, error);

@@ -51,6 +51,34 @@ START_TEST(every_kernel_counts_as_the_plain_one_does)
     }
 }
 
+static double mass_within(const Histogram *histogram, float limit)
+{
+    double mass = 0;
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++) {
+        Extremes span = histogram_bin(histogram, bin);
+        mass += span.least >= -limit && span.greatest <= limit ? (double)histogram->counts[bin] : 0;
+    }
+    return mass;
+}
+
+START_TEST(thin_counts_keep_the_extremes_and_average_to_the_whole)
+{
+    enum { STRIDE = 9 };
+    float *values = wide_values();
+    values[100] = _i == 0 ? 0 : NAN;
+    Histogram whole = counted(&plain_binner, values, COUNT), all_offsets = {0};
+    for (uint64_t seed = 0; seed < STRIDE; seed++) {
+        Histogram thin = {0};
+        histogram_add_thinly(&thin, binner_at(0), values, COUNT, seed);
+        ck_assert_float_eq(thin.extremes.least, whole.extremes.least);
+        ck_assert_float_eq(thin.extremes.greatest, whole.extremes.greatest);
+        ck_assert_double_eq_tol(mass_within(&thin, 1), mass_within(&whole, 1), 0.01 * COUNT);
+        histogram_merge(&all_offsets, &thin);
+    }
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+        ck_assert_uint_eq(all_offsets.counts[bin], STRIDE * whole.counts[bin]);
+}
+
 START_TEST(order_and_grouping_do_not_matter)
 {
     const float *values = wide_values();
@@ -95,6 +123,7 @@ START_TEST(moments_skip_positions_that_are_not_finite)
 TEST_CASE(histogram)
 {
     tcase_add_loop_test(tcase, every_kernel_counts_as_the_plain_one_does, 0, 4);
+    tcase_add_loop_test(tcase, thin_counts_keep_the_extremes_and_average_to_the_whole, 0, 2);
     tcase_add_test(tcase, order_and_grouping_do_not_matter);
     tcase_add_test(tcase, a_value_lies_in_its_bin);
     tcase_add_test(tcase, moments_skip_positions_that_are_not_finite);

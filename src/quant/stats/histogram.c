@@ -3,10 +3,10 @@
 #include <math.h>
 
 enum {
-    STRETCH = 1 << 15, /* stays in the second cache between the two passes over it */
-    BLOCK = 2048,      /* values that are located at a time */
-    TALLIES = 4,
-    FEWEST_FOR_TALLIES = 256,
+    BLOCK = 2048, /* values that are located at a time */
+    PICKS = 512,  /* so many strides stay in the first cache between the two passes */
+    FEWEST_COUNTED = 512,
+    LONGEST_STRIDE = 9,
     LAST_LEVEL = LEVELS - 1,
 };
 
@@ -33,48 +33,7 @@ static void widen_to(Histogram *histogram, Extremes wider)
     }
 }
 
-static void locate(uint8_t *bins, const Binner *binner, const float *values, size_t count,
-                   uint32_t top)
-{
-    size_t bulk = count - count % BINNING_LANES;
-    binner->locate(bins, values, bulk, top);
-    plain_binner.locate(bins + bulk, values + bulk, count - bulk, top);
-}
-
-static void count_few(Histogram *histogram, const Binner *binner, const float *values, size_t count)
-{
-    uint8_t bins[FEWEST_FOR_TALLIES];
-    locate(bins, binner, values, count, top_key(histogram->extremes));
-    for (size_t i = 0; i < count; i++)
-        histogram->counts[bins[i]]++;
-}
-
-/* Neighbours often share a bin. With a tally each, one need not wait for the other's store. */
-static void count_many(Histogram *histogram, const Binner *binner, const float *values,
-                       size_t count)
-{
-    uint32_t tallies[TALLIES][HISTOGRAM_BINS] = {0};
-    uint8_t bins[BLOCK];
-    for (size_t first = 0; first < count; first += BLOCK) {
-        size_t length = MIN(count - first, BLOCK), i = 0;
-        locate(bins, binner, values + first, length, top_key(histogram->extremes));
-#pragma GCC unroll 2
-        for (; i + TALLIES <= length; i += TALLIES) {
-            tallies[0][bins[i]]++;
-            tallies[1][bins[i + 1]]++;
-            tallies[2][bins[i + 2]]++;
-            tallies[3][bins[i + 3]]++;
-        }
-        for (; i < length; i++)
-            tallies[0][bins[i]]++;
-    }
-    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
-        histogram->counts[bin] +=
-            tallies[0][bin] + tallies[1][bin] + tallies[2][bin] + tallies[3][bin];
-}
-
-static bool add_finite(Histogram *histogram, const Binner *binner, const float *values,
-                       size_t count)
+static bool widen(Histogram *histogram, const Binner *binner, const float *values, size_t count)
 {
     size_t bulk = count - count % BINNING_LANES;
     Extremes wider = histogram->extremes;
@@ -82,33 +41,71 @@ static bool add_finite(Histogram *histogram, const Binner *binner, const float *
         !plain_binner.widen(&wider, values + bulk, count - bulk))
         return false;
     widen_to(histogram, wider);
-    if (count < FEWEST_FOR_TALLIES)
-        count_few(histogram, binner, values, count);
-    else
-        count_many(histogram, binner, values, count);
     return true;
+}
+
+/* Of a block or less, within the extremes. */
+static void count_block(Histogram *histogram, const Binner *binner, const float *values,
+                        size_t count, uint64_t weight)
+{
+    uint8_t bins[BLOCK];
+    size_t bulk = count - count % BINNING_LANES;
+    uint32_t top = top_key(histogram->extremes);
+    binner->locate(bins, values, bulk, top);
+    plain_binner.locate(bins + bulk, values + bulk, count - bulk, top);
+    uint64_t *counts = histogram->counts;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        counts[bins[i]] += weight;
 }
 
 static void add_filtered(Histogram *histogram, const Binner *binner, const float *values,
                          size_t count)
 {
     float finite[BLOCK];
-    for (size_t i = 0; i < count;) {
-        size_t kept = 0;
-        for (; i < count && kept < BLOCK; i++)
-            if (isfinite(values[i]))
-                finite[kept++] = values[i];
-        if (kept > 0)
-            add_finite(histogram, binner, finite, kept);
-    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            finite[kept++] = values[i];
+    if (kept > 0 && widen(histogram, binner, finite, kept))
+        count_block(histogram, binner, finite, kept, 1);
 }
 
 void histogram_add(Histogram *histogram, const Binner *binner, const float *values, size_t count)
 {
-    for (size_t first = 0; first < count; first += STRETCH) {
-        size_t length = MIN(count - first, STRETCH);
-        if (!add_finite(histogram, binner, values + first, length))
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t length = MIN(count - first, BLOCK);
+        if (widen(histogram, binner, values + first, length))
+            count_block(histogram, binner, values + first, length, 1);
+        else
             add_filtered(histogram, binner, values + first, length);
+    }
+}
+
+/* Of at most PICKS strides. */
+static void count_picks(Histogram *histogram, const Binner *binner, const float *values,
+                        size_t count, size_t first, size_t stride)
+{
+    float picked[PICKS];
+    size_t length = (count + stride - 1 - first) / stride;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < length; i++)
+        picked[i] = values[first + i * stride];
+    if (length > 0)
+        count_block(histogram, binner, picked, length, stride);
+}
+
+void histogram_add_thinly(Histogram *histogram, const Binner *binner, const float *values,
+                          size_t count, uint64_t seed)
+{
+    /* An odd stride comes to every column of a map whose width is a power of two. */
+    size_t stride = MIN(count / FEWEST_COUNTED | 1, LONGEST_STRIDE);
+    for (size_t first = 0; first < count; first += PICKS * stride) {
+        size_t length = MIN(count - first, PICKS * stride);
+        if (stride > 1 && widen(histogram, binner, values + first, length))
+            count_picks(histogram, binner, values + first, length, seed % stride, stride);
+        else
+            histogram_add(histogram, binner, values + first, length);
     }
 }
 

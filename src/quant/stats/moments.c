@@ -8,10 +8,17 @@
 enum { POSITIONS = 64 }; /* of one sample */
 
 #define FRACTION_UNIT 0x1p40
+#define SMALL_TERM 0x1p22F /* its units fit in 63 bits */
 #define LARGEST_TERM 0x1p50F
 
-static void fixed_add(FixedSum *sum, float term)
+static inline void fixed_add(FixedSum *sum, float term)
 {
+    if (fabsf(term) < SMALL_TERM) {
+        int64_t units = (int64_t)(term * (float)FRACTION_UNIT);
+        sum->whole += (uint64_t)(units / (int64_t)FRACTION_UNIT);
+        sum->fraction += (uint64_t)(units % (int64_t)FRACTION_UNIT);
+        return;
+    }
     if (!(fabsf(term) < LARGEST_TERM))
         term = isnan(term) ? 0 : copysignf(LARGEST_TERM, term);
     int64_t whole = (int64_t)term;
