@@ -7,13 +7,6 @@ static const char *unless_empty(const char *string)
     return string[0] ? string : NULL;
 }
 
-static void add_strings(Json *json, json_t *parent, const char *key, StringList strings)
-{
-    json_t *array = json_add_array(json, parent, key);
-    for (size_t i = 0; i < strings.count; i++)
-        json_add_string(json, array, NULL, strings.items[i]);
-}
-
 static void add_side(Json *json, json_t *object, const Diff *diff, const DiffSide *side)
 {
     json_add_string(json, object, "path", side->path);
@@ -105,7 +98,7 @@ static void add_data(Json *json, json_t *object, const Diff *diff, const Dataset
     Arena arena = {0};
     json_add_string(json, object, "preprocessing", dataset_preprocessing(dataset));
     json_add_int(json, object, "labels", (int64_t)diff->labels);
-    add_strings(json, object, "skipped", dataset_skipped(&arena, dataset));
+    json_add_strings(json, object, "skipped", dataset_skipped(&arena, dataset));
     json->failed |= arena.failed;
     arena_free(&arena);
 }
@@ -126,7 +119,7 @@ Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *datase
         json_add_string(&json, object, "output", part->output);
         add_deviation(&json, object, part->part, &part->deviation);
     }
-    add_strings(&json, root, "unpaired_outputs", diff->unpaired);
+    json_add_strings(&json, root, "unpaired_outputs", diff->unpaired);
     if (diff->has_layers)
         add_layers(&json, json_add_object(&json, root, "layers"), &diff->layers);
     else
