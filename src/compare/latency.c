@@ -62,6 +62,20 @@ static Status load_first(Sample *sample, Arena *arena, const SampleSet *samples,
     return fail(error, STATUS_INVALID, "no usable sample to time the models on");
 }
 
+typedef struct {
+    const Bench *bench;
+    const Model *const *models;
+    Lane *lanes;
+} Field;
+
+static Status open_lane(void *user, size_t index, size_t worker, Error *error)
+{
+    (void)worker;
+    const Field *field = user;
+    return runner_open_threaded(&field->lanes[index].runner, field->bench, field->models[index],
+                                error);
+}
+
 Status latency_measure(double *seconds, const Bench *bench, const Model *const *models,
                        size_t count, double budget, Error *error)
 {
@@ -71,11 +85,11 @@ Status latency_measure(double *seconds, const Bench *bench, const Model *const *
         return fail_memory(error);
     Sample sample;
     Status status = load_first(&sample, &arena, &bench->samples, error);
-    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
-        status = runner_open_threaded(&lanes[i].runner, bench, models[i], error);
-        if (status == STATUS_OK)
-            status = runner_feed(&lanes[i].inputs, &arena, &lanes[i].runner, &sample, error);
-    }
+    if (status == STATUS_OK)
+        status = parallel_for(&(Workers){.threads = bench->workers.threads}, count, open_lane,
+                              &(Field){bench, models, lanes}, error);
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        status = runner_feed(&lanes[i].inputs, &arena, &lanes[i].runner, &sample, error);
     if (status == STATUS_OK)
         status = race(seconds, lanes, count, budget, error);
     for (size_t i = 0; i < count; i++)

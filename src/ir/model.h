@@ -11,6 +11,8 @@
 #ifndef IR_MODEL_H
 #define IR_MODEL_H
 
+#include <stdatomic.h>
+
 #include "base/table.h"
 #include "base/vector.h"
 #include "ir/type.h"
@@ -173,8 +175,8 @@ struct Model {
     bool names_are_indexed;
     Table function_index; /* by domain, then overload, then name */
     size_t declarations;
-    Model *source; /* of a clone */
-    size_t references;
+    Model *source;            /* of a clone */
+    atomic_size_t references; /* threads may clone one model at once */
 };
 
 /* An empty main graph that imports `opset`, or nothing when that is 0. */

@@ -178,10 +178,19 @@ static bool processor_may_saturate(void)
 #endif
 }
 
+/* Choosing takes one thread, so the others run the float model meanwhile. */
+static Status prepare_trial_or_judge(void *user, size_t job, size_t worker, Error *error)
+{
+    (void)worker;
+    Run *run = user;
+    if (job == 0)
+        return trial_make(&run->trial, &run->subject, NULL, error);
+    Bench bench = bench_for(run, run->split.verification, "running the float model");
+    return judge_open(&run->judge, &run->subject, &bench, error);
+}
+
 static Status verify(QuantResult *result, Run *run, Error *error)
 {
-    Bench bench = bench_for(run, run->split.verification, "running the float model");
-    TRY(judge_open(&run->judge, &run->subject, &bench, error));
     run->judge.bench.workers.stage = "verifying";
     /* This processor's kernels might saturate on weights that were made for another. */
     if (!run->options.target->pair_safe && processor_may_saturate())
@@ -254,9 +263,9 @@ static Status run_steps(QuantResult *result, Run *run, Error *error)
     TRY(gather_statistics(run, error));
     result->calibration_samples = run->subject.statistics.sample_count;
 
-    TRY(recipe_make(&run->trial.recipe, &run->subject, NULL, error));
+    TRY(parallel_for(&(Workers){.threads = run->sources->workers.threads},
+                     run->sources->dataset ? 2 : 1, prepare_trial_or_judge, run, error));
     TRY(check_layers(result, &run->trial, error));
-    TRY(recipe_write(&run->trial.model, &run->trial.recipe, error));
     if (run->sources->dataset)
         TRY(verify(result, run, error));
     if (run->sources->dataset && run->sources->measures_latency)
