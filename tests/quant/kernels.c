@@ -38,6 +38,7 @@ static const struct {
     {MAP("[1,4,16,16]") "y = Softmax(a) axis=1", "Softmax", 0},
     {"opset 18;" MAP("[1,4,16,16]") "y = Softmax(a) axis=-3", "Softmax", 0},
     {MAP("[1,4,16,16]") "y = Softmax(a)", "Softmax", 1},
+    {MAP("[1,4,16,16]") "t = Transpose(a) perm=[0,2,3,1]; y = Softmax(t)", "Softmax", 0},
     {FIXED "y = Softmax(a) axis=1", "Softmax", 1},
 
     {HEAD("[2,8,5,4]") "y = Conv(a, v, bias)", "MatMulIntegerToFloat", 1},
