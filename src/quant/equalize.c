@@ -19,8 +19,8 @@
 #define LEAST_GAIN 1.2
 #define LEAST_ENTRY_GAIN 2
 
-/* The Muls of gates may work on one element for so many multiply-adds: up to a tenth of a run. */
-#define WORK_FOR_A_GATED_ELEMENT 250
+/* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
+#define WORK_FOR_A_GATED_ELEMENT 400
 
 /* Strands that meet in some tensor, and so under some scale. */
 typedef struct {
