@@ -7,6 +7,9 @@
 /* Half of int32 is left for the sum of products that the bias is added to. */
 #define LARGEST_BIAS 0x1p30F
 
+/* In steps. A weight stays next to its value, for inputs that do not vary as calibration's did. */
+#define LARGEST_SHIFT 0.5F
+
 enum { WEIGHT_LIMIT = 127 };
 
 Tensor *layer_scaled_weight(Arena *arena, const Layer *layer, const float *input_factors,
@@ -119,7 +122,8 @@ static void round_row(Rounder *rounder, int8_t *integers, size_t row, float scal
         for (size_t i = 0; i < layer->depth; i++, term++) {
             float owed = rounder->carried[i] + owed_by_channels(rounder, first, first + i);
             int partner = rounder->has_pairs && term % 2 == 1 ? previous : 0;
-            previous = round_weight((rounder->terms[term] + owed) / scale, partner);
+            float shift = MIN(MAX(owed / scale, -LARGEST_SHIFT), LARGEST_SHIFT);
+            previous = round_weight(rounder->terms[term] / scale + shift, partner);
             integers[layer_index(layer, row, term)] = (int8_t)previous;
             rounder->errors[term] = rounder->terms[term] - (float)previous * scale;
             rounder->carried[i] += rounder->errors[term];

@@ -103,9 +103,23 @@ START_TEST(each_step_lowers_the_error_of_the_output)
     ck_assert_uint_eq(weight_saturation(&layer.layout, compensated.integers).saturating, 0);
 }
 
+START_TEST(compensation_moves_no_weight_beyond_its_neighbours)
+{
+    Layer layer = layer_in("const w float32[16,32] ~1; y = Gemm(x, w) transB=1");
+    Moments *moments = moments_new(&test_arena, INPUTS);
+    related_inputs(moments);
+    RoundedLayer result =
+        rounded(&layer, (Rounding){.input.moments = moments, .compensates = true});
+    for (size_t i = 0; i < layer.weight->count; i++) {
+        double steps = tensor_real(layer.weight, i) / tensor_real(result.scales, i / INPUTS);
+        ck_assert_double_le(fabs(tensor_real(result.integers, i) - steps), 1.0001);
+    }
+}
+
 TEST_CASE(weights)
 {
     tcase_add_loop_test(tcase, no_pair_can_saturate, 0, COUNT_OF(paired_layers));
     tcase_add_test(tcase, a_scale_rises_until_the_bias_fits);
+    tcase_add_test(tcase, compensation_moves_no_weight_beyond_its_neighbours);
     tcase_add_test(tcase, each_step_lowers_the_error_of_the_output);
 }
