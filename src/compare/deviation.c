@@ -28,24 +28,51 @@ const float *tensor_floats(Arena *arena, const Tensor *tensor)
     return floats;
 }
 
+bool element_is_label(ElementType type)
+{
+    return type == ELEMENT_BOOL || (element_is_integer(type) && element_bits(type) >= 32);
+}
+
+static inline void add_pair(Deviation *sum, double want, double got, double difference)
+{
+    sum->count++;
+    if (!isfinite(difference)) {
+        bool differ = want != got && !(isnan(want) && isnan(got));
+        sum->unmatched += differ;
+        sum->differing += differ;
+        return;
+    }
+    sum->signal += want * want;
+    sum->noise += difference * difference;
+    sum->energy += got * got;
+    sum->product += want * got;
+    sum->largest = MAX(sum->largest, difference);
+    sum->differing += difference > 0;
+}
+
 void deviation_add(Deviation *deviation, const float *expected, const float *actual, size_t count)
 {
     Deviation sum = *deviation;
-    for (size_t i = 0; i < count; i++) {
-        double want = expected[i], got = actual[i], difference = fabs(got - want);
-        if (!isfinite(difference)) {
-            sum.unmatched += want != got && !(isnan(want) && isnan(got));
-            continue;
-        }
-        sum.signal += want * want;
-        sum.noise += difference * difference;
-        sum.energy += got * got;
-        sum.product += want * got;
-        sum.largest = MAX(sum.largest, difference);
-        sum.differing += difference > 0;
-    }
-    sum.count += count;
+    for (size_t i = 0; i < count; i++)
+        add_pair(&sum, expected[i], actual[i], fabs((double)actual[i] - expected[i]));
     *deviation = sum;
+}
+
+/* Two integers above 2^53 can round to one double. */
+static double distance(const Tensor *a, size_t a_index, const Tensor *b, size_t b_index)
+{
+    double rounded = fabs(tensor_real(a, a_index) - tensor_real(b, b_index));
+    if (element_is_float(a->type) || element_is_float(b->type) || rounded > 0x1p62)
+        return rounded;
+    uint64_t wrapped = (uint64_t)tensor_int(a, a_index) - (uint64_t)tensor_int(b, b_index);
+    return (double)MIN(wrapped, -wrapped);
+}
+
+void deviation_add_element(Deviation *deviation, const Tensor *expected, size_t expected_index,
+                           const Tensor *actual, size_t actual_index)
+{
+    add_pair(deviation, tensor_real(expected, expected_index), tensor_real(actual, actual_index),
+             distance(expected, expected_index, actual, actual_index));
 }
 
 void deviation_add_slice(Deviation *deviation, const float *expected, const float *actual,

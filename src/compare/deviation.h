@@ -13,7 +13,7 @@ typedef struct {
     uint64_t unmatched; /* pairs with a NaN or an infinity that the other side lacks */
     uint64_t tensors;   /* that were compared; the caller counts them */
     uint64_t misshapen; /* those that had another shape, and count as wholly wrong */
-    bool holds_labels;  /* wide integers or bools, for which only equality counts */
+    bool holds_labels;  /* see element_is_label */
     uint64_t differing;
 } Deviation;
 
@@ -29,7 +29,13 @@ Fold fold_at(size_t rank, const int64_t *dims, int axis);
  * fails. */
 const float *tensor_floats(Arena *arena, const Tensor *tensor);
 
+/* Wide integers and bools, for which only equality counts. */
+bool element_is_label(ElementType type);
+
 void deviation_add(Deviation *deviation, const float *expected, const float *actual, size_t count);
+/* One pair as it is stored: a float cannot tell large labels apart. */
+void deviation_add_element(Deviation *deviation, const Tensor *expected, size_t expected_index,
+                           const Tensor *actual, size_t actual_index);
 /* The fields from `begin` up to `end` of two tensors of one shape. */
 void deviation_add_slice(Deviation *deviation, const float *expected, const float *actual,
                          Fold fold, size_t begin, size_t end);

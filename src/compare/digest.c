@@ -57,6 +57,22 @@ static void choose_anchors(Excerpt *excerpt, Arena *arena, const SampleDigest *d
     }
 }
 
+static const Tensor *copy_labels(Arena *arena, const Excerpt *excerpt, const Sheet *whole)
+{
+    if (!whole->labels)
+        return NULL;
+    size_t fields = whole->fold.fields;
+    Tensor *labels = tensor_new(arena, whole->labels->type, 2,
+                                (int64_t[]){(int64_t)fields, (int64_t)excerpt->rows});
+    for (size_t i = 0; labels && i < excerpt->rows; i++) {
+        size_t row = excerpt_row(excerpt, i);
+        for (size_t field = 0; field < fields; field++)
+            tensor_set_int(labels, field * excerpt->rows + i,
+                           tensor_int(whole->labels, sheet_index(whole, row, field)));
+    }
+    return labels;
+}
+
 static void copy_rows(Excerpt *excerpt, Arena *arena, const Sheet *whole)
 {
     const Tensor *tensor = whole->tensor;
@@ -71,8 +87,10 @@ static void copy_rows(Excerpt *excerpt, Arena *arena, const Sheet *whole)
                    .rank = tensor->rank,
                    .count = tensor->count,
                    .dims = arena_copy(arena, tensor->dims, tensor->rank, sizeof *tensor->dims)};
-    excerpt->sheet =
-        (Sheet){arena_copy(arena, &form, 1, sizeof form), values, {1, fields, excerpt->rows}};
+    excerpt->sheet = (Sheet){arena_copy(arena, &form, 1, sizeof form),
+                             values,
+                             {1, fields, excerpt->rows},
+                             copy_labels(arena, excerpt, whole)};
 }
 
 static Excerpt make_excerpt(Arena *arena, const SampleDigest *digest, const Reading *reading,

@@ -49,7 +49,8 @@ Status reading_make(Reading *reading, Arena *arena, const Layout *layout, const 
         if (tensor && tensor_is_readable(tensor))
             reading->sheets[i] =
                 (Sheet){tensor, tensor_floats(arena, tensor),
-                        fold_at(tensor->rank, tensor->dims, layout->outputs.items[i].axis)};
+                        fold_at(tensor->rank, tensor->dims, layout->outputs.items[i].axis),
+                        element_is_label(tensor->type) ? tensor : NULL};
     }
     TRY(arena_status(arena, error));
     if (sample->pictures.count > 0)

@@ -12,6 +12,7 @@ typedef struct {
     const Tensor *tensor; /* NULL if the output is absent, or no tensor of numbers */
     const float *values;
     Fold fold;
+    const Tensor *labels; /* `values` before rounding, if they are labels; otherwise NULL */
 } Sheet;
 
 typedef struct {
@@ -27,10 +28,15 @@ typedef struct {
 Status reading_make(Reading *reading, Arena *arena, const Layout *layout, const TensorList *outputs,
                     const size_t *places, const Sample *sample, Error *error);
 
-static inline float sheet_at(const Sheet *sheet, size_t row, size_t field)
+static inline size_t sheet_index(const Sheet *sheet, size_t row, size_t field)
 {
     Fold fold = sheet->fold;
-    return sheet->values[(row / fold.inner * fold.fields + field) * fold.inner + row % fold.inner];
+    return (row / fold.inner * fold.fields + field) * fold.inner + row % fold.inner;
+}
+
+static inline float sheet_at(const Sheet *sheet, size_t row, size_t field)
+{
+    return sheet->values[sheet_index(sheet, row, field)];
 }
 
 /* These need a reading that fits. */

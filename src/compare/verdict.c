@@ -12,7 +12,13 @@ static void compare_rows(Deviation *deviation, const OutputPart *part, const She
     for (size_t field = part->begin; field < part->end; field++) {
         float want = sheet_at(expected, expected_row, field),
               got = sheet_at(actual, actual_row, field);
-        if (part->bound == 0 || fabsf(want) <= part->bound)
+        if (part->bound != 0 && !(fabsf(want) <= part->bound))
+            continue;
+        if (expected->labels)
+            deviation_add_element(deviation, expected->labels,
+                                  sheet_index(expected, expected_row, field), actual->tensor,
+                                  sheet_index(actual, actual_row, field));
+        else
             deviation_add(deviation, &want, &got, 1);
     }
 }
@@ -30,18 +36,13 @@ static void compare_part(Deviation *deviation, const OutputPart *part, const Exc
                 (part->end - part->begin) * fold.inner);
         lost.misshapen = 1;
         deviation_merge(deviation, &lost);
-    } else if (excerpt->is_whole && part->bound == 0) {
+    } else if (excerpt->is_whole && part->bound == 0 && !expected->labels) {
         deviation_add_slice(deviation, expected->values, actual->values, fold, part->begin,
                             part->end);
     } else {
         for (size_t i = 0; i < excerpt->rows; i++)
             compare_rows(deviation, part, expected, i, actual, excerpt_row(excerpt, i));
     }
-}
-
-static bool holds_labels(ElementType type)
-{
-    return type == ELEMENT_BOOL || type == ELEMENT_INT32 || type == ELEMENT_INT64;
 }
 
 static void compare_parts(SampleVerdict *verdict, const SampleDigest *digest,
@@ -58,7 +59,7 @@ static void compare_parts(SampleVerdict *verdict, const SampleDigest *digest,
         if (excerpt->sheet.fold.fields != output->fields)
             part = (OutputPart){.output = part.output, .end = excerpt->sheet.fold.fields};
         verdict->parts[i].tensors = 1;
-        verdict->parts[i].holds_labels = holds_labels(excerpt->sheet.tensor->type);
+        verdict->parts[i].holds_labels = excerpt->sheet.labels != NULL;
         compare_part(&verdict->parts[i], &part, excerpt, &reading->sheets[part.output]);
     }
 }

@@ -68,6 +68,10 @@ static const struct {
      X "m = Mul(x, k); y = ReduceSum(m) keepdims=0; output y", 0.9},
     {X "z = Sub(x, x); y = NonZero(z); output y", X "z = Sub(x, x); y = NonZero(z); output y", 1},
     {X "z = Sub(x, x); y = NonZero(z); output y", X "y = NonZero(x); output y", 0},
+    {"input x float32[1]; const k int64[2] 3 4; y = Identity(k); output y",
+     "input x float32[1]; const k float32[2] 3 -4; r = Sqrt(k); m = Mul(r, r); y = Round(m); "
+     "output y",
+     0.5},
     {X "y = Shape(x); output y", X "t = Transpose(x); y = Shape(t); output y", 1.0 / 3},
     {X "a = Neg(x); b = Abs(x); output a; output b", X "a = Neg(x); b = Abs(x); output b; output a",
      1},
@@ -90,6 +94,44 @@ START_TEST(plain_outputs_are_judged_by_their_worst_part)
     ck_assert_int_eq(fidelity.kind, FIDELITY_TENSORS);
     ck_assert_double_eq_tol(fidelity.value, pairs[_i].value, 1e-3);
     ck_assert(isfinite(fidelity.loss) && (fidelity.loss < 1e-6) == (pairs[_i].value == 1));
+}
+END_TEST
+
+/* Neighbours that round to one float, or even to one double. */
+static const struct {
+    const char *type;
+    int64_t id;
+} large_ids[] = {{"int32", 1 << 24},
+                 {"uint32", 1 << 24},
+                 {"int64", 1 << 24},
+                 {"int64", INT64_C(1) << 60},
+                 {"int64", -(INT64_C(1) << 60)},
+                 {"uint64", INT64_C(1) << 60}};
+
+static Model *model_of_ids(const char *type, int64_t id, int64_t last)
+{
+    Model *model = sketch("input x float32[1]; const k %s[2,2] 0; y = Identity(k); output y", type);
+    Tensor *ids = (Tensor *)value_named(model, "k")->initializer;
+    for (size_t i = 0; i < ids->count; i++)
+        tensor_set_int(ids, i, i + 1 < ids->count ? id + 1024 * (int64_t)i : last);
+    return model;
+}
+
+START_TEST(large_labels_are_compared_exactly)
+{
+    int64_t id = large_ids[_i].id;
+    Model *model = model_of_ids(large_ids[_i].type, id, id);
+    Model *other = model_of_ids(large_ids[_i].type, id, id + 1);
+    Bench bench = noise_bench(model, 2);
+    ck_assert_double_eq(measure_on(&bench, model, model).value, 1);
+    Diff diff;
+    assert_ok(models_diff(&diff, &test_arena, &bench, model, other, false, &test_error));
+    const Fidelity results[] = {measure_on(&bench, model, other), diff.fidelity};
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        ck_assert_double_eq(results[i].value, 0.75);
+        ck_assert_double_eq(results[i].parts.items[0].deviation.largest, 1);
+    }
+    close_bench(&bench);
 }
 END_TEST
 
@@ -398,6 +440,7 @@ END_TEST
 TEST_CASE(fidelity)
 {
     tcase_add_loop_test(tcase, plain_outputs_are_judged_by_their_worst_part, 0, COUNT_OF(pairs));
+    tcase_add_loop_test(tcase, large_labels_are_compared_exactly, 0, COUNT_OF(large_ids));
     tcase_add_test(tcase, inventing_elements_where_there_were_none_is_wrong);
     tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
     tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
