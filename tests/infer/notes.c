@@ -2,6 +2,8 @@
 #include "tests/infer/expect.h"
 
 #define LINE "input x float32[1,1,h]; const twice float32[3] 1 1 2; "
+#define FIRST_SEVEN                                                                                \
+    "const z int64[1] 0; const e int64[1] 7; const last int64[1] 2; c = Slice(x, z, e, last); "
 #define HALVED "kernel_shape=[3] strides=[2] pads=[1,1]; "
 
 static const struct {
@@ -38,6 +40,18 @@ static const struct {
      "n must be 1 or 6 for Add 'y_node' to fit\n"},
     {LINE "a = MaxPool(x) kernel_shape=[8] strides=[8]; const s int64[1] 20; y = Reshape(a, s)",
      "h must be from 160 to 167 for Reshape 'y_node' to fit\n"},
+    {LINE FIRST_SEVEN "const k float32[7,2] 1; y = MatMul(c, k)",
+     "h must be at least 7 for MatMul 'y_node' to fit\n"},
+    {LINE FIRST_SEVEN "const k float32[7] 1; y = Add(c, k)",
+     "h must be 1 or at least 7 for Add 'y_node' to fit\n"},
+    {LINE "a = MaxPool(x) kernel_shape=[8] strides=[8]; const z int64[1] 0; const e int64[1] 7;"
+          "const last int64[1] 2; c = Slice(a, z, e, last); y = Reshape(c, e)",
+     "h must be at least 56 for Reshape 'y_node' to fit\n"},
+    {LINE "a = MaxPool(x) kernel_shape=[8] strides=[8]; const s float32[3] 1 1 8;"
+          "u = Resize(a, _, s); j = Concat(u, x) axis=1; const table float32[500] 0;"
+          "const z int64[1] 0; n = Shape(x) start=2; p = Slice(table, z, n); y = Add(j, p)",
+     "h must be a multiple of 8 for Concat 'j_node' to fit\n"
+     "h must be from 8 to 496 for Add 'y_node' to fit\n"},
     {"input a float32[2,p]; input b float32[q,2]; y = MatMul(a, b)",
      "p must equal q for MatMul 'y_node' to fit\n"},
     {"input x float32[batch,8]; const s int64[2] -1 4; y = Reshape(x, s)", ""},

@@ -19,13 +19,18 @@ static int sign_at(const Demand *demand, int64_t value)
     return (a > b) - (a < b);
 }
 
-const Demand *solution_objection(const Solution *solution, int64_t value)
+static const Demand *first_objection(const DemandList *demands, int64_t value)
 {
-    for (size_t i = 0; i < solution->demands.count; i++) {
-        if (!holds_at(solution->demands.items[i], value))
-            return solution->demands.items[i];
+    for (size_t i = 0; i < demands->count; i++) {
+        if (!holds_at(demands->items[i], value))
+            return demands->items[i];
     }
     return NULL;
+}
+
+const Demand *solution_objection(const Solution *solution, int64_t value)
+{
+    return first_objection(&solution->demands, value);
 }
 
 static int64_t far_value(int64_t period, int64_t remainder)
@@ -35,7 +40,7 @@ static int64_t far_value(int64_t period, int64_t remainder)
 
 const Demand *solution_objection_to_remainder(const Solution *solution, int64_t remainder)
 {
-    return solution_objection(solution, far_value(solution->period, remainder));
+    return first_objection(&solution->recurring, far_value(solution->period, remainder));
 }
 
 int64_t solution_nearest(const Solution *solution, int64_t wish)
@@ -71,9 +76,40 @@ static int64_t last_value(const Demand *demand, int sign, bool with_sign)
     return low;
 }
 
-static void narrow(Solution *solution, const Demand *demand)
+/* Whether, for a period from `first` on, the sides are equal wherever they are so far out. */
+static bool has_settled(const Demand *demand, int64_t period, int64_t first)
+{
+    for (int64_t value = first; value < first + period; value++) {
+        if (sign_at(demand, value) != 0 && sign_at(demand, far_value(period, value % period)) == 0)
+            return false;
+    }
+    return true;
+}
+
+/* A clamped size, as after a Slice, equals its clamp only from some value on. */
+static int64_t first_settled(const Demand *demand, int64_t period)
+{
+    int64_t low = 0, high = 1;
+    for (; high < FAR_SIZE && !has_settled(demand, period, high); high *= 2)
+        low = high;
+    while (low + 1 < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (has_settled(demand, period, middle))
+            high = middle;
+        else
+            low = middle;
+    }
+    return high;
+}
+
+static void narrow(Solution *solution, Arena *arena, const Demand *demand)
 {
     bool is_bounded = !holds_far_out(demand, solution->period);
+    if (!is_bounded && demand->kind != DEMAND_AT_LEAST) {
+        VECTOR_PUSH(arena, &solution->recurring, demand);
+        solution->least = MAX(solution->least, first_settled(demand, solution->period));
+        return;
+    }
     int64_t greatest =
         is_bounded ? last_value(demand, sign_at(demand, FAR_SIZE), false) : INT64_MAX;
     if (greatest < solution->greatest) {
@@ -81,7 +117,7 @@ static void narrow(Solution *solution, const Demand *demand)
         solution->bounding = demand;
     }
     int first = sign_at(demand, 1);
-    if (demand->kind == DEMAND_AT_LEAST ? first < 0 : is_bounded && first != 0)
+    if (demand->kind == DEMAND_AT_LEAST ? first < 0 : first != 0)
         solution->least = MAX(solution->least, last_value(demand, first, true) + 1);
 }
 
@@ -101,14 +137,14 @@ static int64_t joint_period(const Solution *solution)
     return period;
 }
 
-static void solve(Solution *solution)
+static void solve(Solution *solution, Arena *arena)
 {
     Solution trial = *solution;
     trial.period = joint_period(solution);
     if (trial.period == 0)
         return;
     for (size_t i = 0; i < trial.demands.count; i++)
-        narrow(&trial, trial.demands.items[i]);
+        narrow(&trial, arena, trial.demands.items[i]);
     if (trial.bounding) {
         trial.least = solution_nearest(&trial, trial.least);
         for (int64_t step = 1; step < trial.period && trial.greatest > trial.least &&
@@ -120,7 +156,8 @@ static void solve(Solution *solution)
                           !solution_objection(&trial, trial.greatest);
     }
     for (int64_t remainder = 0; !trial.bounding && remainder < trial.period; remainder++)
-        trial.is_solved = trial.is_solved || !solution_objection_to_remainder(&trial, remainder);
+        trial.is_solved =
+            trial.is_solved || !solution_objection(&trial, far_value(trial.period, remainder));
     if (trial.is_solved)
         *solution = trial;
 }
@@ -153,6 +190,6 @@ Solutions solve_demands(Arena *arena, const Facts *facts)
             VECTOR_PUSH(arena, &all.joint, demand);
     }
     for (size_t i = 0; i < all.solutions.count; i++)
-        solve(&all.solutions.items[i]);
+        solve(&all.solutions.items[i], arena);
     return all;
 }

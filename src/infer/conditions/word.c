@@ -105,13 +105,15 @@ static void add_multiple(Facts *facts, const Solution *solution)
 {
     bool allowed[LONGEST_PERIOD] = {0};
     const Demand *first = NULL;
+    bool allows_any = false;
     for (int64_t remainder = 0; remainder < solution->period; remainder++) {
         const Demand *objection = solution_objection_to_remainder(solution, remainder);
         allowed[remainder] = !objection;
+        allows_any |= !objection;
         if (objection && (!first || objection < first))
             first = objection;
     }
-    if (!first)
+    if (!first || !allows_any)
         return;
     int64_t period = 1;
     while (!repeats_after(allowed, solution->period, period))
@@ -128,12 +130,13 @@ static void add_least(Facts *facts, const Solution *solution)
          value > 0 && value >= solution->least - solution->period; value--) {
         const Demand *objection = solution_objection(solution, value);
         if (objection && !solution_objection_to_remainder(solution, value % solution->period)) {
-            add_condition(
-                facts,
-                (Condition){CONDITION_RANGE, objection->node, solution->size,
-                            .number = solution->least},
-                solution->size,
-                arena_printf(&facts->arena, "must be at least %" PRId64, solution->least));
+            add_condition(facts,
+                          (Condition){CONDITION_RANGE, objection->node, solution->size,
+                                      .number = solution->least},
+                          solution->size,
+                          arena_printf(&facts->arena, "must be %sat least %" PRId64,
+                                       solution_objection(solution, 1) ? "" : "1 or ",
+                                       solution->least));
             return;
         }
     }
@@ -145,6 +148,8 @@ static void add_solution(Facts *facts, const Solution *solution)
         for (size_t i = 0; i < solution->demands.count; i++)
             add_relation(facts, solution->demands.items[i]);
     } else if (solution->bounding) {
+        if (solution->least < solution->greatest)
+            add_multiple(facts, solution);
         add_bounded(facts, solution);
     } else {
         add_multiple(facts, solution);
