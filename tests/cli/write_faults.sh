@@ -39,7 +39,23 @@ done
 # The reader of this pipe is gone before the tool starts.
 exec {writer}> >(true)
 wait $!
-if onnx-prune folder/model.onnx -o /dev/stdout 1>&"$writer" 2>err; then
+if onnx-prune folder/model.onnx -o "/dev/fd/$writer" >out 2>err; then
     fail 'writing to a closed pipe succeeded'
 fi
 assert_untouched
+
+# The summary would run into the file.
+to_pipe() { "$@" | cat; }
+for command in 'onnx-prune -o' 'onnx-prune -o new.onnx --exclusions' 'onnx-shapes -o' \
+    'onnx-lint --report' 'onnx-diff folder/model.onnx --random-data --report'; do
+    for output in /dev/stdout -; do
+        # shellcheck disable=SC2086 # a command with its options
+        run 2 to_pipe $command "$output" folder/model.onnx
+        has err 'other than the standard output'
+        [ ! -s out ] || fail "$command $output printed something"
+    done
+done
+onnx-prune folder/model.onnx -o /dev/null >/dev/null
+onnx-prune folder/model.onnx -o /dev/fd/3 3>&1 >out | cat >piped.onnx
+run 0 onnx-prune folder/model.onnx -o direct.onnx
+same piped.onnx direct.onnx

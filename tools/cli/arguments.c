@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tools/cli/options.h"
 
@@ -19,6 +21,23 @@ Status option_string(const OptionUse *use, Error *error)
         return fail(error, STATUS_INVALID, "the value is empty");
     *(const char **)use->field = use->argument;
     return STATUS_OK;
+}
+
+/* Devices are left out: /dev/null may well be both. */
+static bool is_standard_output(const char *path)
+{
+    struct stat named, standard;
+    return stat(path, &named) == 0 && !S_ISCHR(named.st_mode) &&
+           fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
+           named.st_ino == standard.st_ino;
+}
+
+Status option_output(const OptionUse *use, Error *error)
+{
+    if (same_string(use->argument, "-") || is_standard_output(use->argument))
+        return fail(error, STATUS_INVALID,
+                    "name a file other than the standard output, where the results are printed");
+    return option_string(use, error);
 }
 
 Status option_repeated(const OptionUse *use, Error *error)

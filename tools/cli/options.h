@@ -28,6 +28,7 @@ struct Option {
 
 OptionParser option_flag;     /* bool */
 OptionParser option_string;   /* const char * */
+OptionParser option_output;   /* const char *: a file to write, apart from what is printed */
 OptionParser option_repeated; /* StringList, an item each time */
 OptionParser option_names;    /* StringList, also split at commas */
 OptionParser option_count;    /* size_t, from 0 */

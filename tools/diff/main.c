@@ -24,7 +24,7 @@ static const Option options[] = {
      "exit with 1 if the fidelity is below F, from 0 to 1 (default: 0)"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),
      "how to print the result (default: text)"},
-    {"report", 0, "FILE", option_string, offsetof(Settings, report.path),
+    {"report", 0, "FILE", option_output, offsetof(Settings, report.path),
      "also write an HTML page with the errors and some detections"},
     {"no-images", 0, NULL, option_flag, offsetof(Settings, report.omits_images),
      "leave the sample images out of that page"},

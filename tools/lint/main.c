@@ -22,7 +22,7 @@ typedef struct {
 static const Option options[] = {
     {"format", 0, "text|json|sarif", option_choice, offsetof(Settings, format),
      "how to print the findings (default: text)"},
-    {"report", 0, "FILE", option_string, offsetof(Settings, page),
+    {"report", 0, "FILE", option_output, offsetof(Settings, page),
      "also write an HTML page, with a diagram of each finding"},
     {"select", 0, "RULES", option_names, offsetof(Settings, lint.select),
      "use only these rules; separate them with commas, or repeat the option"},

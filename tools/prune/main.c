@@ -13,7 +13,7 @@
 #include "tools/prune/verify.h"
 
 static const Option output_options[] = {
-    {"output", 'o', "FILE", option_string, offsetof(Settings, output), "where to write the model"},
+    {"output", 'o', "FILE", option_output, offsetof(Settings, output), "where to write the model"},
     {"dry-run", 0, NULL, option_flag, offsetof(Settings, dry_run),
      "list every change, and write nothing"},
     {"verbose", 'v', NULL, option_flag, offsetof(Settings, verbose),
@@ -39,7 +39,7 @@ static const Option change_options[] = {
 static const Option handover_options[] = {
     {"shield", 0, NULL, option_flag, offsetof(Settings, prune.shield),
      "hide what must stay float from ONNX Runtime's quantizer"},
-    {"exclusions", 0, "FILE", option_string, offsetof(Settings, exclusions),
+    {"exclusions", 0, "FILE", option_output, offsetof(Settings, exclusions),
      "write the names for nodes_to_exclude as JSON"},
     {"rescue", 0, NULL, option_flag, offsetof(Settings, prune.rescue),
      "return to float what should never have been quantized"},

@@ -22,7 +22,7 @@ typedef struct {
 } Settings;
 
 static const Option options[] = {
-    {"output", 'o', "FILE", option_string, offsetof(Settings, output),
+    {"output", 'o', "FILE", option_output, offsetof(Settings, output),
      "write the model with the inferred types declared"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),
      "how to print the result (default: text)"},
