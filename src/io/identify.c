@@ -13,6 +13,7 @@ typedef struct {
     const char *kind, *advice;
 } Signature;
 
+static const char pickle[] = "a Python pickle, such as a PyTorch checkpoint";
 static const char export_torch[] =
     "export it with torch.onnx.export, or 'yolo export model=FILE format=onnx'";
 static const char use_original[] = "give the ONNX model that it was made from";
@@ -25,8 +26,10 @@ static const Signature signatures[] = {
     {0, "PK\3\4", ".npy", "a NumPy archive", is_data},
     {0, "PK\3\4", NULL, "a zip archive", unpack},
     {0, "\x80\x02\x8a\x0a", NULL, "a PyTorch checkpoint", export_torch},
-    {0, "\x80\x02", NULL, "a Python pickle, such as a PyTorch checkpoint", export_torch},
-    {0, "\x80\x04", NULL, "a Python pickle, such as a PyTorch checkpoint", export_torch},
+    {0, "\x80\x02", NULL, pickle, export_torch},
+    {0, "\x80\x03", NULL, pickle, export_torch},
+    {0, "\x80\x04", NULL, pickle, export_torch},
+    {0, "\x80\x05", NULL, pickle, export_torch},
     {4, "TFL3", NULL, "a TFLite model", "export the original network to ONNX"},
     {4, "ORTM", NULL, "a model in ONNX Runtime's ORT format", use_original},
     {0, "ftrt", NULL, "a TensorRT engine", use_original},
@@ -34,6 +37,7 @@ static const Signature signatures[] = {
     /* Ultralytics puts a length and its metadata first. */
     {4, "{\"description\"", NULL, "a TensorRT engine", use_original},
     {8, "{\"", NULL, "a safetensors file of weights", export_torch},
+    {0, "<?xml", "<net ", "an OpenVINO model", use_original},
     {0, "GGUF", NULL, "a GGUF model", "export the original network to ONNX"},
     {0, "\x89HDF", NULL, "an HDF5 file, such as a Keras model", "export it to ONNX"},
     {0, "\x1f\x8b", NULL, "a gzip archive", unpack},
@@ -90,6 +94,10 @@ Status identify_mistake(Bytes bytes, Error *error)
             return name_it(signatures[i].kind, signatures[i].advice, error);
     if (is_text(start) && (has_tag(start, "<html") || has_tag(start, "<!doctype html")))
         return name_it("an HTML page", "download the raw file, not the page about it", error);
+    if (is_text(start) && (has_tag(start, "ir_version") || has_tag(start, "irVersion")))
+        return name_it("a model in a text format",
+                       "load it with onnx.load, and save it under a name that ends in .onnx",
+                       error);
     if (is_text(start))
         return name_it("a text file", "a failed download may have saved an error message", error);
     if (start.data[0] != IR_VERSION_TAG && error->status == STATUS_INVALID)

@@ -105,8 +105,10 @@ static FieldResult read_field(Field *field, Bytes *rest)
 static Status fail_on_field(const Walk *walk, const Field *field, FieldResult result, Error *error)
 {
     size_t offset = (size_t)(field->whole.data - walk->file.data);
-    if (result == FIELD_DAMAGED || walk->depth > 1)
-        return fail(error, STATUS_INVALID, "is damaged at byte %zu", offset);
+    if (result == FIELD_DAMAGED || walk->depth > 1) {
+        error_set(error, STATUS_INVALID, "is damaged at byte %zu", offset);
+        return error_hint(error, "download or export it again, and copy it as binary, not as text");
+    }
     size_t needed = walk->file.size + 1;
     if (field->contents.data)
         needed =

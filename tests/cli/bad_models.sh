@@ -35,6 +35,8 @@ mkfifo pipe.onnx
 refused pipe.onnx 'is a pipe'
 head -c 30000 "$model" >cut.onnx
 refused cut.onnx 'cut off'
+sed 's/$/\r/' "$model" >converted.onnx
+refused converted.onnx 'copy it as binary'
 tar -cf models.tar cut.onnx
 refused models.tar 'tar archive'
 gzip -c "$model" >model.gz
@@ -46,6 +48,10 @@ mistaken 'HTML page' '\n\n<!DOCTYPE html>\n<html><body>Sign in</body></html>\n'
 mistaken 'text file' 'Entry not found'
 mistaken 'PyTorch checkpoint' 'PK\x03\x04\x00\x00\x08\x08best/data.pkl\x80\x02'
 mistaken 'PyTorch checkpoint' '\x80\x02\x8a\x0a\x6c\xfc\x9c\x46'
+for protocol in 2 3 4 5; do mistaken 'Python pickle' "\\x80\\x0$protocol}q\\x00X\\x01\\x00"; done
+mistaken 'OpenVINO model' '<?xml version="1.0"?>\n<net name="main" version="11">\n'
+mistaken 'text format' '{\n  "ir_version": "8",\n  "graph": {}\n}\n'
+mistaken 'text format' 'ir_version: 8\ngraph {\n}\n'
 mistaken 'zip archive' 'PK\x03\x04\x14\x00\x00\x00model.onnx'
 mistaken 'TFLite' '\x1c\x00\x00\x00TFL3\x14\x00'
 mistaken 'ORT format' '\x14\x00\x00\x00ORTM\x00\x00'
