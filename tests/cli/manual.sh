@@ -12,6 +12,8 @@ page() { sed -e 's/\\-/-/g' -e 's/\\f[BIRP]//g' -e 's/Fl -/--/g' "$SOURCES/man/$
 for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
     run 0 "$tool" --help
     [ "$(wc -L <out)" -le 100 ] || fail "$tool --help has a very long line"
+    sed '/^$/q' out | grep -vE '^(Usage|   or): |^$' | head -n -1 | awk 'length < 60' >ragged
+    [ ! -s ragged ] || fail "$tool --help breaks its summary after '$(cat ragged)'"
     grep -oE '^  (-[[:alpha:]], |    )--[a-z0-9-]+' out | options_in >"$tool.options"
 
     page "$tool.1" | options_in >documented

@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *usage;    /* what follows the name; one form a line */
-    const char *summary;  /* a sentence or two */
+    const char *summary;  /* a sentence or two, without line breaks */
     const char *examples; /* one a line */
     const OptionGroup *groups;
     /* Filled by command_parse, and released by command_finish. */

@@ -169,7 +169,7 @@ int main(int argc, char **argv)
         .groups = (const OptionGroup[]){{"Options", options, &settings},
                                         {"Data", data_options, &settings.data},
                                         {"Images", image_options, &settings.data},
-                                        {"Running", runtime_options, &settings.runtime},
+                                        {"Runtime", runtime_options, &settings.runtime},
                                         {0}},
     };
     command_parse(&command, argc, argv);

@@ -102,7 +102,7 @@ int main(int argc, char **argv)
     Command command = {
         .name = "onnx-dot",
         .usage = "MODEL [-o FILE] [OPTION]...",
-        .summary = "Draws a model, with shapes on the edges and onnx-lint's findings marked.\n"
+        .summary = "Draw a model, with shapes on the edges and onnx-lint's findings marked. "
                    "A large model opens as an overview of its blocks.",
         .examples = "onnx-dot yolo11n.onnx -o overview.svg\n"
                     "onnx-dot yolo11n.onnx --finding mixed-range -o cause.png\n"
