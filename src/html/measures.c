@@ -13,8 +13,15 @@ const char *page_milliseconds(Page *page, double seconds)
     return page_format(page, milliseconds < 100 ? "%.3g ms" : "%.0f ms", milliseconds);
 }
 
+static bool passes_on_nothing(const Fidelity *fidelity, double bar)
+{
+    return fidelity->evidence == 0 && fidelity->value >= bar;
+}
+
 Outcome fidelity_outcome(const Fidelity *fidelity, double bar)
 {
+    if (passes_on_nothing(fidelity, bar))
+        return OUTCOME_DOUBTFUL;
     if (bar <= 0)
         return OUTCOME_NEUTRAL;
     return fidelity->value >= bar ? OUTCOME_GOOD : OUTCOME_BAD;
@@ -22,6 +29,8 @@ Outcome fidelity_outcome(const Fidelity *fidelity, double bar)
 
 const char *fidelity_verdict(Page *page, const Fidelity *fidelity, double bar)
 {
+    if (passes_on_nothing(fidelity, bar))
+        return "The outputs hold no numbers to compare";
     if (bar <= 0)
         return page_format(page, "Fidelity %.3f out of 1", fidelity->value);
     return page_format(page, "Fidelity %.3f %s the bar of %.3g", fidelity->value,

@@ -70,6 +70,12 @@ holds out '.fidelity.detects_nothing and .fidelity.kind == "tensors"'
 run 0 onnx-diff blind.onnx blind.onnx --data "$data" --limit 2 --report blind.html
 has blind.html "There is no such image."
 
+sketch words.onnx <<<'input x float32[2]; y = Cast(x) to=string; output y'
+run 0 onnx-diff words.onnx words.onnx --random-data --report words.html
+has err "no numbers to compare"
+has words.html "<header id='verdict' class='warning'>"
+has words.html "<h1>The outputs hold no numbers to compare</h1>"
+
 # Each model gets the images in its own form.
 sketch planar.onnx <<<'input x float32[1,3,8,8]; y = Relu(x); output y'
 sketch raw.onnx <<<'input pixels uint8[1,8,8,3]; t = Transpose(pixels) perm=[0,3,1,2]
