@@ -64,7 +64,6 @@ static const char *describe_members(Arena *arena, const Block *block)
 static Card summarize(Arena *arena, const Block *block, size_t number)
 {
     const Card *first = block->members.items[0];
-    Card card = {.kind = first->kind, .title = block->scope};
     const Card *last = first;
     size_t kinds[CARD_KIND_COUNT] = {0};
     for (size_t i = 0; i < block->members.count; i++) {
@@ -75,6 +74,7 @@ static Card summarize(Arena *arena, const Block *block, size_t number)
         if (member->kind != CARD_CONSTANT || last->kind == CARD_CONSTANT)
             last = member;
     }
+    Card card = {.kind = first->kind, .title = block->scope};
     if (!block->scope) {
         card.title = arena_printf(arena, "block %zu", number);
         card.name = arena_printf(arena, "%s to %s", first->name, last->name);

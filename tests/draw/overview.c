@@ -44,6 +44,21 @@ START_TEST(scopes_become_blocks)
 }
 END_TEST
 
+START_TEST(a_constant_does_not_decide_the_kind_of_its_block)
+{
+    Text text = {0};
+    for (int i = 0; i < 20; i++) {
+        text_printf(&text, "\"/b.%d/Constant\": k%d = Constant() value=int64[1] 1\n", i, i);
+        text_printf(&text, "output k%d\n", i); /* or it would be folded into its reader */
+        text_printf(&text, "\"/b.%d/Add\": a%d = Add(v%d, k%d)\n", i, i, i, i);
+        text_printf(&text, "\"/b.%d/Neg\": v%d = Neg(a%d)\n", i, i + 1, i);
+    }
+    Model *model = sketch("input v0 int64[4]\n%soutput v20", text_finish(&text, &test_arena));
+    Diagram diagram = whole_picture_of(model);
+    ck_assert_int_eq(card_named(&diagram, "b.7")->kind, CARD_INDEX);
+}
+END_TEST
+
 START_TEST(a_block_opens_by_its_title)
 {
     Diagram diagram =
@@ -106,6 +121,7 @@ TEST_CASE(overview)
 {
     tcase_add_test(tcase, scopes_become_blocks);
     tcase_add_test(tcase, a_tall_overview_goes_on_in_columns);
+    tcase_add_test(tcase, a_constant_does_not_decide_the_kind_of_its_block);
     tcase_add_test(tcase, a_block_opens_by_its_title);
     tcase_add_test(tcase, without_scopes_cuts_spare_the_residuals);
     tcase_add_test(tcase, too_large_a_picture_gets_advice);
