@@ -3,6 +3,9 @@
  *
  *     cc repair.c $(pkg-config --cflags --libs preflight) -o repair
  *     ./repair model.onnx repaired.onnx
+ *
+ * For a prefix such as ~/.local, set PKG_CONFIG_PATH to its lib/pkgconfig and LD_LIBRARY_PATH to
+ * its lib.
  */
 #include <preflight.h>
 #include <stdio.h>
