@@ -13,6 +13,7 @@ for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
     has out Examples:
     has "$datadir/bash-completion/completions/$tool" "$tool"
 done
+has "$datadir/zsh/site-functions/_onnx-preflight" '#compdef onnx-diff'
 
 mkdir fixtures
 cp -R "$FIXTURES/detector" fixtures

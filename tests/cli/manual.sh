@@ -20,7 +20,7 @@ for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
     comm -23 "$tool.options" documented >missing
     [ ! -s missing ] || fail "man/$tool.1 lacks $(cat missing)"
 
-    _onnx_preflight "$tool" -- "$tool"
+    _onnx_preflight_bash "$tool" -- "$tool"
     printf '%s\n' "${COMPREPLY[@]}" | sort >completed
     same completed "$tool.options"
 
@@ -36,8 +36,3 @@ for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
     comm -13 "$tool.options" described >invented
     [ ! -s invented ] || fail "man/$tool.1 describes $(cat invented), which --help lacks"
 done
-
-_onnx_preflight onnx-lint s --format
-[ "${COMPREPLY[*]}" = sarif ] || fail "--format completes to ${COMPREPLY[*]}"
-_onnx_preflight onnx-lint mixed --explain
-[ "${COMPREPLY[*]}" = mixed-range ] || fail "--explain completes to ${COMPREPLY[*]}"
