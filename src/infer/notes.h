@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     VECTOR(Conflict) conflicts;
     VECTOR(Condition) conditions;
+    VECTOR(const Node *) checks; /* all that enforce the conditions, which name only one each */
     VECTOR(Claim) claims;
     VECTOR(Loss) losses;
 } Notes;

@@ -24,15 +24,15 @@ static void mark_needed(bool *is_needed, Arena *arena, const Graph *graph)
 SizeChecks size_checks_find(Arena *arena, const Model *model, const Facts *facts)
 {
     const Notes *notes = facts_notes(facts);
-    if (notes->conditions.count == 0)
+    if (notes->checks.count == 0)
         return (SizeChecks){0};
     bool *is_needed = ARENA_ARRAY(arena, bool, model->nodes.count);
     bool *is_held = ARENA_ARRAY(arena, bool, model->nodes.count);
     if (!is_needed || !is_held)
         return (SizeChecks){0};
     mark_needed(is_needed, arena, model->graph);
-    for (size_t i = 0; i < notes->conditions.count; i++) {
-        const Node *check = notes->conditions.items[i].node;
+    for (size_t i = 0; i < notes->checks.count; i++) {
+        const Node *check = notes->checks.items[i];
         is_held[check->id] = check->graph == model->graph && !is_needed[check->id];
     }
     /* The hold runs through the arithmetic on sizes, up to the first node that works on data. */

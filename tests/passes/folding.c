@@ -100,6 +100,29 @@ START_TEST(a_target_that_checks_a_size_stays)
     ck_assert_str_eq(operators_of(model), "Shape Gather Concat Reshape");
 }
 
+#define LINE "input x float32[1,1,h]; const z int64[1] 0; const last int64[1] 2;"
+
+/* In each, the Concat refuses some sizes, and only a part of its shape is used. */
+static const struct {
+    const char *source, *operators;
+} measured_checks[] = {
+    {LINE "const e int64[1] 7; s = Slice(x, z, e, last); const k float32[1,1,7] 1;"
+          "j = Concat(s, k) axis=1",
+     "Slice Concat Shape"},
+    /* The Split asks less of the same size, and asks first. */
+    {LINE "l, r = Split(x) axis=2; output l; p = MaxPool(x) kernel_shape=[8] strides=[8];"
+          "const k float32[3] 1 1 8; u = Resize(p, _, k); j = Concat(u, x) axis=1",
+     "Split MaxPool Resize Concat Shape"},
+};
+
+START_TEST(a_check_that_is_only_measured_stays)
+{
+    Model *model = sketch("%s; y = Shape(j) end=2; output y", measured_checks[_i].source);
+    prune_checked(model, NULL);
+    ck_assert_str_eq(operators_of(model), measured_checks[_i].operators);
+}
+END_TEST
+
 START_TEST(an_open_size_is_not_used_beside_one_that_may_be_0)
 {
     Model *model =
@@ -179,6 +202,7 @@ TEST_CASE(folding)
     tcase_add_test(tcase, shape_arithmetic_folds_and_sizes_stay_dynamic);
     tcase_add_test(tcase, a_constant_target_uses_0_and_minus_1);
     tcase_add_test(tcase, a_target_that_checks_a_size_stays);
+    tcase_add_loop_test(tcase, a_check_that_is_only_measured_stays, 0, COUNT_OF(measured_checks));
     tcase_add_test(tcase, an_open_size_is_not_used_beside_one_that_may_be_0);
     tcase_add_test(tcase, declared_shapes_are_not_folded_from);
     tcase_add_test(tcase, a_known_branch_is_inlined);

@@ -144,6 +144,7 @@ static void add_least(Facts *facts, const Solution *solution)
 
 static void add_solution(Facts *facts, const Solution *solution)
 {
+    size_t earlier = facts->notes.conditions.count;
     if (!solution->is_solved) {
         for (size_t i = 0; i < solution->demands.count; i++)
             add_relation(facts, solution->demands.items[i]);
@@ -155,6 +156,8 @@ static void add_solution(Facts *facts, const Solution *solution)
         add_multiple(facts, solution);
         add_least(facts, solution);
     }
+    for (size_t i = 0; facts->notes.conditions.count > earlier && i < solution->demands.count; i++)
+        VECTOR_PUSH(&facts->arena, &facts->notes.checks, solution->demands.items[i]->node);
 }
 
 /* Leaves out those that hold wherever the conditions on single sizes do, as far as trials show. */
@@ -174,8 +177,10 @@ static void add_joint(Facts *facts, const Solutions *all)
         size_t trial = 0;
         while (trial < TRIALS && demand_holds(all->joint.items[i], &trials[trial]))
             trial++;
-        if (trial < TRIALS)
-            add_relation(facts, all->joint.items[i]);
+        if (trial == TRIALS)
+            continue;
+        add_relation(facts, all->joint.items[i]);
+        VECTOR_PUSH(&facts->arena, &facts->notes.checks, all->joint.items[i]->node);
     }
 }
 
