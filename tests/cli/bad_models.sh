@@ -57,3 +57,26 @@ mistaken 'TFLite' '\x1c\x00\x00\x00TFL3\x14\x00'
 mistaken 'ORT format' '\x14\x00\x00\x00ORTM\x00\x00'
 mistaken 'TensorRT engine' 'ftrt\x00\x00\x00\x00'
 mistaken 'not an ONNX model' '\x07\x01\x02\x03\xfe\xfd'
+
+# without_weights SIDE_FILE CAUSE: the model's output is two floats in that file, of six letters.
+without_weights() {
+    local command
+    printf '%b' '\x08\x08:3\x12\x01g*\x1d\x08\x02\x10\x01B\x01wj\x12\n\x08location\x12\x06' "$1" \
+        'p\x01b\x0f\n\x01w\x12\n\n\x08\x08\x01\x12\x04\n\x02\x08\x02B\x04\n\x00\x10\x11' >split.onnx
+    run 1 onnx-lint split.onnx
+    has out "$1"
+    has out "$2"
+    for command in "onnx-shapes -o out.onnx" "onnx-prune -o out.onnx" \
+        "onnx-quant -o out.onnx --random-data" "onnx-diff good.onnx --data images"; do
+        # shellcheck disable=SC2086 # a command with its options
+        run 2 $command split.onnx
+        has err "$1"
+        has err "$2"
+        absent out.onnx
+    done
+}
+
+without_weights w.data 'No such file'
+printf abc >w.data
+without_weights w.data 'has only 3'
+without_weights ../w.d "outside the model's folder"
