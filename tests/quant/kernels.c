@@ -72,6 +72,22 @@ START_TEST(the_outputs_stay_the_same)
     ck_assert_uint_eq(kernel_count(cases[_i].kernel), cases[_i].count);
 }
 
+START_TEST(an_empty_batch_is_upsampled)
+{
+    quantized(MAP("[n,4,height,5]") ZOOM("1 1 2 3", TORCH), (QuantOptions){0});
+    ck_assert_uint_eq(node_count("Tile"), 1);
+    const Tensor *empty = tensor_new(&test_arena, ELEMENT_FLOAT, 4, (const int64_t[]){0, 4, 6, 5});
+    Session *session;
+    Results results;
+    assert_ok(session_open(&session, runtime, result.model, NULL, &test_error));
+    assert_ok(session_run(&results, session, &(TensorList){&(NamedTensor){"x", empty}, 1, 1},
+                          &test_error));
+    const Tensor *expected = tensor_new(&test_arena, ELEMENT_FLOAT, 4, (int64_t[]){0, 4, 12, 15});
+    ck_assert(tensor_same_shape(results.outputs.items[0].tensor, expected));
+    results_free(&results);
+    session_free(session);
+}
+
 START_TEST(other_runtimes_and_kept_nodes_are_left_alone)
 {
     const char *model = MAP("[1,4,16,16]") "y = Softmax(a) axis=1", *name = "Softmax";
@@ -114,6 +130,7 @@ TEST_CASE(kernels)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
+    tcase_add_test(tcase, an_empty_batch_is_upsampled);
     tcase_add_test(tcase, other_runtimes_and_kept_nodes_are_left_alone);
     tcase_add_test(tcase, survives_allocation_faults);
 }

@@ -54,15 +54,24 @@ static bool is_map(const Fact *fact)
     return fact->has_rank && fact->rank == MAP_RANK && fact_is_empty(fact) == ANSWER_NO;
 }
 
-/* A Reshape can keep only the sizes that stay in place, so each pair of axes takes one. */
-static Value *tile_pixels(const Builder *builder, Value *map, int64_t down, int64_t across)
+/* Every size is given, since a Reshape cannot work out a -1 for an empty batch. */
+static Value *enlarged_shape(const Site *site, Value *map, int64_t down, int64_t across)
 {
-    map = BUILD(builder, "Unsqueeze", map, build_ints(builder, "axes", INTS(2, 4)));
-    map =
-        BUILD(builder, "Tile", map, build_ints(builder, "repeats", INTS(1, 1, down, 1, across, 1)));
-    map = BUILD(builder, "Reshape", map, build_ints(builder, "columns", INTS(0, 0, 0, 1, -1, 0)));
-    map = BUILD(builder, "Reshape", map, build_ints(builder, "rows", INTS(0, 1, -1, 0, 0, 0)));
-    return BUILD(builder, "Squeeze", map, build_ints(builder, "axes", INTS(1, 3)));
+    const Builder *builder = &site->builder;
+    int64_t dims[MAX_RANK];
+    if (fact_static_shape(dims, fact_of(site->facts, site->node->outputs[0])))
+        return build_ints(builder, "shape", INTS(dims[0], dims[HEIGHT], dims[WIDTH], dims[1]));
+    Value *shape = BUILD(builder, "Shape", map);
+    return BUILD(builder, "Mul", shape, build_ints(builder, "factors", INTS(1, down, across, 1)));
+}
+
+static Value *tile_pixels(const Site *site, Value *map, int64_t down, int64_t across)
+{
+    const Builder *builder = &site->builder;
+    Value *pixels = BUILD(builder, "Unsqueeze", map, build_ints(builder, "axes", INTS(2, 4)));
+    Value *repeats = build_ints(builder, "repeats", INTS(1, 1, down, 1, across, 1));
+    Value *blocks = BUILD(builder, "Tile", pixels, repeats);
+    return BUILD(builder, "Reshape", blocks, enlarged_shape(site, map, down, across));
 }
 
 void upsample_by_tiling(const Site *site)
@@ -81,7 +90,7 @@ void upsample_by_tiling(const Site *site)
     Value *integers = site->twin->inputs[0]->producer->inputs[0];
     Node *quantizer = value_only_user(site->twin->outputs[0]);
     Value *map = build_channels_last(&site->builder, integers, MAP_RANK);
-    map = tile_pixels(&site->builder, map, down, across);
+    map = tile_pixels(site, map, down, across);
     build_channels_first(&site->builder, quantizer->outputs[0], map, MAP_RANK, 1);
     node_remove(quantizer);
     node_remove(site->twin);
