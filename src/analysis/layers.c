@@ -4,6 +4,7 @@
 
 #include "analysis/quantized.h"
 #include "analysis/schedule.h"
+#include "analysis/softmax.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -125,7 +126,7 @@ static void flow_forward(Layers *layers, const Node *node)
             result.layer = source.layer;
         }
     }
-    result.is_softmax = same_string(node_float_op(node), "Softmax") ||
+    result.is_softmax = node_ends_softmax(node) ||
                         (keeps_softmax(node) && stream_of(layers, node_input(node, 0)).is_softmax);
     layers->learned[node->id] = is_learned(layers, node);
     if (layers->learned[node->id]) {

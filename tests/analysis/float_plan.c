@@ -18,6 +18,9 @@ static const struct {
     {IMAGE "const ramp float32[1,4,1,1] 0 1 2 3\n"
            "a = Conv(x, w); p = Softmax(a) axis=1; d = Conv(p, ramp); y = Neg(d); output y",
      "p:decode d:decode y:decode"},
+    {IMAGE "const ramp float32[1,4,1,1] 0 1 2 3; const one int64[1] 1; a = Conv(x, w)\n"
+           "e = Exp(a); t = ReduceSum(e, one); p = Div(e, t); y = Conv(p, ramp); output y",
+     "e:decode t:decode p:decode y:decode"},
     {IMAGE "a = Conv(x, w); p = Softmax(a) axis=1; y = Conv(p, w); output y", "p:softmax"},
     {IMAGE "const last float32[1,4,1,1] ~0.3; a = Conv(x, w); y = Conv(a, last); output y", ""},
     {"input x float32[8,4]; const w float32[4,4] ~0.3\n"

@@ -34,6 +34,10 @@ static const struct {
     {"d = Sub(a, step); const k float32[] 2; y = Pow(d, k)", "0: 0 to 0.25"},
     {"d = Sub(a, step); y = Div(gain, d)", "0: about -4 to 4"},
     {"const low float32[] 0; const high float32[] 6; y = Clip(u, low, high)", "0: 0 to 6"},
+    {"e = Exp(a); t = ReduceSum(e, one); y = Div(e, t)", "0: 0 to 1"},
+    {"e = Exp(a); t = ReduceSum(e, one); p = Div(e, t); const bins float32[2] 3 15\n"
+     "y = MatMul(p, bins)",
+     "0: about 0 to 15"},
     {"y = Relu(u)", "0: about 0 to 4"},
     {"k = Mul(b, gain); y = Cast(k) to=int8", "0: about 0 to 1e+04"},
     {"y = ArgMax(j) axis=1", "0: 0 to 4"},

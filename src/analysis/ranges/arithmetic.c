@@ -4,6 +4,7 @@
 #include "analysis/operands.h"
 #include "analysis/quantized.h"
 #include "analysis/ranges/flow.h"
+#include "analysis/softmax.h"
 #include "analysis/weights.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -20,17 +21,11 @@ static const struct {
     const char *op_type;
     double low, high;
 } bounded[] = {
-    {"Sigmoid", 0, 1},
-    {"HardSigmoid", 0, 1},
-    {"Hardmax", 0, 1},
-    {"Softmax", 0, 1},
-    {"Tanh", -1, 1},
-    {"Softsign", -1, 1},
-    {"Erf", -1, 1},
-    {"Sin", -1, 1},
-    {"Cos", -1, 1},
-    {"Sign", -1, 1},
-    {"Atan", -M_PI_2, M_PI_2},
+    {"Sigmoid", 0, 1},   {"HardSigmoid", 0, 1},
+    {"Hardmax", 0, 1},   {"Tanh", -1, 1},
+    {"Softsign", -1, 1}, {"Erf", -1, 1},
+    {"Sin", -1, 1},      {"Cos", -1, 1},
+    {"Sign", -1, 1},     {"Atan", -M_PI_2, M_PI_2},
 };
 
 static const struct {
@@ -72,10 +67,12 @@ static const Range *map_parts(Ranges *ranges, const Range *range, Interval (*app
 static const Range *flow_bounded(Ranges *ranges, const Node *node, double low, double high)
 {
     bool is_constant = range_as_part(flow_operand(ranges, node, 0)).is_constant;
-    const Range *range =
-        range_uniform(ranges, (Interval){low, high, CERTAINTY_PROVEN}, is_constant);
-    if (!same_string(node_float_op(node), "Softmax"))
-        return range;
+    return range_uniform(ranges, (Interval){low, high, CERTAINTY_PROVEN}, is_constant);
+}
+
+static const Range *flow_softmax(Ranges *ranges, const Node *node)
+{
+    const Range *range = flow_bounded(ranges, node, 0, 1);
     Range *distribution = arena_copy(ranges->arena, range, 1, sizeof *range);
     if (!distribution)
         return range;
@@ -229,6 +226,8 @@ const Range *flow_arithmetic(Ranges *ranges, const Node *node, size_t output)
     const char *op = node_float_op(node);
     if (node_is_weighted(node))
         return flow_weighted(ranges, node);
+    if (node_ends_softmax(node))
+        return flow_softmax(ranges, node);
     for (size_t i = 0; i < COUNT_OF(unary); i++)
         if (same_string(op, unary[i].op_type))
             return map_parts(ranges, flow_operand(ranges, node, 0), unary[i].apply);
