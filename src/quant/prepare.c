@@ -32,6 +32,8 @@ Status model_prepare(Model *model, ChangeLog *log, Error *error)
     size_t edits = model->edits;
     PassContext context = {.model = model, .log = log};
     Status status = pass_run(&context, &widen_pass, error);
+    if (status == STATUS_OK)
+        status = pass_run(&context, &resize_axes_pass, error);
     pass_context_close(&context);
     TRY(status);
     return model->edits == edits ? STATUS_OK : model_prune(model, &options, log, error);

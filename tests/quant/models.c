@@ -100,6 +100,30 @@ START_TEST(each_kind_of_graph_keeps_its_outputs)
     ck_assert_double_gt(decibels(), 28);
 }
 
+static const char *const partial_resizes[] = {
+    "const zoom float32[2] 2 3; b = Resize(a, _, zoom) axes=[3,2]",
+    "const zoom float32[1] 1.5; b = Resize(a, _, zoom) axes=[2] mode=\"linear\"",
+    "const to int64[2] 11 9; b = Resize(a, _, _, to) axes=[2,3]",
+    "const to int64[2] 6 5; const region float32[4] 0.1 0.3 0.6 0.95\n"
+    "b = Resize(a, region, _, to) axes=[2,3] coordinate_transformation_mode=\"tf_crop_and_resize\"",
+};
+
+START_TEST(a_resize_that_names_its_axes_still_runs)
+{
+    const Model *original =
+        quantized(arena_printf(&test_arena, "opset 18;" IMAGE "a = Conv(x, w); %s; y = Conv(b, v)",
+                               partial_resizes[_i]),
+                  (QuantOptions){0});
+    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    Reference *reference;
+    Fidelity fidelity;
+    assert_ok(reference_record(&reference, &bench, original, &test_error));
+    assert_ok(
+        fidelity_measure(&fidelity, &test_arena, &bench, reference, result.model, &test_error));
+    reference_free(reference);
+    ck_assert_double_gt(fidelity.value, 0.96);
+}
+
 START_TEST(the_runtime_fuses_all_but_the_head)
 {
     quantized(RESIDUAL_BLOCK, (QuantOptions){0});
@@ -327,6 +351,8 @@ TEST_CASE(models)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, each_kind_of_graph_keeps_its_outputs, 0, COUNT_OF(kinds));
+    tcase_add_loop_test(tcase, a_resize_that_names_its_axes_still_runs, 0,
+                        COUNT_OF(partial_resizes));
     tcase_add_test(tcase, the_runtime_fuses_all_but_the_head);
     tcase_add_loop_test(tcase, fused_kernels_do_not_saturate, 0, 4);
     tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
