@@ -38,8 +38,7 @@ static Status write_dynamic(Model *model, const Recipe *recipe, Error *error)
     for (size_t id = 0; id < recipe->subject->model->nodes.count; id++)
         chosen[id] = recipe->nodes[id].reads_integers;
     DynamicOptions options = {recipe->options->target, recipe->options->per_tensor, chosen};
-    size_t layers;
-    Status status = quantize_dynamically(&layers, model, &options, error);
+    Status status = quantize_dynamically(model, &options, error);
     memory_free(chosen);
     return status;
 }

@@ -124,13 +124,21 @@ START_TEST(a_model_without_a_kernel_is_refused)
 }
 END_TEST
 
+static Status quantize_all(Model *model, DynamicOptions options, Error *error)
+{
+    bool chosen[16];
+    ck_assert_uint_le(model->nodes.count, COUNT_OF(chosen));
+    memset(chosen, true, sizeof chosen);
+    options.chosen = chosen;
+    return quantize_dynamically(model, &options, error);
+}
+
 START_TEST(dynamic_activations_keep_the_outputs)
 {
     Model *model = sketch("%s", float_models[_i / 2]);
     const Tensor *expected = run(model);
-    size_t layers;
     DynamicOptions options = {.target = target_at(0), .per_tensor = _i % 2};
-    assert_ok(quantize_dynamically(&layers, model, &options, &test_error));
+    assert_ok(quantize_all(model, options, &test_error));
     assert_ok(model_check(model, &test_error));
     const char *operators = operators_of(model);
     assert_contains(operators, "Integer Cast Mul Mul");
@@ -144,10 +152,9 @@ START_TEST(dynamic_weights_saturate_only_where_that_is_safe)
 {
     Model *model =
         sketch("input x float32[1,4]; const w float32[4,2] 0.9; y = MatMul(x, w); output y");
-    size_t layers;
     DynamicOptions options = {0};
     assert_ok(target_find(&options.target, _i ? "vnni" : "cpu", &test_error));
-    assert_ok(quantize_dynamically(&layers, model, &options, &test_error));
+    assert_ok(quantize_all(model, options, &test_error));
     const Node *product = model->graph->first->next;
     WeightLayout layout;
     ck_assert(weight_layout(&layout, product, node_integer_weight(product)));
@@ -158,16 +165,15 @@ END_TEST
 
 START_TEST(dynamic_activations_are_refused_with_the_reason)
 {
-    size_t layers;
     DynamicOptions options = {.target = target_at(0)};
     Model *model = sketch("input x float32[2]; y = Neg(x); output y");
-    assert_fails(quantize_dynamically(&layers, model, &options, &test_error), "stored float32");
+    assert_fails(quantize_all(model, options, &test_error), "stored float32");
     model = sketch("opset 10; %s", float_models[1]);
-    assert_fails(quantize_dynamically(&layers, model, &options, &test_error), "opset 11");
+    assert_fails(quantize_all(model, options, &test_error), "opset 11");
     model = sketch("input x float32[1,1]; const w float32[1,1] inf; y = MatMul(x, w); output y");
-    assert_fails(quantize_dynamically(&layers, model, &options, &test_error), "NaN or infinity");
+    assert_fails(quantize_all(model, options, &test_error), "NaN or infinity");
     assert_ok(target_find(&options.target, "qnn", &test_error));
-    assert_fails(quantize_dynamically(&layers, model, &options, &test_error), "the target qnn");
+    assert_fails(quantize_all(model, options, &test_error), "the target qnn");
 }
 END_TEST
 
@@ -175,11 +181,9 @@ static Status take_form(Text *result, void *user, Error *error)
 {
     Model *model;
     TRY(model_clone(&model, user, error));
-    size_t layers;
     DynamicOptions options = {.target = target_at(0)};
-    Status status = node_is_quantize(model->graph->first)
-                        ? lower_to_qoperator(model, error)
-                        : quantize_dynamically(&layers, model, &options, error);
+    Status status = node_is_quantize(model->graph->first) ? lower_to_qoperator(model, error)
+                                                          : quantize_all(model, options, error);
     text_printf(result, "%zu", model->graph->node_count);
     model_free(model);
     return status == STATUS_OK ? text_status(result, error) : status;

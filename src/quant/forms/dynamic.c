@@ -22,8 +22,6 @@ enum { CONV_ZERO_POINT = 128 };
 typedef struct {
     Model *model;
     const DynamicOptions *options;
-    Arena scratch;
-    const FloatPlan *plan;
     Node **quantizers; /* by value id, for the values that the float model has */
 } Dynamic;
 
@@ -35,7 +33,7 @@ typedef struct {
     Tensor *integers, *scales;
 } DynamicLayer;
 
-static bool layer_of(DynamicLayer *layer, Node *node)
+static bool describe_layer(DynamicLayer *layer, Node *node)
 {
     *layer = (DynamicLayer){.node = node,
                             .weight = value_constant(node_input(node, 1)),
@@ -43,13 +41,6 @@ static bool layer_of(DynamicLayer *layer, Node *node)
     const Tensor *weight = layer->weight;
     return weight && weight->type == ELEMENT_FLOAT && weight->rank >= 2 && node->inputs[0] &&
            node_output(node, 0) && !kernel_of(node) && weight_layout(&layer->layout, node, weight);
-}
-
-static bool is_chosen(const Dynamic *dynamic, const Node *node)
-{
-    if (dynamic->options->chosen)
-        return dynamic->options->chosen[node->id];
-    return float_plan_is_learned(dynamic->plan, node) && float_plan_allows(dynamic->plan, node);
 }
 
 /* The magnitude that must fit 127: of any weight and, where they can saturate, of any pair. */
@@ -230,33 +221,28 @@ static void rewrite_layer(Dynamic *dynamic, const DynamicLayer *layer)
     remove_if_unread(bias);
 }
 
-static Status quantize_layers(size_t *layers, Dynamic *dynamic, const Facts *facts, Error *error)
+static Status quantize_layers(Dynamic *dynamic, Error *error)
 {
     Model *model = dynamic->model;
-    dynamic->plan = float_plan_new(&dynamic->scratch, model, facts);
-    dynamic->quantizers = ARENA_ARRAY(&dynamic->scratch, Node *, model->values.count);
-    if (!dynamic->plan || !dynamic->quantizers)
-        return fail_memory(error);
+    size_t layers = 0;
     FOR_EACH_NODE_DEEP(node, model->graph) {
         DynamicLayer layer;
-        if (!layer_of(&layer, node) || !is_chosen(dynamic, node))
+        if (!describe_layer(&layer, node) || !dynamic->options->chosen[node->id])
             continue;
         TRY(quantize_weight(dynamic, &layer, error));
         rewrite_layer(dynamic, &layer);
         TRY(model_status(model, error));
-        *layers += 1;
+        layers++;
     }
-    if (*layers == 0)
+    if (layers == 0)
         return fail(error, STATUS_UNSUPPORTED,
                     "nothing can be quantized: dynamic activations need a Conv, Gemm or MatMul "
                     "with stored float32 weights");
     return STATUS_OK;
 }
 
-Status quantize_dynamically(size_t *layers, Model *model, const DynamicOptions *options,
-                            Error *error)
+Status quantize_dynamically(Model *model, const DynamicOptions *options, Error *error)
 {
-    *layers = 0;
     if (target_rejects(options->target, REJECTS_DYNAMIC_ACTIVATIONS))
         return fail(error, STATUS_UNSUPPORTED,
                     "the target %s needs the ranges of activations in the model, not at run time",
@@ -264,11 +250,10 @@ Status quantize_dynamically(size_t *layers, Model *model, const DynamicOptions *
     if (model_opset(model, "") < LEAST_OPSET)
         return fail(error, STATUS_UNSUPPORTED, "dynamic activations need opset %d or later",
                     LEAST_OPSET);
-    Facts *facts;
-    TRY(facts_infer(&facts, model, error));
-    Dynamic dynamic = {.model = model, .options = options};
-    Status status = quantize_layers(layers, &dynamic, facts, error);
-    arena_free(&dynamic.scratch);
-    facts_free(facts);
+    Dynamic dynamic = {model, options, memory_new(model->values.count, sizeof(Node *))};
+    if (!dynamic.quantizers)
+        return fail_memory(error);
+    Status status = quantize_layers(&dynamic, error);
+    memory_free(dynamic.quantizers);
     return status;
 }
