@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include "base/random.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/curve.h"
@@ -13,7 +12,6 @@ enum {
     HELD_OUT_SHARE = 4, /* one sample in so many */
     MOST_HELD_OUT = 128,
     MOST_CHANNELS_APART = 1 << 16,
-    COLUMN_BLOCK = 1024,
 };
 
 Status samples_split(SampleSplit *split, Arena *arena, Dataset *dataset, Shard shard, Error *error)
@@ -157,71 +155,6 @@ static Status place_probes(Calibration *calibration, Error *error)
     return arena_status(&calibration->arena, error);
 }
 
-static bool view_channels(ChannelView *view, const Tensor *tensor, const TensorStatistics *wanted)
-{
-    *view = (ChannelView){(const void *)tensor->payload.data, 1, 1, tensor->count};
-    if (wanted->axis == AXIS_NONE)
-        return true;
-    size_t axis = wanted->axis == AXIS_SECOND ? 1 : tensor->rank - 1;
-    if (axis >= tensor->rank || (size_t)tensor->dims[axis] != wanted->channels)
-        return false;
-    for (size_t i = 0; i < axis; i++)
-        view->outer *= (size_t)tensor->dims[i];
-    view->channels = wanted->channels;
-    view->inner = tensor->count / view->outer / view->channels;
-    return true;
-}
-
-static void count_column(Histogram *histogram, const Binner *binner, const float *column,
-                         const ChannelView *view)
-{
-    float block[COLUMN_BLOCK];
-    for (size_t first = 0; first < view->outer; first += COLUMN_BLOCK) {
-        size_t count = MIN(view->outer - first, COLUMN_BLOCK);
-        for (size_t i = 0; i < count; i++)
-            block[i] = column[(first + i) * view->channels];
-        histogram_add(histogram, binner, block, count);
-    }
-}
-
-static void count_channels(Histogram *histograms, const Binner *binner, const ChannelView *view,
-                           uint64_t seed)
-{
-    Random random = {seed};
-    for (size_t channel = 0; channel < view->channels; channel++) {
-        const float *values = view->values + channel * view->inner;
-        if (channel + 1 < view->channels)
-            histogram_prefetch(&histograms[channel + 1]);
-        if (view->inner == 1) {
-            count_column(&histograms[channel], binner, values, view);
-            continue;
-        }
-        for (size_t i = 0; i < view->outer; i++)
-            histogram_add_thinly(&histograms[channel], binner,
-                                 values + i * view->channels * view->inner, view->inner,
-                                 random_bits(&random));
-    }
-}
-
-static Status observe(Probe *probe, const Binner *binner, const Tensor *tensor, uint64_t seed,
-                      Error *error)
-{
-    TensorStatistics *statistics = probe->tensor;
-    if (tensor->type != ELEMENT_FLOAT || tensor->count == 0)
-        return STATUS_OK;
-    ChannelView view;
-    if (!view_channels(&view, tensor, statistics))
-        return fail(error, STATUS_INVALID, "'%s' lacks the %zu channels that the graph implies",
-                    statistics->name, statistics->channels);
-    pthread_mutex_lock(&probe->lock);
-    if (statistics->histograms)
-        count_channels(statistics->histograms, binner, &view, seed);
-    if (statistics->moments)
-        moments_add(statistics->moments, &view, seed);
-    pthread_mutex_unlock(&probe->lock);
-    return STATUS_OK;
-}
-
 typedef struct {
     Calibration *calibration;
     size_t sample;
@@ -231,8 +164,12 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
 {
     const Visit *visit = user;
     const Calibration *calibration = visit->calibration;
-    return observe(&calibration->probes.items[output], calibration->binner, tensor,
-                   visit->sample * calibration->probes.count + output, error);
+    Probe *probe = &calibration->probes.items[output];
+    uint64_t seed = visit->sample * calibration->probes.count + output;
+    pthread_mutex_lock(&probe->lock);
+    Status status = statistics_observe(probe->tensor, calibration->binner, tensor, seed, error);
+    pthread_mutex_unlock(&probe->lock);
+    return status;
 }
 
 static Status calibrate_sample(void *user, const Sample *sample, size_t worker, Error *error)
