@@ -70,8 +70,9 @@ static bool parts_channels(int64_t parts[2], const Site *site, const Node *node)
 }
 
 /* Parting them while they are last lets the runtime merge our Transpose with the next one. */
-static void part_channels_last(const Site *site, const Builder *builder, Value *result, size_t rank)
+static void part_channels_last(const Site *site, Value *result, size_t rank)
 {
+    const Builder *builder = &site->builder;
     FOR_EACH_USE(use, site->node->outputs[0]) {
         int64_t shape[MAX_RANK] = {0};
         Node *reshape = site->model->nodes.items[use->node->id];
@@ -101,7 +102,7 @@ void project_by_matmul(const Site *site)
     if (node_input(twin, 2))
         result =
             BUILD(&site->builder, "Sub", result, negated_bias(site, twin->inputs[2]->producer));
-    part_channels_last(site, &site->builder, result, rank);
+    part_channels_last(site, result, rank);
     build_channels_first(&site->builder, twin->outputs[0], result, rank, 1);
     node_remove(twin);
 }

@@ -2,6 +2,7 @@
  * For a Softmax over an inner axis, ONNX Runtime transposes twice and works on short rows. The same
  * sums as separate nodes run along the long axes that follow, about three times as fast.
  */
+#include "analysis/operands.h"
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
@@ -55,14 +56,13 @@ void spell_out_softmax(const Site *site)
     if (!node_is(site->node, "Softmax") || node_choice(site->recipe, site->node)->reads_integers)
         return;
     const Fact *fact = fact_of(site->facts, site->node->inputs[0]);
-    int64_t axis = node_int(site->node, "axis", -1), rank = (int64_t)fact->rank;
-    axis += axis < 0 ? rank : 0;
-    if (!fact->has_rank || fact->element != ELEMENT_FLOAT || axis < 0 || axis >= rank ||
-        fact_is_empty(fact) != ANSWER_NO)
+    size_t axis;
+    if (!fact_axis(&axis, fact, node_int(site->node, "axis", -1)) ||
+        fact->element != ELEMENT_FLOAT || fact_is_empty(fact) != ANSWER_NO)
         return;
-    Node *last = has_long_runs(fact, (size_t)axis)
-                     ? build_softmax(site, site->twin->inputs[0], axis)
-                     : build_before_transpose(site, (size_t)axis, fact->rank);
+    Node *last = has_long_runs(fact, axis)
+                     ? build_softmax(site, site->twin->inputs[0], (int64_t)axis)
+                     : build_before_transpose(site, axis, fact->rank);
     if (!last)
         return;
     node_set_output(last, 0, site->twin->outputs[0]);

@@ -8,10 +8,9 @@
 
 enum { MAP_RANK = 4, HEIGHT = 2, WIDTH = 3, SCALES_INPUT = 2, LARGEST_FACTOR = 64 };
 
-static bool has_setting(const Node *node, const char *name, const char *fallback,
-                        const char *wanted)
+static bool is_default(const Node *node, const char *name, const char *fallback)
 {
-    return same_string(node_string(node, name, fallback), wanted);
+    return same_string(node_string(node, name, fallback), fallback);
 }
 
 /* Whether, at a whole factor k, output i is input i / k. */
@@ -19,8 +18,8 @@ static bool repeats_pixels(const Node *node)
 {
     const char *mapping = node_string(node, "coordinate_transformation_mode", "half_pixel");
     const char *rounding = node_string(node, "nearest_mode", "round_prefer_floor");
-    if (!has_setting(node, "mode", "nearest", "nearest") || node_attribute(node, "axes") ||
-        !has_setting(node, "keep_aspect_ratio_policy", "stretch", "stretch"))
+    if (!is_default(node, "mode", "nearest") || node_attribute(node, "axes") ||
+        !is_default(node, "keep_aspect_ratio_policy", "stretch"))
         return false;
     if (same_string(mapping, "asymmetric"))
         return same_string(rounding, "floor");

@@ -5,7 +5,7 @@
 enum {
     BLOCK = 2048, /* values that are located at a time */
     PICKS = 512,  /* so many strides stay in the first cache between the two passes */
-    FEWEST_COUNTED = 512,
+    USUAL_COUNTED = 512,
     LONGEST_STRIDE = 9,
     LAST_LEVEL = LEVELS - 1,
 };
@@ -99,7 +99,7 @@ void histogram_add_thinly(Histogram *histogram, const Binner *binner, const floa
                           size_t count, uint64_t seed)
 {
     /* An odd stride comes to every column of a map whose width is a power of two. */
-    size_t stride = MIN(count / FEWEST_COUNTED | 1, LONGEST_STRIDE);
+    size_t stride = MIN(count / USUAL_COUNTED | 1, LONGEST_STRIDE);
     for (size_t first = 0; first < count; first += PICKS * stride) {
         size_t length = MIN(count - first, PICKS * stride);
         if (stride > 1 && widen(histogram, binner, values + first, length))

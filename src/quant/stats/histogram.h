@@ -19,7 +19,10 @@ typedef struct {
 
 /* Counts the finite values. */
 void histogram_add(Histogram *histogram, const Binner *binner, const float *values, size_t count);
-/* Of many values it counts every few, each for those skipped. The extremes are still exact. */
+/*
+ * Of many values it counts every few, each for those skipped, so here the order, the grouping and
+ * the seed do matter. The extremes are still exact.
+ */
 void histogram_add_thinly(Histogram *histogram, const Binner *binner, const float *values,
                           size_t count, uint64_t seed);
 void histogram_merge(Histogram *sum, const Histogram *part);
@@ -27,8 +30,7 @@ void histogram_merge(Histogram *sum, const Histogram *part);
 /* What a bin covers, within the extremes. The two bins of the last level count as exactly 0. */
 Extremes histogram_bin(const Histogram *histogram, size_t bin);
 
-/* A model's histograms do not fit in the cache, and waiting for one takes longer than filling it.
- */
+/* A model's histograms overflow the cache, and waiting for one takes longer than filling it. */
 static inline void histogram_prefetch(const Histogram *histogram)
 {
     enum { CACHE_LINE = 64 };
