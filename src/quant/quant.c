@@ -88,6 +88,7 @@ static Status gather_statistics(Run *run, Error *error)
 static Status open_run(Run *run, Error *error)
 {
     TRY(quant_options_settle(&run->options, error));
+    TRY(model_require_data(run->model, error));
     if (subject_open(&run->subject, run->model, &run->options, error) != STATUS_OK)
         return run->model->path[0] ? error_prefix(error, "%s", run->model->path) : error->status;
     return STATUS_OK;

@@ -72,6 +72,7 @@ without_weights() {
         run 2 $command split.onnx
         has err "$1"
         has err "$2"
+        lacks err 'split.onnx: split.onnx'
         absent out.onnx
     done
 }

@@ -47,7 +47,9 @@ assert_untouched
 # The summary would run into the file.
 to_pipe() { "$@" | cat; }
 for command in 'onnx-prune -o' 'onnx-prune -o new.onnx --exclusions' 'onnx-shapes -o' \
-    'onnx-lint --report' 'onnx-diff folder/model.onnx --random-data --report'; do
+    'onnx-lint --report' 'onnx-diff folder/model.onnx --random-data --report' \
+    'onnx-quant --random-data -o' 'onnx-quant --random-data --save-stats' \
+    'onnx-quant --random-data -o new.onnx --report'; do
     for output in /dev/stdout -; do
         # shellcheck disable=SC2086 # a command with its options
         run 2 to_pipe $command "$output" folder/model.onnx

@@ -66,10 +66,10 @@ static Status option_shard(const OptionUse *use, Error *error)
 }
 
 static const Option output_options[] = {
-    {"output", 'o', "FILE", option_string, offsetof(Settings, output),
+    {"output", 'o', "FILE", option_output, offsetof(Settings, output),
      "where to write the quantized model"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format), "of the summary"},
-    {"report", 0, "FILE", option_string, offsetof(Settings, report),
+    {"report", 0, "FILE", option_output, offsetof(Settings, report),
      "also write an HTML page about the result"},
     {"no-images", 0, NULL, option_flag, offsetof(Settings, omits_images),
      "leave your images out of the report"},
@@ -107,7 +107,7 @@ static const Option accuracy_options[] = {
 };
 
 static const Option statistics_options[] = {
-    {"save-stats", 0, "FILE", option_string, offsetof(Settings, save_stats),
+    {"save-stats", 0, "FILE", option_output, offsetof(Settings, save_stats),
      "save what calibration learned"},
     {"stats", 0, "FILE", option_repeated, offsetof(Settings, stats),
      "use saved statistics; once for each shard"},
@@ -157,7 +157,7 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
         .usage = "MODEL --data PATH -o OUT.onnx [OPTION...]\n"
                  "MODEL --data PATH --save-stats FILE [--shard I/N] [OPTION...]\n"
                  "MODEL --stats FILE... -o OUT.onnx [OPTION...]",
-        .summary = "Repairs a model, quantizes it to INT8, and measures the result against it.",
+        .summary = "Repair a model, quantize it to INT8, and measure the result against it.",
         .examples = "onnx-quant yolo11n.onnx --data images -o yolo11n-int8.onnx\n"
                     "onnx-quant resnet.onnx --data photos --preset imagenet -o int8.onnx\n"
                     "onnx-quant yolo11n.onnx --data data.yaml --save-stats yolo.stats\n"
