@@ -4,6 +4,7 @@
 
 #include "analysis/quantized.h"
 #include "ir/attribute.h"
+#include "ir/query.h"
 
 static WeightLayout convolution_layout(const Node *node, const Tensor *weight)
 {
@@ -42,6 +43,22 @@ bool weight_layout(WeightLayout *layout, const Node *node, const Tensor *weight)
     else
         return false;
     return true;
+}
+
+/*
+ * At an odd depth, which taps oneDNN pairs depends on the groups and on the processor. Unlike ONNX
+ * Runtime, it also has integer kernels for a ConvTranspose.
+ */
+Pairing weight_pairing(const WeightLayout *layout, const Node *node, const Target *target)
+{
+    if (!target->pair_safe)
+        return PAIRS_NONE;
+    if (target->uses_onednn && node_is(node, "ConvTranspose"))
+        return PAIRS_OF_ANY;
+    if (!layout->has_pairs)
+        return PAIRS_NONE;
+    bool spans_taps = layout->taps > 1 && layout->length / layout->taps % 2 == 1;
+    return target->uses_onednn && spans_taps ? PAIRS_OF_ANY : PAIRS_OF_NEIGHBOURS;
 }
 
 static void count_pair(Saturation *saturation, int8_t first, int8_t second)
@@ -85,4 +102,21 @@ Saturation weight_saturation(const WeightLayout *layout, const Tensor *weight)
         scan_channels(&saturation, layout, weight);
     tensor_release(weight, 0, weight->count);
     return saturation;
+}
+
+int weight_worst_of_any_pair(const WeightLayout *layout, const Tensor *weight)
+{
+    const int8_t *data = (const int8_t *)weight->payload.data;
+    int worst = 0;
+    for (size_t channel = 0; channel < layout->channels; channel++) {
+        int8_t least = 0, greatest = 0;
+        for (size_t term = 0; term < layout->length; term++) {
+            int8_t value = data[weight_index(layout, channel, term)];
+            worst = MAX(worst, MAX(value + greatest, -(value + least)));
+            least = (int8_t)MIN(least, value);
+            greatest = (int8_t)MAX(greatest, value);
+        }
+    }
+    tensor_release(weight, 0, weight->count);
+    return worst;
 }

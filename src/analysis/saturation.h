@@ -6,6 +6,7 @@
 #ifndef ANALYSIS_SATURATION_H
 #define ANALYSIS_SATURATION_H
 
+#include "analysis/targets.h"
 #include "ir/model.h"
 
 enum { PAIR_LIMIT = INT16_MAX / UINT8_MAX };
@@ -41,6 +42,11 @@ static inline size_t weight_index(const WeightLayout *layout, size_t channel, si
     return channel * layout->length + term % depth * layout->taps + term / depth;
 }
 
+/* Which weights of a channel may share a 16-bit sum. */
+typedef enum { PAIRS_NONE, PAIRS_OF_NEIGHBOURS, PAIRS_OF_ANY } Pairing;
+
+Pairing weight_pairing(const WeightLayout *layout, const Node *node, const Target *target);
+
 typedef struct {
     size_t pairs, saturating;
     int worst; /* the largest magnitude of a pair's sum */
@@ -48,5 +54,7 @@ typedef struct {
 
 /* `weight` is readable and int8. */
 Saturation weight_saturation(const WeightLayout *layout, const Tensor *weight);
+/* The largest magnitude that any two weights of one channel add up to. */
+int weight_worst_of_any_pair(const WeightLayout *layout, const Tensor *weight);
 
 #endif

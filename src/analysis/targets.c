@@ -43,6 +43,7 @@ static const Target targets[] = {
         .pair_safe = true,
         .placement = PLACE_BEFORE_WEIGHTED,
         .is_x86 = true,
+        .uses_onednn = true,
         .rejects = REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {
@@ -63,8 +64,7 @@ static const Target targets[] = {
         .activation = ELEMENT_UINT8,
         .activation_types = TYPE_BIT(ELEMENT_UINT8) | TYPE_BIT(ELEMENT_UINT16),
         .least_range = 0.0001F,
-        .pair_safe =
-            true, /* the NPU does not need it, but the x86 host that checks the model does */
+        .pair_safe = true, /* not for the NPU, but for the x86 host that checks the model */
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
         .runs_float_on_cpu = true,

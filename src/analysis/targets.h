@@ -43,6 +43,7 @@ typedef struct Target {
     bool shares_concat_scale; /* the inputs and the output of a Concat have one scale */
     bool runs_float_on_cpu;   /* the accelerator itself takes only integers */
     bool is_x86;
+    bool uses_onednn;         /* whose kernels pair some weights otherwise */
     bool is_onnx_runtime_cpu; /* so analysis/fusion.h tells what gets an integer kernel */
 
     unsigned rejects; /* Rejections */

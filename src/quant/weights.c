@@ -10,7 +10,7 @@
 /* In steps. A weight stays next to its value, for inputs that do not vary as calibration's did. */
 #define LARGEST_SHIFT 0.5F
 
-enum { WEIGHT_LIMIT = 127 };
+enum { FULL_LIMIT = 127, HALF_LIMIT = PAIR_LIMIT / 2 };
 
 Tensor *layer_scaled_weight(Arena *arena, const Layer *layer, const float *input_factors,
                             const float *output_factors)
@@ -43,7 +43,6 @@ Tensor *layer_scaled_bias(Arena *arena, const Layer *layer, const float *output_
 typedef struct {
     const Layer *layer;
     const Rounding *rounding;
-    bool has_pairs;
     Feedback feedback;
     const float *weights; /* scaled, in the tensor's order */
     float *means;         /* of the input's channels, as stored; NULL to leave the bias alone */
@@ -58,16 +57,26 @@ static void load_row(Rounder *rounder, size_t row)
         rounder->terms[term] = rounder->weights[layer_index(rounder->layer, row, term)];
 }
 
+static int weight_limit(const Rounder *rounder)
+{
+    return rounder->rounding->pairing == PAIRS_OF_ANY ? HALF_LIMIT : FULL_LIMIT;
+}
+
+static bool ends_pair(const Rounder *rounder, size_t term)
+{
+    return rounder->rounding->pairing == PAIRS_OF_NEIGHBOURS && term % 2 == 1;
+}
+
 static float row_scale(const Rounder *rounder)
 {
     float reach = 0;
     const float *terms = rounder->terms;
     for (size_t term = 0; term < rounder->layer->layout.length; term++) {
         reach = MAX(reach, fabsf(terms[term]));
-        if (rounder->has_pairs && term % 2 == 1)
+        if (ends_pair(rounder, term))
             reach = MAX(reach, fabsf(terms[term - 1] + terms[term]));
     }
-    return reach / WEIGHT_LIMIT;
+    return reach / (float)weight_limit(rounder);
 }
 
 static void choose_scales(Rounder *rounder, Tensor *scales, const Tensor *bias)
@@ -105,10 +114,10 @@ static float owed_by_channels(const Rounder *rounder, size_t first, size_t chann
 }
 
 /* `partner` is the first of this weight's pair, or 0. */
-static int round_weight(float steps, int partner)
+static int round_weight(float steps, int limit, int partner)
 {
-    float least = (float)(-WEIGHT_LIMIT - MIN(partner, 0));
-    float greatest = (float)(WEIGHT_LIMIT - MAX(partner, 0));
+    float least = (float)(-limit - MIN(partner, 0));
+    float greatest = (float)(limit - MAX(partner, 0));
     return (int)lrintf(fminf(fmaxf(steps, least), greatest));
 }
 
@@ -116,14 +125,14 @@ static void round_row(Rounder *rounder, int8_t *integers, size_t row, float scal
 {
     const Layer *layer = rounder->layer;
     size_t first = layer_first_input(layer, row);
-    int previous = 0;
+    int limit = weight_limit(rounder), previous = 0;
     for (size_t tap = 0, term = 0; tap < layer->layout.taps; tap++) {
         carry_from_earlier_taps(rounder, tap);
         for (size_t i = 0; i < layer->depth; i++, term++) {
             float owed = rounder->carried[i] + owed_by_channels(rounder, first, first + i);
-            int partner = rounder->has_pairs && term % 2 == 1 ? previous : 0;
+            int partner = ends_pair(rounder, term) ? previous : 0;
             float shift = MIN(MAX(owed / scale, -LARGEST_SHIFT), LARGEST_SHIFT);
-            previous = round_weight(rounder->terms[term] / scale + shift, partner);
+            previous = round_weight(rounder->terms[term] / scale + shift, limit, partner);
             integers[layer_index(layer, row, term)] = (int8_t)previous;
             rounder->errors[term] = rounder->terms[term] - (float)previous * scale;
             rounder->carried[i] += rounder->errors[term];
@@ -148,7 +157,6 @@ static bool open_rounder(Rounder *rounder, Arena *scratch)
     const LayerInput *input = &rounding->input;
     Tensor *weights = layer_scaled_weight(scratch, layer, input->factors, rounding->output_factors);
     rounder->weights = weights ? tensor_data(weights) : NULL;
-    rounder->has_pairs = rounding->pair_safe && layer->layout.has_pairs;
     rounder->terms = ARENA_ARRAY(scratch, float, layer->layout.length);
     rounder->errors = ARENA_ARRAY(scratch, float, layer->layout.length);
     rounder->carried = ARENA_ARRAY(scratch, float, layer->depth);

@@ -8,7 +8,7 @@ typedef struct {
     LayerInput input;
     const float *output_factors; /* or NULL */
     bool per_channel;
-    bool pair_safe;
+    Pairing pairing;
     bool compensates, corrects_bias; /* both need the input's moments */
 } Rounding;
 

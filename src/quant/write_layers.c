@@ -60,7 +60,7 @@ static Rounding rounding_for(const Recipe *recipe, const Node *node, const Layer
         .output_factors = recipe_own_factors(recipe, node->outputs[0]),
         .per_channel = !options->per_tensor &&
                        !(is_matrix && target_rejects(options->target, REJECTS_PER_CHANNEL_MATMUL)),
-        .pair_safe = options->target->pair_safe,
+        .pairing = weight_pairing(&layer->layout, node, options->target),
         .compensates = takes_step(options, STEP_COMPENSATE),
         .corrects_bias = takes_step(options, STEP_CORRECT_BIAS),
     };

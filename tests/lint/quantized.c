@@ -15,6 +15,10 @@
 #define WEIGHT(numbers) "const wi int8[2,2,1,1] " numbers "; w = DequantizeLinear(wi, s, i)\n"
 #define LAYER(numbers, zero)                                                                       \
     COMMON WEIGHT(numbers) ROUND("d", "x", "s", zero) "c = Conv(d, w)\n" ROUND("r", "c", "s", zero)
+#define ODD_LAYER                                                                                  \
+    COMMON "const wi int8[2,1,1,3] 100 0 100 0 0 0; w = DequantizeLinear(wi, s, i); input grey "   \
+           "float32[1,1,4,4]\n" ROUND("d", "grey", "s", "u") "c = Conv(d, w)\n" ROUND("r", "c",    \
+                                                                                      "s", "u")
 #define SILU "g = Sigmoid(r); y = Mul(r, g); output y"
 #define HEAD(step, zero)                                                                           \
     COMMON "const side float32[] 640; const step float32[] " step "\n"                             \
@@ -90,6 +94,8 @@ static const struct {
     {"saturating-weights", NULL, LAYER("64", "u"), NULL},
     {"saturating-weights", NULL, LAYER("100", "i") SILU, NULL},
     {"saturating-weights", "openvino", LAYER("100", "u"), "2 of the 2 pairs"},
+    {"saturating-weights", "openvino", ODD_LAYER, "the worst pair adds up to 200"},
+    {"saturating-weights", NULL, ODD_LAYER, NULL},
     {"saturating-weights", "vnni", LAYER("100", "u"), NULL},
     {"saturating-weights", "qnn", LAYER("100", "u"), NULL},
     {"saturating-weights", NULL, LAYER("100", "u") "meta " TARGET_METADATA_KEY " \"arm\"", NULL},

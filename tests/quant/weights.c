@@ -37,11 +37,20 @@ START_TEST(no_pair_can_saturate)
 {
     Layer layer = layer_in(paired_layers[_i]);
     Saturation full = weight_saturation(&layer.layout, rounded(&layer, (Rounding){0}).integers);
-    RoundedLayer safe = rounded(&layer, (Rounding){.pair_safe = true});
+    RoundedLayer safe = rounded(&layer, (Rounding){.pairing = PAIRS_OF_NEIGHBOURS});
     Saturation saturation = weight_saturation(&layer.layout, safe.integers);
     ck_assert_uint_gt(full.saturating, 0);
     ck_assert_uint_eq(saturation.saturating, 0);
     ck_assert_int_ge(saturation.worst, PAIR_LIMIT - 2);
+}
+
+START_TEST(no_two_weights_can_saturate_where_any_may_pair)
+{
+    Layer layer = layer_in(paired_layers[_i]);
+    RoundedLayer safe = rounded(&layer, (Rounding){.pairing = PAIRS_OF_ANY});
+    int worst = weight_worst_of_any_pair(&layer.layout, safe.integers);
+    ck_assert_int_le(worst, PAIR_LIMIT);
+    ck_assert_int_gt(worst, PAIR_LIMIT * 3 / 4);
 }
 
 START_TEST(a_scale_rises_until_the_bias_fits)
@@ -90,7 +99,7 @@ START_TEST(each_step_lowers_the_error_of_the_output)
     Layer layer = layer_in("const w float32[16,32] ~1; y = Gemm(x, w) transB=1");
     Moments *moments = moments_new(&test_arena, INPUTS);
     const float *inputs = related_inputs(moments);
-    Rounding rounding = {.input.moments = moments, .pair_safe = true};
+    Rounding rounding = {.input.moments = moments, .pairing = PAIRS_OF_NEIGHBOURS};
     RoundedLayer nearest = rounded(&layer, rounding);
     rounding.corrects_bias = true;
     RoundedLayer corrected = rounded(&layer, rounding);
@@ -119,6 +128,8 @@ START_TEST(compensation_moves_no_weight_beyond_its_neighbours)
 TEST_CASE(weights)
 {
     tcase_add_loop_test(tcase, no_pair_can_saturate, 0, COUNT_OF(paired_layers));
+    tcase_add_loop_test(tcase, no_two_weights_can_saturate_where_any_may_pair, 0,
+                        COUNT_OF(paired_layers));
     tcase_add_test(tcase, a_scale_rises_until_the_bias_fits);
     tcase_add_test(tcase, compensation_moves_no_weight_beyond_its_neighbours);
     tcase_add_test(tcase, each_step_lowers_the_error_of_the_output);

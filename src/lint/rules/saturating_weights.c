@@ -12,22 +12,37 @@ static bool meets_unsigned_input(const Node *node, const Target *target)
            fusion.activation == ELEMENT_UINT8;
 }
 
-static void check_node(Lint *lint, const Node *node, const Target *target)
+/* NULL when no pair can saturate. */
+static Finding *find_saturation(int *worst, Lint *lint, const Node *node, const Target *target)
 {
     const Tensor *weight = node_integer_weight(node);
     WeightLayout layout;
     if (!weight || weight->type != ELEMENT_INT8 || !weight_layout(&layout, node, weight) ||
         !meets_unsigned_input(node, target))
-        return;
+        return NULL;
+    if (weight_pairing(&layout, node, target) == PAIRS_OF_ANY) {
+        *worst = weight_worst_of_any_pair(&layout, weight);
+        if (*worst <= PAIR_LIMIT)
+            return NULL;
+        return lint_at_node(lint, node, "weights in %s can saturate, as any two may form a pair",
+                            lint_node(lint, node));
+    }
     Saturation saturation = weight_saturation(&layout, weight);
+    *worst = saturation.worst;
     if (saturation.saturating == 0)
+        return NULL;
+    return lint_at_node(lint, node, "%zu of the %zu pairs of weights in %s can saturate",
+                        saturation.saturating, saturation.pairs, lint_node(lint, node));
+}
+
+static void check_node(Lint *lint, const Node *node, const Target *target)
+{
+    int worst;
+    Finding *finding = find_saturation(&worst, lint, node, target);
+    if (!finding)
         return;
-    Finding *finding =
-        lint_at_node(lint, node, "%zu of the %zu pairs of weights in %s can saturate",
-                     saturation.saturating, saturation.pairs, lint_node(lint, node));
     finding->tensor = value_before_rounding(node_operand(node, 1));
-    lint_detail(lint, finding, "the worst pair adds up to %d; up to %d is safe", saturation.worst,
-                PAIR_LIMIT);
+    lint_detail(lint, finding, "the worst pair adds up to %d; up to %d is safe", worst, PAIR_LIMIT);
     finding->consequence = "On x86 without VNNI, large inputs then give wrong sums, so the model "
                            "is less accurate there than on other processors.";
     finding->help = "onnx-quant rounds the float model's weights so that no pair saturates. With "
@@ -50,7 +65,8 @@ const Rule saturating_weights_rule = {
     .summary = "int8 weights can overflow 16 bits on older x86",
     .detects = "Two neighbouring int8 weights of a node that gets an integer kernel add up to "
                "more than 128 in magnitude. Neighbours are taken in the order in which the kernel "
-               "sums them: for a Conv, height, then width, then channel.\n\n"
+               "sums them: for a Conv, height, then width, then channel. On OpenVINO, any two may "
+               "be neighbours in a Conv with an odd number of input channels.\n\n"
                "Large weights of opposite sign, uint8 weights and depthwise convolutions are "
                "fine. The rule is silent for a target without the fault, whether --target names "
                "it or the model records it.",
