@@ -70,7 +70,7 @@ static Status start_tap(Address *address, const Runtime *runtime, OrtKernelConte
 static void compute(void *kernel, OrtKernelContext *context)
 {
     const Taps *taps = kernel;
-    Address address;
+    Address address = {0};
     Error error;
     /* The run itself then fails, for want of an output. */
     if (start_tap(&address, taps->runtime, context, &error) != STATUS_OK)
