@@ -104,8 +104,9 @@ static const char *const partial_resizes[] = {
     "const zoom float32[2] 2 3; b = Resize(a, _, zoom) axes=[3,2]",
     "const zoom float32[1] 1.5; b = Resize(a, _, zoom) axes=[2] mode=\"linear\"",
     "const to int64[2] 11 9; b = Resize(a, _, _, to) axes=[2,3]",
-    "const to int64[2] 6 5; const region float32[4] 0.1 0.3 0.6 0.95\n"
-    "b = Resize(a, region, _, to) axes=[2,3] coordinate_transformation_mode=\"tf_crop_and_resize\"",
+    ("const to int64[2] 6 5; const region float32[4] 0.1 0.3 0.6 0.95\n"
+     "b = Resize(a, region, _, to) axes=[2,3] "
+     "coordinate_transformation_mode=\"tf_crop_and_resize\""),
 };
 
 START_TEST(a_resize_that_names_its_axes_still_runs)
