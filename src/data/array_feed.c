@@ -38,7 +38,7 @@ static bool has_free_batch(const Input *input)
 }
 
 /* Whether the array is one sample, one without its batch axis, or a stack of samples. */
-static bool choose_cut(Binding *binding, bool is_alone)
+static bool choose_cut(ArrayBinding *binding, bool is_alone)
 {
     const Input *input = binding->input;
     const ArrayHeader *header = &binding->array->header;
@@ -54,7 +54,7 @@ static bool choose_cut(Binding *binding, bool is_alone)
         return true;
     }
     if (can_be_stack && input_accepts_shape(input, header->rank - 1, header->dims + 1)) {
-        *binding = (Binding){input, binding->array, .rows = 1, .new_axes = -1};
+        *binding = (ArrayBinding){input, binding->array, .rows = 1, .new_axes = -1};
         return true;
     }
     dims[1] = input->dims[0];
@@ -69,7 +69,7 @@ static bool converts(ElementType from, ElementType to)
     return element_is_float(from) == element_is_float(to);
 }
 
-static Status fail_misfit(const Binding *binding, Error *error)
+static Status fail_misfit(const ArrayBinding *binding, Error *error)
 {
     const ArrayHeader *header = &binding->array->header;
     Text shape = {0};
@@ -86,7 +86,7 @@ static Status fail_misfit(const Binding *binding, Error *error)
 static Status bind_input(ArrayFeed *feed, const InputList *inputs, size_t place, bool is_alone,
                          Error *error)
 {
-    Binding binding = {inputs->items[place], find_array(&feed->file, inputs, place), 0, 0};
+    ArrayBinding binding = {inputs->items[place], find_array(&feed->file, inputs, place), 0, 0};
     if (!binding.array)
         return fail_absent(feed, binding.input, error);
     feed->is_damaged = array_file_describe(&feed->file, binding.array, error) != STATUS_OK;
@@ -159,7 +159,7 @@ static Status convert(Tensor **tensor, Arena *arena, const Input *input, Error *
 }
 
 static Status read_binding(const Tensor **result, Arena *arena, ArrayFeed *feed,
-                           const Binding *binding, size_t sample, Error *error)
+                           const ArrayBinding *binding, size_t sample, Error *error)
 {
     bool is_stack = binding->rows > 0 && (size_t)binding->array->header.dims[0] / binding->rows > 1;
     RowRange rows = {is_stack ? sample * binding->rows : 0, binding->rows};
@@ -183,7 +183,7 @@ Status array_feed_read(TensorList *tensors, Arena *arena, ArrayFeed *feed, size_
                        Error *error)
 {
     for (size_t i = 0; i < feed->bindings.count; i++) {
-        const Binding *binding = &feed->bindings.items[i];
+        const ArrayBinding *binding = &feed->bindings.items[i];
         NamedTensor named = {.name = binding->input->name};
         if (read_binding(&named.tensor, arena, feed, binding, sample, error) != STATUS_OK)
             return error_prefix(error, "%s", feed->path);

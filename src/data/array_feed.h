@@ -11,12 +11,12 @@ typedef struct {
     Array *array;
     size_t rows;  /* of the array in one sample; 0 when all of it goes into each */
     int new_axes; /* 1 adds a batch axis, and -1 drops the axis of the stack */
-} Binding;
+} ArrayBinding;
 
 typedef struct {
     const char *path;
     ArrayFile file;
-    VECTOR(Binding) bindings;
+    VECTOR(ArrayBinding) bindings;
     size_t samples;
     bool is_damaged; /* after a failure: the file is at fault, not its fit to the model */
 } ArrayFeed;

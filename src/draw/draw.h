@@ -21,11 +21,11 @@ typedef struct {
     StringList around, from, to;
     size_t depth;    /* in arrows */
     bool every_node; /* never collapse */
-} View;
+} PictureView;
 
 /* The linted model or a part of it, with its findings marked. */
 Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
-                  const View *view, Error *error);
+                  const PictureView *view, Error *error);
 
 /* The first few findings of a rule, with the paths that cause them. Fails if there is none. */
 Status draw_rule(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
@@ -42,7 +42,7 @@ typedef struct {
 
 /* What `after` removed, added and changed. The view's names are those of `before`. */
 Status draw_difference(Diagram *diagram, Arena *arena, Version before, Version after,
-                       const View *view, Error *error);
+                       const PictureView *view, Error *error);
 
 /* The model's file name without its folder, printable. */
 const char *model_title(Arena *arena, const Model *model);

@@ -63,7 +63,7 @@ static void tell_totals(Diagram *diagram, const Diagram *merged, Version before,
 }
 
 Status draw_difference(Diagram *diagram, Arena *arena, Version before, Version after,
-                       const View *view, Error *error)
+                       const PictureView *view, Error *error)
 {
     /* Names pin nothing here: a card that only one side unfolded would look like a change. */
     Folding ignored, old_folding, new_folding;

@@ -79,7 +79,7 @@ static Status draw_part(Diagram *diagram, Composition *whole, const ShownPart *p
 }
 
 Status draw_model(Diagram *diagram, Arena *arena, const LintResult *lint, const Facts *facts,
-                  const View *view, Error *error)
+                  const PictureView *view, Error *error)
 {
     const Model *model = lint->model;
     Folding folding;

@@ -18,7 +18,7 @@ static Status find_all(ReferentList *referents, Folding *folding, Arena *arena, 
 }
 
 Status part_find(ShownPart *part, Folding *folding, Arena *arena, const Model *model,
-                 const View *view, Error *error)
+                 const PictureView *view, Error *error)
 {
     *part = (ShownPart){.model = model, .view = view};
     TRY(find_all(&part->around, folding, arena, model, &view->around, error));

@@ -10,13 +10,13 @@ typedef VECTOR(Referent) ReferentList;
 
 typedef struct {
     const Model *model;
-    const View *view;
+    const PictureView *view;
     ReferentList around, from, to;
 } ShownPart;
 
 /* Looks up the view's names, and pins what they name. */
 Status part_find(ShownPart *part, Folding *folding, Arena *arena, const Model *model,
-                 const View *view, Error *error);
+                 const PictureView *view, Error *error);
 
 static inline bool part_is_named(const ShownPart *part)
 {

@@ -44,7 +44,8 @@ END_TEST
 
 START_TEST(a_named_pair_unfolds)
 {
-    Diagram diagram = picture_of(sketch("%s", quantized), (View){.around = NAMED("cq_node")});
+    Diagram diagram =
+        picture_of(sketch("%s", quantized), (PictureView){.around = NAMED("cq_node")});
     ck_assert_str_eq(titles_of(&diagram), "QuantizeLinear (Conv) (DequantizeLinear)");
 }
 END_TEST
@@ -107,7 +108,7 @@ static Status draw_around(Text *result, void *model, Error *error)
 {
     Arena arena = {0};
     Diagram diagram;
-    View view = {.around = NAMED("'conv_quant'"), .depth = 1};
+    PictureView view = {.around = NAMED("'conv_quant'"), .depth = 1};
     Status status = try_picture(&diagram, &arena, model, &view, error);
     if (status == STATUS_OK)
         status = diagram_render(result, &diagram, PICTURE_DOT, error);

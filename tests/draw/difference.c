@@ -18,7 +18,8 @@ static Status try_difference(Diagram *diagram, Arena *arena, Model *const models
         status = facts_infer(&after, models[1], error);
     if (status == STATUS_OK)
         status = draw_difference(diagram, arena, (Version){models[0], before},
-                                 (Version){models[1], after}, &(View){.depth = DEPTH_UNSET}, error);
+                                 (Version){models[1], after}, &(PictureView){.depth = DEPTH_UNSET},
+                                 error);
     facts_free(before);
     facts_free(after);
     return status;

@@ -61,8 +61,8 @@ END_TEST
 
 START_TEST(a_block_opens_by_its_title)
 {
-    Diagram diagram =
-        picture_of(tower(20, true), (View){.around = NAMED("net/b.1"), .depth = DEPTH_UNSET});
+    Diagram diagram = picture_of(tower(20, true),
+                                 (PictureView){.around = NAMED("net/b.1"), .depth = DEPTH_UNSET});
     ck_assert_str_eq(titles_of(&diagram), "Abs Neg Add (Add) (Abs) (Add)");
 }
 END_TEST
@@ -81,7 +81,7 @@ END_TEST
 
 START_TEST(too_large_a_picture_gets_advice)
 {
-    Diagram diagram = picture_of(tower(500, false), (View){.every_node = true});
+    Diagram diagram = picture_of(tower(500, false), (PictureView){.every_node = true});
     ck_assert_uint_eq(diagram.cards.count, 1502);
     Text picture = {0};
     assert_fails(diagram_render(&picture, &diagram, PICTURE_SVG, &test_error), "too many");
@@ -95,7 +95,7 @@ START_TEST(so_does_a_small_but_tangled_one)
     for (int i = 0; i < 400; i++)
         text_printf(&text, "v%d = Add(v0, v%d)\n", i + 1, i);
     Model *model = sketch("input v0 float32[4]\n%soutput v400", text_finish(&text, &test_arena));
-    Diagram diagram = picture_of(model, (View){.every_node = true});
+    Diagram diagram = picture_of(model, (PictureView){.every_node = true});
     assert_fails(diagram_render(&text, &diagram, PICTURE_SVG, &test_error), "too many");
 }
 END_TEST
@@ -104,7 +104,7 @@ static Status draw_overview(Text *result, void *model, Error *error)
 {
     Arena arena = {0};
     Diagram diagram;
-    Status status = try_picture(&diagram, &arena, model, &(View){0}, error);
+    Status status = try_picture(&diagram, &arena, model, &(PictureView){0}, error);
     if (status == STATUS_OK)
         text_printf(result, "%zu %zu", diagram.cards.count, diagram.arrows.count);
     arena_free(&arena);

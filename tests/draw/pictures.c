@@ -1,6 +1,6 @@
 #include "tests/draw/pictures.h"
 
-Status try_picture(Diagram *diagram, Arena *arena, const Model *model, const View *view,
+Status try_picture(Diagram *diagram, Arena *arena, const Model *model, const PictureView *view,
                    Error *error)
 {
     Facts *facts = NULL;
@@ -15,7 +15,7 @@ Status try_picture(Diagram *diagram, Arena *arena, const Model *model, const Vie
     return status;
 }
 
-Diagram picture_of(const Model *model, View view)
+Diagram picture_of(const Model *model, PictureView view)
 {
     Diagram diagram;
     assert_ok(try_picture(&diagram, &test_arena, model, &view, &test_error));
@@ -24,7 +24,7 @@ Diagram picture_of(const Model *model, View view)
 
 Diagram whole_picture_of(const Model *model)
 {
-    return picture_of(model, (View){.depth = DEPTH_UNSET});
+    return picture_of(model, (PictureView){.depth = DEPTH_UNSET});
 }
 
 const char *titles_of(const Diagram *diagram)

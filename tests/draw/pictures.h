@@ -6,13 +6,13 @@
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
-/* A list of one name, for a View. */
+/* A list of one name, for a PictureView. */
 #define NAMED(name) ((StringList){(const char *[]){name}, 1, 1})
 
 /* Lints and draws. */
-Status try_picture(Diagram *diagram, Arena *arena, const Model *model, const View *view,
+Status try_picture(Diagram *diagram, Arena *arena, const Model *model, const PictureView *view,
                    Error *error);
-Diagram picture_of(const Model *model, View view);
+Diagram picture_of(const Model *model, PictureView view);
 Diagram whole_picture_of(const Model *model);
 
 /* The titles in order: "input Conv output". A stand-in is in parentheses. */

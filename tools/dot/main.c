@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *output;
-    View view;
+    PictureView view;
     const char *finding;
     const char *other;
 } Settings;
@@ -87,7 +87,7 @@ static Status draw(Work *work, const Settings *settings, const char *path, Error
 
 static void refuse_conflicts(Command *command, const Settings *settings)
 {
-    const View *view = &settings->view;
+    const PictureView *view = &settings->view;
     bool names_a_part = view->around.count + view->from.count + view->to.count > 0;
     if (settings->finding && (names_a_part || settings->other || view->every_node))
         command_refuse(command, "--finding chooses what to draw, and takes only --depth");

@@ -3,7 +3,7 @@
 #include "infer/engine/contents.h"
 #include "infer/engine/engine.h"
 
-static void output_view(Inference *in, size_t output, const View *view)
+static void output_view(Inference *in, size_t output, const ContentsView *view)
 {
     Contents contents;
     if (infer_viewed_contents(&contents, in, output, 0, view))
@@ -15,7 +15,7 @@ void infer_transpose(Inference *in)
     Ints order = node_ints(in->node, "perm");
     Shape data = order.count > 0 ? infer_ranked(in, 0, order.count) : infer_shape(in, 0);
     Shape shape = data;
-    View plain = view_of(infer_input(in, 0)), view = {0};
+    ContentsView plain = view_of(infer_input(in, 0)), view = {0};
     uint64_t seen = 0;
     for (size_t axis = 0; axis < data.rank; axis++) {
         size_t source = data.rank - 1 - axis;
@@ -142,7 +142,7 @@ void infer_split(Inference *in)
     ExprList parts = infer_list(in, 1, "split");
     if (parts.count > 0)
         check_parts(in, parts, size);
-    View view = view_of(infer_input(in, 0));
+    ContentsView view = view_of(infer_input(in, 0));
     bool has_view = true;
     for (size_t output = 0; output < in->node->output_count; output++) {
         int64_t length;

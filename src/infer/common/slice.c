@@ -49,7 +49,7 @@ static Span span_of(const Expr *start, const Expr *end, int64_t step, const Expr
     return (Span){first, expr_plus(expr_over(expr_plus(distance, -1), step > 0 ? step : -step), 1)};
 }
 
-static bool narrow_view(View *view, size_t axis, Span span, int64_t step)
+static bool narrow_view(ContentsView *view, size_t axis, Span span, int64_t step)
 {
     int64_t first, length;
     if (!span.length || !expr_number(&first, span.first) || !expr_number(&length, span.length) ||
@@ -62,7 +62,7 @@ static bool narrow_view(View *view, size_t axis, Span span, int64_t step)
 }
 
 /* False if the view does not describe the result. */
-static bool slice_axes(Inference *in, Shape *shape, View *view)
+static bool slice_axes(Inference *in, Shape *shape, ContentsView *view)
 {
     ExprList starts = infer_list(in, SLICE_STARTS, "starts"),
              ends = infer_list(in, SLICE_ENDS, "ends");
@@ -102,7 +102,7 @@ static bool slice_axes(Inference *in, Shape *shape, View *view)
 void infer_slice(Inference *in)
 {
     Shape shape = infer_shape(in, 0);
-    View view = view_of(infer_input(in, 0));
+    ContentsView view = view_of(infer_input(in, 0));
     bool has_view = shape.has_rank && slice_axes(in, &shape, &view);
     infer_output(in, 0, infer_element(in, 0), &shape);
     Contents contents;

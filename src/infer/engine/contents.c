@@ -182,9 +182,9 @@ void infer_pass_contents(Inference *in, size_t output, size_t input)
         infer_output_contents(in, output, &contents);
 }
 
-View view_of(const Fact *fact)
+ContentsView view_of(const Fact *fact)
 {
-    View view = {0};
+    ContentsView view = {0};
     size_t count;
     if (!is_small(&count, fact) || count == 0)
         return view;
@@ -197,7 +197,7 @@ View view_of(const Fact *fact)
 }
 
 bool infer_viewed_contents(Contents *contents, Inference *in, size_t output, size_t input,
-                           const View *view)
+                           const ContentsView *view)
 {
     Contents source;
     const Fact *result = output_fact(in, output);
@@ -223,7 +223,7 @@ bool infer_broadcast_contents(Contents *contents, Inference *in, size_t input)
     const Fact *source = infer_input(in, input), *result = output_fact(in, 0);
     if (source->rank > result->rank)
         return false;
-    View plain = view_of(source), view = {0};
+    ContentsView plain = view_of(source), view = {0};
     for (size_t axis = 0; axis < source->rank; axis++) {
         if (expr_is(source->dims[axis], 1) != ANSWER_YES)
             view.strides[result->rank - source->rank + axis] = plain.strides[axis];

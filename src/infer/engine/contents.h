@@ -25,13 +25,13 @@ void infer_pass_contents(Inference *in, size_t output, size_t input);
 typedef struct {
     int64_t first;
     int64_t strides[MAX_RANK];
-} View;
+} ContentsView;
 
 /* The plain view of a fact that has contents. */
-View view_of(const Fact *fact);
+ContentsView view_of(const Fact *fact);
 /* The elements that the view gives for the static shape of an output. */
 bool infer_viewed_contents(Contents *contents, Inference *in, size_t output, size_t input,
-                           const View *view);
+                           const ContentsView *view);
 /* The elements of an input, broadcast to output 0. */
 bool infer_broadcast_contents(Contents *contents, Inference *in, size_t input);
 

@@ -103,7 +103,7 @@ typedef struct {
     size_t strides[SIDES];
 } Label;
 
-static bool bind_labels(Label *labels, size_t side, const Tensor *tensor, const Term *term)
+static bool bind_labels(Label *labels, size_t side, const Tensor *tensor, const EinsumTerm *term)
 {
     if (!tensor || tensor->count == 0 || term->has_ellipsis || term->count != tensor->rank)
         return false;
@@ -139,7 +139,7 @@ bool evaluate_einsum(Evaluation *evaluation)
     for (size_t side = 0; side < count; side++) {
         if (side > 0 && *text++ != ',')
             return false;
-        Term term = read_term(&text);
+        EinsumTerm term = read_term(&text);
         product.operands[side] = numeric_operand(evaluation, side);
         if (!bind_labels(labels, side, product.operands[side], &term))
             return false;
@@ -147,7 +147,7 @@ bool evaluate_einsum(Evaluation *evaluation)
     if (!product.operands[0] || !product.operands[1] || strncmp(text, "->", 2) != 0)
         return false;
     text += 2;
-    Term kept = read_term(&text);
+    EinsumTerm kept = read_term(&text);
     for (size_t axis = 0; axis < kept.count; axis++)
         if (!walk_label(&product, &labels[(size_t)kept.labels[axis]]))
             return false;

@@ -18,7 +18,7 @@ static void bind_label(Bindings *bindings, Inference *in, size_t label, const Ex
     bindings->sizes[label] = size;
 }
 
-static bool bind_term(Bindings *bindings, Inference *in, size_t input, const Term *term)
+static bool bind_term(Bindings *bindings, Inference *in, size_t input, const EinsumTerm *term)
 {
     size_t named = term->count - term->has_ellipsis;
     Shape shape = infer_shape(in, input);
@@ -43,7 +43,7 @@ static bool bind_term(Bindings *bindings, Inference *in, size_t input, const Ter
     return true;
 }
 
-static Shape stated_shape(const Bindings *bindings, const Term *term)
+static Shape stated_shape(const Bindings *bindings, const EinsumTerm *term)
 {
     Shape shape = shape_scalar();
     for (size_t i = 0; i < term->count; i++) {
@@ -79,7 +79,7 @@ static Shape einsum_shape(Inference *in, const char *text)
     for (size_t input = 0; input < in->node->input_count; input++) {
         if (input > 0 && *text++ != ',')
             return (Shape){0};
-        Term term = read_term(&text);
+        EinsumTerm term = read_term(&text);
         if (!bind_term(&bindings, in, input, &term))
             return (Shape){0};
     }
@@ -88,7 +88,7 @@ static Shape einsum_shape(Inference *in, const char *text)
     if (strncmp(text, "->", 2) != 0)
         return (Shape){0};
     text += 2;
-    Term result = read_term(&text);
+    EinsumTerm result = read_term(&text);
     return *text ? (Shape){0} : stated_shape(&bindings, &result);
 }
 

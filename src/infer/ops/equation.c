@@ -5,9 +5,9 @@ static bool is_label(char letter)
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
-Term read_term(const char **text)
+EinsumTerm read_term(const char **text)
 {
-    Term term = {0};
+    EinsumTerm term = {0};
     for (; term.count < COUNT_OF(term.labels); ++*text) {
         if (is_label(**text)) {
             term.labels[term.count++] = **text;

@@ -11,9 +11,9 @@ typedef struct {
     char labels[MAX_RANK + 1];
     size_t count;
     bool has_ellipsis;
-} Term;
+} EinsumTerm;
 
 /* Stops at whatever cannot be part of a term. */
-Term read_term(const char **text);
+EinsumTerm read_term(const char **text);
 
 #endif
