@@ -102,11 +102,20 @@ static bool is_odd_pool(const Node *node)
             (node_int(node, "ceil_mode", 0) && node_int(node, "count_include_pad", 0)));
 }
 
+bool node_is_odd_resize(const Node *node)
+{
+    return node_is(node, "Resize") &&
+           (same_string(node_string(node, "mode", ""), "cubic") ||
+            same_string(node_string(node, "coordinate_transformation_mode", ""),
+                        "tf_crop_and_resize"));
+}
+
 NodeKind node_kind(const Node *node)
 {
     static const char *const kernels[] = {"Add", "Mul", "AveragePool", "GlobalAveragePool", NULL};
     Layer layer;
-    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) || is_odd_pool(node))
+    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) || is_odd_pool(node) ||
+        node_is_odd_resize(node))
         return KIND_NONE;
     if (layer_of(&layer, node))
         return KIND_LAYER;

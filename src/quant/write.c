@@ -67,7 +67,7 @@ static Tensor *channel_constant(Writer *writer, const Value *value, ElementType 
     if (source_of(&subject->statistics, value).tensor->axis == AXIS_LAST)
         return tensor_new(&writer->model->arena, type, 1, &channels);
     const Fact *fact = fact_of(subject->facts, value);
-    int64_t dims[MAX_RANK];
+    int64_t dims[MAX_RANK] = {0};
     for (size_t axis = 0; axis < fact->rank; axis++)
         dims[axis] = axis == 1 ? channels : 1;
     if (is_gate)
@@ -222,34 +222,13 @@ static void absorb(Writer *writer, const Node *node)
     value_remove(input);
 }
 
-/* ONNX Runtime itself quantizes these when it finds them between a DQ and a Q, and badly. */
-static bool needs_fence(const Recipe *recipe, const Node *node)
-{
-    if (node_choice(recipe, node)->reads_integers || !node_input(node, 0) ||
-        !recipe_writes_integer(recipe, node->inputs[0]))
-        return false;
-    const NodeNotes *notes = notes_of(recipe->subject, node);
-    if (notes->kind == KIND_LAYER)
-        return !node_is(node, "MatMul");
-    return node_is(node, "AveragePool") || (notes->is_kept && kernel_for(node_float_op(node)));
-}
-
-/* A Sum of one input does nothing, but the runtime neither removes it nor looks through it. */
-static void write_fence(Writer *writer, const Node *node)
-{
-    Node *twin = twin_node(writer, node);
-    Builder builder = builder_before(twin);
-    node_set_input(twin, 0, BUILD(&builder, "Sum", twin->inputs[0]));
-}
-
 static void write_node(Writer *writer, const Node *node)
 {
     if (is_absorbed(writer, node)) {
         absorb(writer, node);
         return;
     }
-    if (needs_fence(writer->recipe, node))
-        write_fence(writer, node);
+    write_fences(writer, node);
     write_layer(writer, node);
     if (node_is(node, "Sigmoid") && node_input(node, 0))
         write_gate(writer, node);

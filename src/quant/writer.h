@@ -30,5 +30,7 @@ static inline Value *twin_value(const Writer *writer, const Value *value)
 
 /* Gives a layer its integer weights, or a float one the factors of its input and output. */
 void write_layer(Writer *writer, const Node *node);
+/* Puts nodes that do nothing before one that ONNX Runtime would otherwise rewrite wrongly. */
+void write_fences(Writer *writer, const Node *node);
 
 #endif

@@ -125,6 +125,23 @@ START_TEST(a_resize_that_names_its_axes_still_runs)
     ck_assert_double_gt(fidelity.value, 0.96);
 }
 
+static const char *const odd_resizes[] = {
+    "const zoom float32[4] 1 1 1 3; b = Resize(a, _, zoom) mode=\"cubic\"",
+    "const to int64[4] 1 4 16 16; const region float32[8] 0 0 -0.2 0 1 1 1.2 1\n"
+    "b = Resize(a, region, _, to) coordinate_transformation_mode=\"tf_crop_and_resize\"",
+};
+
+START_TEST(a_resize_that_integers_would_break_stays_float)
+{
+    const char *name = "Resize";
+    quantized(
+        arena_printf(&test_arena, IMAGE "a = Conv(x, w); %s; y = Conv(b, v)", odd_resizes[_i / 2]),
+        (QuantOptions){.method = METHOD_MINMAX, .quantize = {&name, _i % 2, 1}});
+    ck_assert_uint_eq(result.recovered_layers, 0);
+    ck_assert_str_ne(reason_for("Resize"), "not in float");
+    ck_assert_double_gt(decibels(), 28);
+}
+
 START_TEST(the_runtime_fuses_all_but_the_head)
 {
     quantized(RESIDUAL_BLOCK, (QuantOptions){0});
@@ -354,6 +371,8 @@ TEST_CASE(models)
     tcase_add_loop_test(tcase, each_kind_of_graph_keeps_its_outputs, 0, COUNT_OF(kinds));
     tcase_add_loop_test(tcase, a_resize_that_names_its_axes_still_runs, 0,
                         COUNT_OF(partial_resizes));
+    tcase_add_loop_test(tcase, a_resize_that_integers_would_break_stays_float, 0,
+                        2 * COUNT_OF(odd_resizes));
     tcase_add_test(tcase, the_runtime_fuses_all_but_the_head);
     tcase_add_loop_test(tcase, fused_kernels_do_not_saturate, 0, 4);
     tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
