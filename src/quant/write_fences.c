@@ -1,7 +1,10 @@
 #include "analysis/quantized.h"
+#include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/writer.h"
+
+enum { PAD_AXES = 3 };
 
 /* ONNX Runtime itself quantizes these when it finds them between a DQ and a Q, and badly. */
 static bool attracts_integers(const Recipe *recipe, const Node *node)
@@ -16,12 +19,35 @@ static bool attracts_integers(const Recipe *recipe, const Node *node)
            (notes->is_kept && kernel_for(node_float_op(node)));
 }
 
+/*
+ * It moves these to channels-last after an integer Conv, as if their operands covered every axis in
+ * order. A CenterCropPad becomes such a Pad, and resize_axes.c cannot complete every Resize.
+ */
+static bool names_its_axes(const Node *node)
+{
+    if (node_is(node, "Pad"))
+        return node_input(node, PAD_AXES) != NULL;
+    return (node_is(node, "Resize") || node_is(node, "CenterCropPad")) &&
+           node_attribute(node, "axes");
+}
+
+/* No Transpose is moved through this. A Reshape alone would be removed where sizes are fixed. */
+static Value *flatten_and_restore(const Builder *builder, Value *value)
+{
+    Value *shape = BUILD(builder, "Shape", value);
+    Value *restored = BUILD(builder, "Reshape", BUILD(builder, "Flatten", value), shape);
+    node_set_int(producer_of(restored), "allowzero", 1);
+    return restored;
+}
+
 void write_fences(Writer *writer, const Node *node)
 {
     if (!node_input(node, 0))
         return;
     Node *twin = twin_node(writer, node);
     Builder builder = builder_before(twin);
+    if (names_its_axes(node) && !node->inputs[0]->initializer)
+        node_set_input(twin, 0, flatten_and_restore(&builder, twin->inputs[0]));
     /* A Sum of one input does nothing, but the runtime neither removes it nor looks through it. */
     if (attracts_integers(writer->recipe, node))
         node_set_input(twin, 0, BUILD(&builder, "Sum", twin->inputs[0]));

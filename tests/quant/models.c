@@ -100,20 +100,28 @@ START_TEST(each_kind_of_graph_keeps_its_outputs)
     ck_assert_double_gt(decibels(), 28);
 }
 
-static const char *const partial_resizes[] = {
+static const char *const named_axes[] = {
     "const zoom float32[2] 2 3; b = Resize(a, _, zoom) axes=[3,2]",
     "const zoom float32[1] 1.5; b = Resize(a, _, zoom) axes=[2] mode=\"linear\"",
     "const to int64[2] 11 9; b = Resize(a, _, _, to) axes=[2,3]",
     ("const to int64[2] 6 5; const region float32[4] 0.1 0.3 0.6 0.95\n"
      "b = Resize(a, region, _, to) axes=[2,3] "
      "coordinate_transformation_mode=\"tf_crop_and_resize\""),
+    "const to int64[2] 11 14\n"
+    "b = Resize(a, _, _, to) axes=[2,3] keep_aspect_ratio_policy=\"not_larger\"",
+    "const by int64[2] 1 2; const axes int64[1] -1; b = Pad(a, by, _, axes) mode=\"reflect\"",
+    "const by int64[4] 1 2 3 0; const axes int64[2] 2 3; const fill float32[] 0.5\n"
+    "b = Pad(a, by, fill, axes)",
+    "const by int64[8] 1 0 3 0 0 0 2 0; const axes int64[4] 3 1 2 0\n"
+    "b = Pad(a, by, _, axes) mode=\"edge\"",
+    "const to int64[2] 10 6; b = CenterCropPad(a, to) axes=[2,3]",
 };
 
-START_TEST(a_resize_that_names_its_axes_still_runs)
+START_TEST(a_node_that_names_its_axes_still_runs)
 {
     const Model *original =
         quantized(arena_printf(&test_arena, "opset 18;" IMAGE "a = Conv(x, w); %s; y = Conv(b, v)",
-                               partial_resizes[_i]),
+                               named_axes[_i]),
                   (QuantOptions){0});
     Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
     Reference *reference;
@@ -369,8 +377,7 @@ TEST_CASE(models)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, each_kind_of_graph_keeps_its_outputs, 0, COUNT_OF(kinds));
-    tcase_add_loop_test(tcase, a_resize_that_names_its_axes_still_runs, 0,
-                        COUNT_OF(partial_resizes));
+    tcase_add_loop_test(tcase, a_node_that_names_its_axes_still_runs, 0, COUNT_OF(named_axes));
     tcase_add_loop_test(tcase, a_resize_that_integers_would_break_stays_float, 0,
                         2 * COUNT_OF(odd_resizes));
     tcase_add_test(tcase, the_runtime_fuses_all_but_the_head);
