@@ -15,6 +15,8 @@ enum {
 };
 
 #define PERCENTILE_TAIL 1e-5
+/* Where no value is near 0, clipping them all into one cell would seem to lose nothing. */
+#define LARGEST_ENTROPY_TAIL 0.05
 
 /* Clipped values are a network's strongest responses, and their errors all point one way. */
 #define CLIPPING_WEIGHT 20
@@ -191,6 +193,8 @@ static double divergence(const double cells[CELLS], size_t kept, double total)
     double inside = 0, sum = 0;
     for (size_t i = 0; i < kept; i++)
         inside += cells[i];
+    if (total - inside > total * LARGEST_ENTROPY_TAIL)
+        return INFINITY;
     for (size_t level = 0; level < ENTROPY_LEVELS; level++) {
         size_t first = level * kept / ENTROPY_LEVELS, end = (level + 1) * kept / ENTROPY_LEVELS;
         double mass = 0, occupied = 0;

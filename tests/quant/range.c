@@ -76,6 +76,15 @@ START_TEST(a_thin_tail_gets_headroom_and_a_limit_none)
     ck_assert_float_eq(range_choose(&capped, METHOD_MSE, &options).greatest, 1.2F);
 }
 
+START_TEST(values_far_from_zero_are_kept)
+{
+    QuantOptions options = settled((QuantOptions){0});
+    Distribution high = few_values(0.1F, (Curve){0});
+    Distribution floored = few_values(1, (Curve){.kind = CURVE_CLIP, .low = 0.6F, .high = 1});
+    ck_assert_float_gt(range_choose(&high, (Method)_i, &options).greatest, 0.95F);
+    ck_assert_float_gt(range_choose(&floored, (Method)_i, &options).greatest, 0.95F);
+}
+
 START_TEST(scales_suit_their_type)
 {
     static const struct {
@@ -112,6 +121,7 @@ TEST_CASE(range)
     tcase_add_loop_test(tcase, only_minmax_follows_an_outlier, METHOD_MSE, METHOD_ENTROPY + 1);
     tcase_add_test(tcase, what_a_silu_flattens_is_clipped);
     tcase_add_test(tcase, a_thin_tail_gets_headroom_and_a_limit_none);
+    tcase_add_loop_test(tcase, values_far_from_zero_are_kept, METHOD_MSE, METHOD_ENTROPY + 1);
     tcase_add_test(tcase, scales_suit_their_type);
     tcase_add_test(tcase, a_target_may_ask_for_a_least_range);
 }
