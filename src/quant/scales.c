@@ -1,4 +1,6 @@
 /* Which values share a scale, and what each scale is. */
+#include "analysis/operands.h"
+#include "ir/attribute.h"
 #include "ir/query.h"
 #include "quant/recipe.h"
 #include "quant/sets.h"
@@ -88,6 +90,20 @@ static void cover(Extremes *extremes, float value)
     *extremes = (Extremes){MIN(extremes->least, value), MAX(extremes->greatest, value)};
 }
 
+/*
+ * ONNX Runtime's integer Softmax overflows unless its range reaches about twice the mean share. A
+ * free length is taken to be short.
+ */
+static float least_softmax_reach(const Subject *subject, const Node *softmax)
+{
+    const Fact *fact = fact_of(subject->facts, softmax->inputs[0]);
+    size_t axis;
+    int64_t length;
+    bool is_fixed = fact_axis(&axis, fact, node_int(softmax, "axis", -1)) &&
+                    expr_number(&length, fact->dims[axis]);
+    return is_fixed && length > 2 ? 2 / (float)length : 1;
+}
+
 static void join_group(Chooser *chooser, const Value *value)
 {
     const Subject *subject = chooser->recipe->subject;
@@ -100,6 +116,8 @@ static void join_group(Chooser *chooser, const Value *value)
     } else {
         add_value(chooser, &group->distribution, value);
     }
+    if (node_is(value->producer, "Softmax") && recipe_writes_integer(chooser->recipe, value))
+        cover(&group->fixed, least_softmax_reach(subject, value->producer));
     /* The rare high logits of a last layer are the answers. */
     group->is_whole |= value->producer && float_plan_is_last_layer(subject->plan, value->producer);
 }

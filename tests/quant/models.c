@@ -309,6 +309,15 @@ START_TEST(the_plan_can_be_overruled)
     ck_assert_double_gt(decibels(), 28);
 }
 
+START_TEST(a_forced_softmax_of_nearly_equal_shares_does_not_overflow)
+{
+    const char *name = "Softmax";
+    quantized(ROWS "const small float32[8,8] ~0.03; a = MatMul(x, small); y = Softmax(a)",
+              (QuantOptions){.quantize = {&name, 1, 1}});
+    ck_assert_uint_eq(kernel_count("QLinearSoftmax"), 1);
+    ck_assert_double_gt(decibels(), 28);
+}
+
 START_TEST(an_embedding_table_becomes_integers)
 {
     quantized("input words int64[16]; const table float32[1024,16] ~1; const w float32[16,8] ~0.3\n"
@@ -392,6 +401,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
     tcase_add_test(tcase, pointwise_layers_join_the_stem_together);
     tcase_add_test(tcase, the_plan_can_be_overruled);
+    tcase_add_test(tcase, a_forced_softmax_of_nearly_equal_shares_does_not_overflow);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
     tcase_add_loop_test(tcase, each_target_gets_its_placement, 0, COUNT_OF(placements));
     tcase_add_test(tcase, tensorrt_quantizes_the_skip_and_shares_across_a_concat);
