@@ -20,6 +20,25 @@ static bool attracts_integers(const Recipe *recipe, const Node *node)
 }
 
 /*
+ * Between an integer Conv and a Q, it removes a Clip that holds the Q's whole range. One that
+ * misses by less than a step is fused in two ways at once, and the model does not load.
+ */
+static bool is_almost_idle_clip(const Recipe *recipe, const Node *node)
+{
+    const Node *layer = node->inputs[0]->producer;
+    Activation clip = activation_making(node_output(node, 0));
+    if (clip.curve.kind != CURVE_CLIP || !node_is(layer, "Conv") ||
+        !node_choice(recipe, layer)->reads_integers ||
+        node_choice(recipe, layer)->writes_integers ||
+        !value_choice(recipe, clip.output)->is_quantized)
+        return false;
+    Scale scale = value_choice(recipe, clip.output)->scale;
+    Extremes range = scale_range(scale, recipe->options->activation);
+    float excess = MAX(clip.curve.low - range.least, range.greatest - clip.curve.high);
+    return excess > 0 && excess < scale.step;
+}
+
+/*
  * It moves these to channels-last after an integer Conv, as if their operands covered every axis in
  * order. A CenterCropPad becomes such a Pad, and resize_axes.c cannot complete every Resize.
  */
@@ -49,6 +68,6 @@ void write_fences(Writer *writer, const Node *node)
     if (names_its_axes(node) && !node->inputs[0]->initializer)
         node_set_input(twin, 0, flatten_and_restore(&builder, twin->inputs[0]));
     /* A Sum of one input does nothing, but the runtime neither removes it nor looks through it. */
-    if (attracts_integers(writer->recipe, node))
+    if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node))
         node_set_input(twin, 0, BUILD(&builder, "Sum", twin->inputs[0]));
 }

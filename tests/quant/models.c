@@ -352,6 +352,18 @@ START_TEST(each_target_gets_its_placement)
     ck_assert_double_gt(decibels(), 26);
 }
 
+START_TEST(a_clip_that_nearly_matches_its_range_still_loads)
+{
+    static const char *const limits[] = {"-0.3", "-0.2", "-0.11", "-0.07"};
+    quantized(arena_printf(&test_arena,
+                           IMAGE "const low float32[] %s; const high float32[] 0.3\n"
+                                 "a = Conv(x, w); r = Clip(a, low, high); y = Conv(r, v)",
+                           limits[_i]),
+              for_target("openvino"));
+    ck_assert_uint_eq(result.integer_layers, 2);
+    ck_assert_double_gt(decibels(), 28);
+}
+
 START_TEST(tensorrt_quantizes_the_skip_and_shares_across_a_concat)
 {
     quantized(RESIDUAL_BLOCK, for_target("tensorrt"));
@@ -404,6 +416,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, a_forced_softmax_of_nearly_equal_shares_does_not_overflow);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
     tcase_add_loop_test(tcase, each_target_gets_its_placement, 0, COUNT_OF(placements));
+    tcase_add_loop_test(tcase, a_clip_that_nearly_matches_its_range_still_loads, 0, 4);
     tcase_add_test(tcase, tensorrt_quantizes_the_skip_and_shares_across_a_concat);
     tcase_add_loop_test(tcase, each_form_keeps_the_outputs, 0, COUNT_OF(forms));
 }
