@@ -22,6 +22,11 @@ static inline bool same_string(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/operands.h"
 #include "compare/growth.h"
 #include "compare/layout.h"
 #include "compare/probe.h"
@@ -85,6 +86,13 @@ static const Value *root_of(const Survey *survey, const Node *node, ValueList re
     return root;
 }
 
+static bool factors_fit(const ChannelFactors *factors, const Fact *fact)
+{
+    size_t axis;
+    return !factors || (fact_axis(&axis, fact, factors->axis) &&
+                        expr_is(fact->dims[axis], (int64_t)factors->count) != ANSWER_NO);
+}
+
 static void probe_node(Survey *survey, LayerComparison *result, const Node *node)
 {
     ValueList reads = reads_of(survey, node);
@@ -101,7 +109,7 @@ static void probe_node(Survey *survey, LayerComparison *result, const Node *node
         const Twin *twin = &survey->twins[value->id];
         if (!element_is_float(fact->element) && fact->element != ELEMENT_UNDEFINED)
             continue;
-        if (!twin->value)
+        if (!twin->value || !factors_fit(twin->factors, fact))
             result->unmatched++;
         else if (!survey->is_exposed[twin->value->id])
             add_probe(survey, value, twin);

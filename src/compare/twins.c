@@ -12,8 +12,10 @@ enum { MOST_STEPS = 64, MOST_READERS = 64 };
 typedef struct {
     Arena *arena;
     Table values, nodes; /* the candidate's, by name */
+    Table factors;       /* likewise */
     Value **matches;     /* by the reference's ids */
-    bool *is_taken;      /* by the candidate's */
+    const ChannelFactors **match_factors;
+    bool *is_taken; /* by the candidate's */
 } Matcher;
 
 static void index_candidate(Matcher *matcher, const Graph *graph)
@@ -40,14 +42,24 @@ static void take(Matcher *matcher, const Value *value, Value *twin)
     matcher->is_taken[value_before_rounding(twin)->id] = true;
 }
 
+static Value *find_named(Matcher *matcher, const char *name)
+{
+    Value *value = table_get(&matcher->values, name);
+    return value ? value
+                 : table_get(&matcher->values, arena_printf(matcher->arena, "%s_quantized", name));
+}
+
 static void match_by_name(Matcher *matcher, const Value *value)
 {
     if (!value)
         return;
-    Value *twin = table_get(&matcher->values, value->name);
-    if (!twin)
-        twin =
-            table_get(&matcher->values, arena_printf(matcher->arena, "%s_quantized", value->name));
+    Value *twin = find_named(matcher, value->name);
+    const char *scaled = arena_printf(matcher->arena, "%s" SCALED_ENDING, value->name);
+    const ChannelFactors *factors = table_get(&matcher->factors, scaled);
+    if (!twin && factors) {
+        twin = find_named(matcher, scaled);
+        matcher->match_factors[value->id] = twin ? factors : NULL;
+    }
     take(matcher, value, twin);
 }
 
@@ -146,8 +158,7 @@ static const Node *quantizer_of(const Value *value)
     return NULL;
 }
 
-/* Looking between a layer and the activation that its kernel absorbs would stop them from fusing.
- */
+/* Looking between a layer and the activation that its kernel absorbs would stop the fusion. */
 static bool is_inside_kernel(const Value *value)
 {
     const Node *user = value_only_user(value);
@@ -155,12 +166,13 @@ static bool is_inside_kernel(const Value *value)
            node_output(user, 0) && rounding_of(user->outputs[0]);
 }
 
-static Twin make_twin(Value *value)
+static Twin make_twin(Value *value, const ChannelFactors *factors)
 {
     if (!value || is_inside_kernel(value))
         return (Twin){0};
     const Node *rounding = rounding_of(value);
-    return rounding ? (Twin){rounding->outputs[0], rounding} : (Twin){value, quantizer_of(value)};
+    return rounding ? (Twin){rounding->outputs[0], rounding, factors}
+                    : (Twin){value, quantizer_of(value), factors};
 }
 
 static void match_inputs(Matcher *matcher, const PortList *ours, const PortList *theirs)
@@ -174,10 +186,13 @@ static void match_inputs(Matcher *matcher, const PortList *ours, const PortList 
 
 const Twin *twins_find(Arena *arena, const Model *reference, const Model *candidate)
 {
-    Matcher matcher = {arena, .matches = ARENA_ARRAY(arena, Value *, reference->values.count),
+    Matcher matcher = {arena, .factors = factors_read(arena, candidate),
+                       .matches = ARENA_ARRAY(arena, Value *, reference->values.count),
+                       .match_factors =
+                           ARENA_ARRAY(arena, const ChannelFactors *, reference->values.count),
                        .is_taken = ARENA_ARRAY(arena, bool, candidate->values.count)};
     Twin *twins = ARENA_ARRAY(arena, Twin, reference->values.count);
-    if (!matcher.matches || !matcher.is_taken || !twins)
+    if (!matcher.matches || !matcher.match_factors || !matcher.is_taken || !twins)
         return NULL;
     index_candidate(&matcher, candidate->graph);
     match_inputs(&matcher, &reference->graph->inputs, &candidate->graph->inputs);
@@ -188,7 +203,7 @@ const Twin *twins_find(Arena *arena, const Model *reference, const Model *candid
     for (size_t i = 0; i < nodes.count; i++)
         match_by_place(&matcher, nodes.items[i]);
     for (size_t id = 0; id < reference->values.count; id++)
-        twins[id] = make_twin(matcher.matches[id]);
+        twins[id] = make_twin(matcher.matches[id], matcher.match_factors[id]);
     return arena->failed ? NULL : twins;
 }
 
@@ -197,7 +212,7 @@ static Value *in_clone(const Model *clone, const Value *value)
     return value ? clone->values.items[value->id] : NULL;
 }
 
-Value *twin_expose(Model *clone, const Twin *twin)
+static Value *dequantize(Model *clone, const Twin *twin)
 {
     Value *value = in_clone(clone, twin->value);
     if (!twin->quantizer)
@@ -215,4 +230,19 @@ Value *twin_expose(Model *clone, const Twin *twin)
         if (node_attribute(twin->quantizer, shared[i]))
             node_set_int(producer_of(real), shared[i], node_int(twin->quantizer, shared[i], 0));
     return real;
+}
+
+Value *twin_expose(Model *clone, const Twin *twin)
+{
+    Value *real = dequantize(clone, twin);
+    const ChannelFactors *factors = twin->factors;
+    if (!factors)
+        return real;
+    int64_t dims[MAX_RANK] = {(int64_t)factors->count};
+    size_t rank = (size_t)-factors->axis;
+    for (size_t axis = 1; axis < rank; axis++)
+        dims[axis] = 1;
+    Builder builder = {clone->graph, NULL, "exposed"};
+    const Tensor *divisors = tensor_view(&clone->arena, ELEMENT_FLOAT, rank, dims, factors->values);
+    return BUILD(&builder, "Div", real, build_constant(&builder, "factors", divisors));
 }

@@ -3,10 +3,12 @@
 #define COMPARE_TWINS_H
 
 #include "analysis/quantized.h"
+#include "compare/factors.h"
 
 typedef struct {
     Value *value;          /* of the candidate's main graph; NULL when there is no twin */
     const Node *quantizer; /* the Q or the kernel whose encoding it has, if it holds integers */
+    const ChannelFactors *factors; /* by which it is larger, or NULL */
 } Twin;
 
 /*
@@ -15,7 +17,7 @@ typedef struct {
  */
 const Twin *twins_find(Arena *arena, const Model *reference, const Model *candidate);
 
-/* In a clone of the candidate: a value that holds the twin's real numbers. */
+/* In a clone of the candidate: a value that holds the twin's real numbers, without any factors. */
 Value *twin_expose(Model *clone, const Twin *twin);
 
 #endif

@@ -187,7 +187,7 @@ static const char *locate_entry(Arena *arena, const char *folder, const char *ro
     }
     const char *found = path_locate(arena, folder, entry);
     /* Roboflow writes "../train/images" for a folder beside the file. */
-    if (!found && strncmp(entry, "../", strlen("../")) == 0)
+    if (!found && starts_with(entry, "../"))
         found = path_locate(arena, folder, entry + strlen("../"));
     return found;
 }

@@ -82,7 +82,7 @@ static bool find_scope(Referent *referent, const Model *model, const char *name)
 static const char *unquote(Arena *arena, const char *name)
 {
     static const char label[] = "Name:";
-    if (strncmp(name, label, strlen(label)) == 0)
+    if (starts_with(name, label))
         name += strlen(label);
     name += strspn(name, " '\"(");
     size_t length = strlen(name);

@@ -3,11 +3,6 @@
 #include "draw/draw.h"
 #include "draw/render.h"
 
-static bool begins_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *past(const char *text, const char *end)
 {
     const char *found = strstr(text, end);
@@ -24,11 +19,11 @@ static void embed_svg(Page *page, const char *file)
     const char *at = strstr(file, "<svg");
     page->diagrams++;
     while (at && *at) {
-        if (begins_with(at, "<title>")) {
+        if (starts_with(at, "<title>")) {
             at = past(at, "</title>");
-        } else if (begins_with(at, "<!--")) {
+        } else if (starts_with(at, "<!--")) {
             at = past(at, "-->");
-        } else if (begins_with(at, id)) {
+        } else if (starts_with(at, id)) {
             text_printf(&page->body, "%sd%zu-", id, page->diagrams);
             at += strlen(id);
         } else {

@@ -167,16 +167,27 @@ static void round_for_integer_readers(Writer *writer, const Builder *builder, co
             node_set_input(twin_node(writer, use->node), use->index, rounded);
 }
 
+static ChannelFactors factors_of(const Recipe *recipe, const Value *value)
+{
+    const Subject *subject = recipe->subject;
+    const ValueChoice *choice = value_choice(recipe, value);
+    bool is_last = source_of(&subject->statistics, value).tensor->axis == AXIS_LAST;
+    int64_t axis = is_last ? -1 : 1 - (int64_t)fact_of(subject->facts, value)->rank;
+    return (ChannelFactors){axis, choice->channels, choice->factors};
+}
+
 /* Tools pair tensors and nodes by name, and these no longer hold what their names stood for. */
 static void mark_if_scaled(Writer *writer, const Value *value)
 {
     if (!recipe_own_factors(writer->recipe, value))
         return;
     Model *model = writer->model;
-    value_rename(twin_value(writer, value), fresh_value_name(model, "%s_scaled", value->name));
+    Value *twin = twin_value(writer, value);
+    value_rename(twin, fresh_value_name(model, "%s" SCALED_ENDING, value->name));
+    factors_add(&writer->factors, twin->name, factors_of(writer->recipe, value));
     if (same_string(twin_node(writer, value->producer)->name, value->producer->name))
         node_rename(twin_node(writer, value->producer),
-                    fresh_node_name(model, "%s_scaled", value->producer->name));
+                    fresh_node_name(model, "%s" SCALED_ENDING, value->producer->name));
 }
 
 static void write_value(Writer *writer, const Value *value, Node *before)
@@ -186,7 +197,7 @@ static void write_value(Writer *writer, const Value *value, Node *before)
     mark_if_scaled(writer, value);
     Builder builder = {writer->model->graph, before, twin_value(writer, value)->name};
     if (value_choice(writer->recipe, value)->is_smoothed)
-        builder.stem = arena_printf(&writer->model->arena, "%s_scaled", value->name);
+        builder.stem = arena_printf(&writer->model->arena, "%s" SCALED_ENDING, value->name);
     if (recipe_writes_integer(writer->recipe, value))
         round_for_all(writer, &builder, value);
     else if (value_choice(writer->recipe, value)->is_quantized)
@@ -253,6 +264,7 @@ void recipe_write_qdq(Model *clone, const Recipe *recipe)
             write_value(&writer, value, first);
     for (const Node *node = graph->first; node && !clone->arena.failed; node = node_next(node))
         write_node(&writer, node);
+    factors_store(clone, &writer.factors);
     memory_free(writer.shared);
 
     FOR_EACH_INITIALIZER(value, clone->graph)

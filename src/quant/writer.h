@@ -2,6 +2,7 @@
 #ifndef QUANT_WRITER_H
 #define QUANT_WRITER_H
 
+#include "compare/factors.h"
 #include "ir/build.h"
 #include "quant/recipe.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Model *model;
     ScaleInputs *shared; /* by the id of a scale's leader */
     ScaleInputs gate_constant, gate_input;
+    FactorRecord factors;
 } Writer;
 
 /* The recipe speaks of the subject's nodes and values; these are the ones to edit. */

@@ -394,6 +394,39 @@ START_TEST(an_error_that_an_activation_flattens_is_no_jump)
 }
 END_TEST
 
+/* The first two are the format that stored models have. */
+static const struct {
+    const char *record;
+    bool is_understood;
+} factor_records[] = {
+    {"factors -2 1 2.5 40\ntensor a_scaled\n", true},
+    {"factors -1 2\ntensor other\nnewer line\nfactors -2 1 2.5 4e1\ntensor a_scaled", true},
+    {"", false},
+    {"tensor a_scaled\n", false},
+    {"factors -1 1 2.5 40\ntensor a_scaled\n", false},
+    {"factors -4 1 2.5 40\ntensor a_scaled\n", false},
+    {"factors -99 1 2.5 40\ntensor a_scaled\n", false},
+    {"factors 1 1 2.5 40\ntensor a_scaled\n", false},
+    {"factors -2 1 0 40\ntensor a_scaled\n", false},
+    {"factors -2 1 2.5 forty\ntensor a_scaled\n", false},
+};
+
+START_TEST(a_scaled_tensor_is_compared_without_its_factors)
+{
+    Model *model = sketch(X "a = Neg(x); y = Abs(a); output y");
+    Model *scaled = sketch(X "const f float32[3,1] -1 -2.5 -40; a_scaled = Mul(x, f)\n"
+                             "n = Div(a_scaled, f); y = Abs(n); output y");
+    model_set_metadata(scaled, "onnx_preflight.factors", factor_records[_i].record);
+    Bench bench = noise_bench(model, 2);
+    LayerComparison result;
+    assert_ok(layers_compare(&result, &test_arena, &bench, model, scaled, &test_error));
+    ck_assert_uint_eq(result.unmatched, !factor_records[_i].is_understood);
+    ck_assert_str_eq(result.layers.items[0].tensor, factor_records[_i].is_understood ? "a" : "y");
+    ck_assert_double_gt(deviation_decibels(&result.layers.items[0].deviation), 100);
+    close_bench(&bench);
+}
+END_TEST
+
 typedef struct {
     Bench bench;
     Model *reference, *candidate;
@@ -454,5 +487,7 @@ TEST_CASE(fidelity)
                         COUNT_OF(quantized_chains));
     tcase_add_loop_test(tcase, an_error_that_an_activation_flattens_is_no_jump, 0,
                         COUNT_OF(clipped_tails));
+    tcase_add_loop_test(tcase, a_scaled_tensor_is_compared_without_its_factors, 0,
+                        COUNT_OF(factor_records));
     tcase_add_test(tcase, running_out_of_memory_is_survived);
 }

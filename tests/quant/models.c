@@ -1,5 +1,6 @@
 /* Whole models, calibrated on noise and run on ONNX Runtime. */
 #include "analysis/quantized.h"
+#include "compare/layers.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 #include "tests/quant/run.h"
@@ -211,6 +212,17 @@ START_TEST(uneven_channels_are_equalized)
     ck_assert_double_gt(decibels(), MAX(without + 6, 28));
 }
 
+START_TEST(equalized_tensors_can_still_be_compared)
+{
+    const Model *original = quantized(uneven_models[_i], (QuantOptions){0});
+    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    LayerComparison comparison;
+    assert_ok(
+        layers_compare(&comparison, &test_arena, &bench, original, result.model, &test_error));
+    ck_assert_uint_eq(comparison.unmatched, 0);
+    ck_assert_double_gt(comparison.worst->passed_on, 25);
+}
+
 START_TEST(channels_that_a_float_node_reads_keep_their_size)
 {
     quantized(UNEVEN "r = Relu(a); b = Conv(r, v); t = Tanh(r); y = Add(b, t)", (QuantOptions){0});
@@ -404,6 +416,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, the_runtime_fuses_all_but_the_head);
     tcase_add_loop_test(tcase, fused_kernels_do_not_saturate, 0, 4);
     tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
+    tcase_add_loop_test(tcase, equalized_tensors_can_still_be_compared, 0, COUNT_OF(uneven_models));
     tcase_add_test(tcase, channels_that_a_float_node_reads_keep_their_size);
     tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
     tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
