@@ -3,6 +3,7 @@
 #include "analysis/extremes.h"
 #include "analysis/layers.h"
 #include "analysis/quantized.h"
+#include "analysis/resampling.h"
 #include "analysis/shape_operands.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -32,7 +33,7 @@ static const struct {
     [FLOAT_NORM] = {"norm", "is or feeds a normalization"},
     [FLOAT_DIVISOR] = {"divisor", "computes or uses a divisor"},
     [FLOAT_SOFTMAX] = {"softmax", "gives probabilities finer than an 8-bit step"},
-    [FLOAT_INTERPOLATES] = {"interpolates", "interpolates"},
+    [FLOAT_INTERPOLATES] = {"interpolates", "interpolates or fills"},
     [FLOAT_UNKNOWN_OPERATOR] = {"unknown-operator", "is an unknown operator"},
     [FLOAT_NO_ACTIVATION] = {"no-activation", "works on constants, sizes or integers"},
 };
@@ -257,17 +258,11 @@ static void mark_decode(FloatPlan *plan, const Node *node)
     keep_float(plan, node, FLOAT_DECODE, output ? plan->layers.streams[output->id].layer : NULL);
 }
 
-static bool interpolates(const Node *node)
-{
-    return (node_is(node, "Resize") || node_is(node, "Upsample")) &&
-           !same_string(node_string(node, "mode", "nearest"), "nearest");
-}
-
 static void mark_operator(FloatPlan *plan, const Node *node)
 {
     if (is_op(node, "Softmax") || node_is(node, "LogSoftmax"))
         keep_float(plan, node, FLOAT_SOFTMAX, node);
-    else if (interpolates(node))
+    else if (node_resamples(node))
         keep_float(plan, node, FLOAT_INTERPOLATES, node);
     else if (!op_find(node) && !kernel_of(node))
         keep_float(plan, node, FLOAT_UNKNOWN_OPERATOR, node);

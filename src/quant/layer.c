@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/quantized.h"
+#include "analysis/resampling.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -105,9 +106,7 @@ static bool is_odd_pool(const Node *node)
 bool node_is_odd_resize(const Node *node)
 {
     return node_is(node, "Resize") &&
-           (same_string(node_string(node, "mode", ""), "cubic") ||
-            same_string(node_string(node, "coordinate_transformation_mode", ""),
-                        "tf_crop_and_resize"));
+           (same_string(node_string(node, "mode", ""), "cubic") || resize_crops(node));
 }
 
 NodeKind node_kind(const Node *node)

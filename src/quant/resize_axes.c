@@ -3,6 +3,7 @@
  * operands to cover every axis. With the `axes` attribute, the model then fails to load or to run.
  */
 #include "analysis/operands.h"
+#include "analysis/resampling.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
@@ -70,8 +71,7 @@ static bool cover_all_axes(PassContext *context, const Facts *facts, Node *node)
         return false;
     bool has_sizes = is_given(facts, node_input(node, SIZES));
     ElementType region = fact_of(facts, node_input(node, REGION))->element;
-    bool crops =
-        same_string(node_string(node, "coordinate_transformation_mode", ""), "tf_crop_and_resize");
+    bool crops = resize_crops(node);
     /* A kept aspect ratio would spread to the other axes. */
     bool stretches =
         same_string(node_string(node, "keep_aspect_ratio_policy", "stretch"), "stretch");

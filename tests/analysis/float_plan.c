@@ -52,6 +52,10 @@ static const struct {
     {IMAGE "const f float32[4] 1 1 2 2; u = Resize(x, _, f) mode=\"linear\"; y = Conv(u, w)\n"
            "output y",
      "u:interpolates"},
+    {IMAGE "const f float32[4] 1 1 2 2; const r float32[8] 0 0 -1 0 1 1 2 1\n"
+           "u = Resize(x, r, f) coordinate_transformation_mode=\"tf_crop_and_resize\"\n"
+           "y = Conv(u, w); output y",
+     "u:interpolates"},
     {TOKENS "a = MatMul(x, w); i = NonZero(a); t = Transpose(i); c = Cast(t) to=float32\n"
             "const v float32[2,8] ~1; y = MatMul(c, v); output y",
      "i:data-dependent t:data-dependent c:data-dependent y:data-dependent"},

@@ -1,5 +1,6 @@
 #include "analysis/fusion.h"
 #include "analysis/quantized.h"
+#include "analysis/resampling.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
@@ -46,14 +47,6 @@ static void absorb_quantizer(Node *node, size_t index, Node *quantize)
 
 /* Nodes that only move data */
 
-/* A Resize does, when it interpolates or fills. */
-static bool makes_no_values(const Node *node)
-{
-    return same_string(node_string(node, "mode", "nearest"), "nearest") &&
-           !same_string(node_string(node, "coordinate_transformation_mode", ""),
-                        "tf_crop_and_resize");
-}
-
 static bool can_move_integers(const Node *node)
 {
     static const char *const operators[] = {"Concat",  "Expand", "Flatten",   "Gather",
@@ -63,7 +56,7 @@ static bool can_move_integers(const Node *node)
         return node_opset(node) >= OPSET_OF_INTEGER_MAX_POOL && !node_output(node, 1);
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (node_is(node, operators[i]))
-            return makes_no_values(node);
+            return !node_resamples(node);
     return false;
 }
 
