@@ -140,6 +140,15 @@ START_TEST(stamps_are_the_lowest_that_suffice)
     }
 }
 
+START_TEST(a_model_from_before_imports_gets_the_first_opset)
+{
+    Model *model = sketch("ir 2; input x float32[2]; y = Neg(x); output y");
+    model->opsets.count = 0;
+    assert_ok(prune_plainly(model, NULL));
+    ck_assert_int_eq(model->ir_version, 4);
+    ck_assert_int_eq(model_opset(model, ""), 1);
+}
+
 START_TEST(a_newer_field_holds_the_stamp_up)
 {
     /* Empty fields of the model: 26, which came with version 11, and 27, which is not known. */
@@ -286,6 +295,7 @@ TEST_CASE(repairs)
     tcase_add_test(tcase, false_declarations_are_corrected);
     tcase_add_test(tcase, a_contributed_operator_gets_a_type);
     tcase_add_test(tcase, stamps_are_the_lowest_that_suffice);
+    tcase_add_test(tcase, a_model_from_before_imports_gets_the_first_opset);
     tcase_add_loop_test(tcase, a_newer_field_holds_the_stamp_up, 0, 2);
     tcase_add_test(tcase, overridable_weights_are_frozen);
     tcase_add_test(tcase, equal_imports_merge_and_others_are_refused);

@@ -9,6 +9,9 @@ void ir_version_set(PassContext *context, int64_t version)
     Model *model = context->model;
     pass_report(context, "stamped the model with IR version %" PRId64 ", not %" PRId64, version,
                 model->ir_version);
+    /* Before there were imports, every model was of the first opset. */
+    if (model->ir_version < IR_WITH_OPSETS && model->opsets.count == 0)
+        model_set_opset(model, "", 1);
     model->ir_version = version;
     model->edits++;
 }
