@@ -3,7 +3,7 @@
 #define COMPARE_DIFF_H
 
 #include "compare/fidelity.h"
-#include "compare/layers.h"
+#include "compare/layers/layers.h"
 #include "compare/precision.h"
 
 typedef struct {

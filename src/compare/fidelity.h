@@ -8,8 +8,8 @@
 #define COMPARE_FIDELITY_H
 
 #include "compare/bench.h"
-#include "compare/detection.h"
 #include "compare/deviation.h"
+#include "outputs/detection.h"
 
 typedef enum {
     FIDELITY_TENSORS,    /* one minus the relative error of the worst part of any output */

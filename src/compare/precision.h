@@ -2,7 +2,7 @@
 #ifndef COMPARE_PRECISION_H
 #define COMPARE_PRECISION_H
 
-#include "compare/detection.h"
+#include "outputs/detection.h"
 
 typedef struct {
     double map50, map50_95;

@@ -2,10 +2,10 @@
 #ifndef COMPARE_READING_H
 #define COMPARE_READING_H
 
-#include "compare/detection.h"
 #include "compare/deviation.h"
-#include "compare/layout.h"
 #include "data/dataset.h"
+#include "outputs/detection.h"
+#include "outputs/layout.h"
 
 /* One output. A row is one place on all axes but that of the fields. */
 typedef struct {

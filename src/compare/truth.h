@@ -2,9 +2,9 @@
 #ifndef COMPARE_TRUTH_H
 #define COMPARE_TRUTH_H
 
-#include "compare/detection.h"
-#include "compare/head.h"
 #include "data/dataset.h"
+#include "outputs/detection.h"
+#include "outputs/head.h"
 
 /* In the pixels of the model's input. */
 Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task,

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/extremes.h"
+#include "analysis/values/extremes.h"
 #include "base/printable.h"
 #include "compare/deviation.h"
-#include "compare/layout.h"
+#include "outputs/layout.h"
 
 /* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
 static const double least_part_size = 1;

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "data/contents.h"
-#include "data/paths.h"
+#include "data/listing/paths.h"
 
 size_t dataset_count(const Dataset *dataset)
 {

@@ -2,8 +2,8 @@
 #ifndef DATA_DATASET_H
 #define DATA_DATASET_H
 
-#include "data/image.h"
-#include "data/labels.h"
+#include "data/image/image.h"
+#include "data/listing/labels.h"
 #include "data/options.h"
 #include "runtime/runtime.h"
 

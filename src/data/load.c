@@ -1,6 +1,6 @@
 /* Loading one sample. */
+#include "data/array/noise.h"
 #include "data/contents.h"
-#include "data/noise.h"
 
 typedef struct {
     Sample *sample;

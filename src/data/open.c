@@ -5,10 +5,10 @@
 
 #include "base/memory.h"
 #include "base/printable.h"
+#include "data/array/noise.h"
 #include "data/contents.h"
-#include "data/data_yaml.h"
-#include "data/noise.h"
-#include "data/paths.h"
+#include "data/listing/data_yaml.h"
+#include "data/listing/paths.h"
 
 enum { USUAL_NOISE_SAMPLES = 8 };
 

@@ -1,6 +1,6 @@
 #include "data/source.h"
 
-#include "data/paths.h"
+#include "data/listing/paths.h"
 
 static DataSource *source_for(DataSourceList *sources, Arena *arena, const Input *named)
 {

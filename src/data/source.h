@@ -2,8 +2,8 @@
 #ifndef DATA_SOURCE_H
 #define DATA_SOURCE_H
 
-#include "data/array_feed.h"
-#include "data/preprocess.h"
+#include "data/array/array_feed.h"
+#include "data/image/preprocess.h"
 
 /* An image, or one sample's arrays. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "draw/annotate.h"
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "base/printable.h"
 #include "ir/query.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "draw/blocks.h"
 #include "draw/wrap.h"
 

@@ -2,7 +2,7 @@
 #ifndef DRAW_DESCRIBE_H
 #define DRAW_DESCRIBE_H
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "draw/diagram.h"
 #include "infer/facts.h"
 

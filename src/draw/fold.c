@@ -1,6 +1,6 @@
 #include "draw/fold.h"
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "ir/query.h"
 
 Status folding_open(Folding *folding, Arena *arena, const Model *model, Error *error)

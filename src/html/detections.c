@@ -1,7 +1,7 @@
 #include <math.h>
 #include <nettle/base64.h>
 
-#include "data/paths.h"
+#include "data/listing/paths.h"
 #include "html/measures.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Making findings, and the words in which they name things. */
-#include "analysis/emptiness.h"
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
+#include "analysis/values/emptiness.h"
 #include "base/printable.h"
 #include "infer/notes.h"
 #include "lint/rule.h"

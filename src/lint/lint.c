@@ -1,4 +1,4 @@
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shield_mark.h"
 #include "lint/commands.h"
 #include "lint/rule.h"
 

@@ -7,9 +7,9 @@
 #ifndef LINT_RULE_H
 #define LINT_RULE_H
 
-#include "analysis/liveness.h"
-#include "analysis/ranges.h"
-#include "analysis/weights.h"
+#include "analysis/flow/liveness.h"
+#include "analysis/values/ranges.h"
+#include "analysis/weights/weights.h"
 #include "ir/query.h"
 #include "lint/rules.h"
 

@@ -1,6 +1,6 @@
 #include "passes/pass.h"
 
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shield_mark.h"
 #include "base/printable.h"
 #include "infer/notes.h"
 #include "passes/rewrite.h"

@@ -2,16 +2,16 @@
 #include <inttypes.h>
 
 #include "analysis/ir_version.h"
-#include "analysis/opsets.h"
 #include "base/suggest.h"
 #include "infer/signature.h"
+#include "ir/opsets.h"
 #include "ir/query.h"
 #include "passes/convert_opset.h"
+#include "passes/handover/rescue.h"
+#include "passes/handover/shield.h"
 #include "passes/inline_functions.h"
 #include "passes/preconditions.h"
 #include "passes/repair/repairs.h"
-#include "passes/rescue.h"
-#include "passes/shield.h"
 #include "passes/simplify/simplifications.h"
 
 /* A round undoes chains of any length, so real models settle in two to four. */

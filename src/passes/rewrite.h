@@ -2,7 +2,7 @@
 #ifndef PASSES_REWRITE_H
 #define PASSES_REWRITE_H
 
-#include "analysis/operands.h"
+#include "infer/operands.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"

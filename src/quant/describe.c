@@ -1,8 +1,8 @@
 #include "quant/describe.h"
 
-#include "analysis/fusion.h"
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "ir/query.h"
+#include "target/fusion.h"
 
 static bool has_integer_kernel(const Trial *trial, const Node *node)
 {

@@ -3,7 +3,7 @@
 #define QUANT_DESCRIBE_H
 
 #include "quant/result.h"
-#include "quant/trial.h"
+#include "quant/search/trial.h"
 
 /* Fills in the counts of layers and the float nodes. */
 Status describe_trial(QuantResult *result, const Trial *trial, Error *error);

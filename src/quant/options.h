@@ -2,7 +2,7 @@
 #ifndef QUANT_OPTIONS_H
 #define QUANT_OPTIONS_H
 
-#include "analysis/targets.h"
+#include "target/targets.h"
 
 /* How the range of an activation is chosen. */
 typedef enum { METHOD_MSE, METHOD_MINMAX, METHOD_PERCENTILE, METHOD_ENTROPY } Method;

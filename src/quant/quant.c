@@ -1,15 +1,15 @@
 #include "quant/quant.h"
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "base/printable.h"
 #include "compare/latency.h"
 #include "io/io.h"
 #include "ir/query.h"
-#include "quant/calibrate.h"
+#include "passes/prepare/prepare.h"
+#include "quant/calibrate/calibrate.h"
+#include "quant/calibrate/file.h"
 #include "quant/describe.h"
-#include "quant/prepare.h"
-#include "quant/recover.h"
-#include "quant/stats/file.h"
+#include "quant/search/recover.h"
 
 #define LATENCY_BUDGET 0.3 /* seconds */
 

@@ -2,8 +2,8 @@
 #ifndef QUANT_QUANT_H
 #define QUANT_QUANT_H
 
+#include "quant/calibrate/statistics.h"
 #include "quant/result.h"
-#include "quant/stats/statistics.h"
 
 /* Where the work gets its samples and statistics, and what runs the models. */
 typedef struct {

@@ -2,13 +2,13 @@
 
 #include <fnmatch.h>
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "base/printable.h"
 #include "base/suggest.h"
 #include "infer/cost.h"
 #include "ir/query.h"
-#include "passes/cut.h"
-#include "quant/prepare.h"
+#include "passes/cut/cut.h"
+#include "passes/prepare/prepare.h"
 
 /* Stands for every free input size when work is counted. */
 enum { TYPICAL_SIZE = 256 };

@@ -2,9 +2,9 @@
 #ifndef QUANT_SUBJECT_H
 #define QUANT_SUBJECT_H
 
-#include "analysis/float_plan.h"
-#include "quant/layer.h"
+#include "analysis/flow/float_plan.h"
 #include "quant/options.h"
+#include "quant/plan/layer.h"
 
 /* Why a node stays float. Zeroed, nothing holds it back. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/float_plan.h"
+#include "analysis/flow/float_plan.h"
 
 #include "ir/query.h"
 #include "tests/support/faults.h"

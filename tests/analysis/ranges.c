@@ -1,4 +1,4 @@
-#include "analysis/ranges.h"
+#include "analysis/values/ranges.h"
 
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

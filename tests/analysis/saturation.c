@@ -1,4 +1,4 @@
-#include "analysis/saturation.h"
+#include "target/saturation.h"
 
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

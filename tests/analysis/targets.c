@@ -1,4 +1,4 @@
-#include "analysis/targets.h"
+#include "target/targets.h"
 
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

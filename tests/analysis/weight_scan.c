@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
 #include "base/random.h"
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "compare/growth.h"
+#include "compare/layers/growth.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "data/npy.h"
+#include "data/array/npy.h"
 #include "tests/data/files.h"
 
 static const float counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};

@@ -1,7 +1,7 @@
 /* The text files of a dataset: lists of paths, labels and data.yaml. */
-#include "data/data_yaml.h"
-#include "data/labels.h"
-#include "data/lines.h"
+#include "data/listing/data_yaml.h"
+#include "data/listing/labels.h"
+#include "data/listing/lines.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

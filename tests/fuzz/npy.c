@@ -1,4 +1,4 @@
-#include "data/npy.h"
+#include "data/array/npy.h"
 
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-#include "quant/stats/file.h"
+#include "quant/calibrate/file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

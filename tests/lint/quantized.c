@@ -1,6 +1,6 @@
 /* The rules for quantized models and for targets. */
-#include "analysis/targets.h"
 #include "lint/lint.h"
+#include "target/targets.h"
 #include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "passes/cut.h"
+#include "passes/cut/cut.h"
 
 #include "ir/check.h"
 #include "tests/passes/expect.h"

@@ -1,8 +1,8 @@
 /* The shield and the exclusions: what another quantizer is kept away from. */
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shield_mark.h"
 #include "ir/check.h"
-#include "passes/exclusions.h"
-#include "passes/shield.h"
+#include "passes/handover/exclusions.h"
+#include "passes/handover/shield.h"
 #include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "quant/stats/file.h"
+#include "quant/calibrate/file.h"
 
 #include "io/io.h"
 #include "quant/quant.h"

@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-#include "analysis/quantized.h"
-#include "analysis/saturation.h"
+#include "analysis/flow/quantized.h"
 #include "base/random.h"
 #include "ir/check.h"
 #include "ir/query.h"
 #include "runtime/runtime.h"
+#include "target/saturation.h"
 #include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

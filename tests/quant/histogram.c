@@ -1,9 +1,9 @@
-#include "quant/stats/histogram.h"
+#include "quant/calibrate/histogram.h"
 
 #include <math.h>
 
 #include "base/random.h"
-#include "quant/stats/moments.h"
+#include "quant/calibrate/moments.h"
 #include "tests/support/test.h"
 
 enum { COUNT = 35003 };

@@ -1,6 +1,6 @@
 /* Whole models, calibrated on noise and run on ONNX Runtime. */
-#include "analysis/quantized.h"
-#include "compare/layers.h"
+#include "analysis/flow/quantized.h"
+#include "compare/layers/layers.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 #include "tests/quant/run.h"

@@ -1,4 +1,4 @@
-#include "quant/range.h"
+#include "quant/plan/range.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "quant/weights.h"
+#include "quant/weights/weights.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 #include <stddef.h>
 
-#include "analysis/targets.h"
 #include "base/same_file.h"
 #include "html/lint_report.h"
 #include "io/io.h"
 #include "report/manual.h"
 #include "report/report.h"
+#include "target/targets.h"
 #include "tools/cli/console.h"
 
 typedef struct {

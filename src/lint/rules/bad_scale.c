@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/quantized.h"
+#include "analysis/flow/quantized.h"
 #include "ir/attribute.h"
 #include "lint/rule.h"
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "analysis/float_plan.h"
-#include "analysis/mixed.h"
-#include "analysis/quantized.h"
+#include "analysis/flow/float_plan.h"
+#include "analysis/flow/quantized.h"
+#include "analysis/values/mixed.h"
 #include "lint/rule.h"
 
 /* With fewer steps than this, a score can no longer rank or pass a threshold as it did. */

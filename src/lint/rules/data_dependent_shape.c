@@ -1,6 +1,6 @@
-#include "analysis/emptiness.h"
-#include "analysis/float_plan.h"
-#include "analysis/schedule.h"
+#include "analysis/flow/float_plan.h"
+#include "analysis/values/emptiness.h"
+#include "ir/schedule.h"
 #include "lint/rule.h"
 
 /* A node whose output can be empty, and the float tensors that are then empty too. */

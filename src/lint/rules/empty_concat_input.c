@@ -1,4 +1,4 @@
-#include "analysis/emptiness.h"
+#include "analysis/values/emptiness.h"
 #include "lint/rule.h"
 
 static const Fix drop = {"empty-concat-inputs", true, "remove the input", NULL};

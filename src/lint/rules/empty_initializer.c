@@ -1,4 +1,4 @@
-#include "analysis/emptiness.h"
+#include "analysis/values/emptiness.h"
 #include "lint/rule.h"
 #include "lint/stored.h"
 

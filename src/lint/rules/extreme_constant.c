@@ -1,4 +1,4 @@
-#include "analysis/extremes.h"
+#include "analysis/values/extremes.h"
 #include "lint/rule.h"
 
 static void report(Lint *lint, const Node *node, Extreme extreme)

@@ -1,5 +1,5 @@
-#include "analysis/shape_operands.h"
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shape_operands.h"
+#include "analysis/flow/shield_mark.h"
 #include "lint/rule.h"
 
 /* The end of a float computation: the operand itself, or what is cast to an integer for it. */

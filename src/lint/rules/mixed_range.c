@@ -1,4 +1,4 @@
-#include "analysis/mixed.h"
+#include "analysis/values/mixed.h"
 #include "base/printable.h"
 #include "lint/rule.h"
 

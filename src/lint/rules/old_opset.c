@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "analysis/opsets.h"
+#include "ir/opsets.h"
 #include "lint/rule.h"
 #include "passes/convert_opset.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/extremes.h"
+#include "analysis/values/extremes.h"
 #include "lint/rule.h"
 
 static void examine(Lint *lint, const Node *node, const Value *constant)

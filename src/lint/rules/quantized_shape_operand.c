@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "analysis/quantized.h"
-#include "analysis/shape_operands.h"
+#include "analysis/flow/quantized.h"
+#include "analysis/flow/shape_operands.h"
 #include "lint/rule.h"
 
 enum { MOST_SHOWN = 8 };

@@ -1,4 +1,4 @@
-#include "analysis/emptiness.h"
+#include "analysis/values/emptiness.h"
 #include "lint/rule.h"
 
 static const Fix guard = {"guard-reductions", true, "pad the axis with an infinity", NULL};

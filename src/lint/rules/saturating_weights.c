@@ -1,7 +1,7 @@
-#include "analysis/fusion.h"
-#include "analysis/quantized.h"
-#include "analysis/saturation.h"
+#include "analysis/flow/quantized.h"
 #include "lint/rule.h"
+#include "target/fusion.h"
+#include "target/saturation.h"
 
 static bool meets_unsigned_input(const Node *node, const Target *target)
 {

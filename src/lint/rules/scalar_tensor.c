@@ -1,4 +1,4 @@
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shield_mark.h"
 #include "lint/rule.h"
 
 static const Node *first_quantizable_reader(Lint *lint, const Value *value)

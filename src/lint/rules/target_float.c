@@ -1,7 +1,7 @@
-#include "analysis/float_plan.h"
-#include "analysis/quantized.h"
-#include "analysis/targets.h"
+#include "analysis/flow/float_plan.h"
+#include "analysis/flow/quantized.h"
 #include "lint/rule.h"
+#include "target/targets.h"
 
 static bool is_dequantized(const Value *value)
 {

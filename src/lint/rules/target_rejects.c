@@ -1,7 +1,7 @@
-#include "analysis/fusion.h"
-#include "analysis/quantized.h"
-#include "analysis/shield_mark.h"
+#include "analysis/flow/quantized.h"
+#include "analysis/flow/shield_mark.h"
 #include "lint/rule.h"
+#include "target/fusion.h"
 
 /* A scale in float32 gives back its range only so well. */
 static const double RANGE_SLACK = 0.99;

@@ -1,4 +1,4 @@
-#include "analysis/channels.h"
+#include "analysis/weights/channels.h"
 #include "lint/rule.h"
 
 static void check(Lint *lint)

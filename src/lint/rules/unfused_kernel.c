@@ -1,7 +1,7 @@
-#include "analysis/float_plan.h"
-#include "analysis/fusion.h"
-#include "analysis/quantized.h"
+#include "analysis/flow/float_plan.h"
+#include "analysis/flow/quantized.h"
 #include "lint/rule.h"
+#include "target/fusion.h"
 
 static const struct {
     const char *reason, *help;

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "analysis/operands.h"
-#include "analysis/opsets.h"
+#include "infer/operands.h"
 #include "ir/attribute.h"
+#include "ir/opsets.h"
 #include "lint/rule.h"
 
 /* From here on, the mean probability is at most half a step of 1/256, and rounds to 0. */

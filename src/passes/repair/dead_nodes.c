@@ -1,5 +1,5 @@
 /* A calibrator measures every tensor, so it keeps alive what a runtime would have dropped. */
-#include "analysis/liveness.h"
+#include "analysis/flow/liveness.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 

@@ -1,5 +1,5 @@
 /* A tensor without elements has no range, which stops a calibrator. */
-#include "analysis/emptiness.h"
+#include "analysis/values/emptiness.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 

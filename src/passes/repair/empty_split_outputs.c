@@ -1,5 +1,5 @@
 /* A calibrator measures each output of a Split, even an empty one that nothing reads. */
-#include "analysis/operands.h"
+#include "infer/operands.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 

@@ -1,5 +1,5 @@
 /* ONNX Runtime's integer Gemm applies alpha to the bias too, and ignores beta. */
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 #include "passes/scaling.h"

@@ -4,7 +4,7 @@
  */
 #include <math.h>
 
-#include "analysis/emptiness.h"
+#include "analysis/values/emptiness.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 

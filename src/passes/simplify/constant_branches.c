@@ -1,5 +1,5 @@
 /* An If whose condition is known gives way to the branch that it takes. */
-#include "analysis/shield_mark.h"
+#include "analysis/flow/shield_mark.h"
 #include "ir/names.h"
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"

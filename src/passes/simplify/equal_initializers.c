@@ -2,8 +2,8 @@
  * Constants with the same contents become one, which lets the nodes that read them be merged too.
  * A large one is read only when its shape and both its ends match those of another.
  */
-#include "analysis/shield_mark.h"
-#include "analysis/weights.h"
+#include "analysis/flow/shield_mark.h"
+#include "analysis/weights/weights.h"
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
 

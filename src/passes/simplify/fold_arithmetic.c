@@ -1,7 +1,7 @@
 /* Arithmetic with one constant a channel belongs in the layer's weight and bias. */
 #include <math.h>
 
-#include "analysis/extremes.h"
+#include "analysis/values/extremes.h"
 #include "passes/rewrite.h"
 #include "passes/simplify/linear_layer.h"
 #include "passes/simplify/simplifications.h"

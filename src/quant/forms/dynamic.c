@@ -4,14 +4,14 @@
  */
 #include <math.h>
 
-#include "analysis/quantized.h"
-#include "analysis/saturation.h"
+#include "analysis/flow/quantized.h"
 #include "base/memory.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/forms/forms.h"
+#include "target/saturation.h"
 
 enum { LEAST_OPSET = 11 };
 /* The outputs of a DynamicQuantizeLinear. */

@@ -2,8 +2,8 @@
 #ifndef QUANT_FORMS_FORMS_H
 #define QUANT_FORMS_FORMS_H
 
-#include "analysis/targets.h"
 #include "ir/model.h"
+#include "target/targets.h"
 
 /*
  * Turns a finished QDQ model into QOperator form: each node between DQs and a Q becomes its integer

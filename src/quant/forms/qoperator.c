@@ -1,11 +1,11 @@
-#include "analysis/fusion.h"
-#include "analysis/quantized.h"
-#include "analysis/resampling.h"
+#include "analysis/flow/quantized.h"
+#include "analysis/flow/resampling.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/forms/forms.h"
+#include "target/fusion.h"
 
 enum { OPSET_OF_INTEGER_MAX_POOL = 12 };
 

@@ -1,0 +1,39 @@
+/* JPEG, PNG, BMP and WebP files as upright 8-bit RGB. */
+#ifndef DATA_IMAGE_IMAGE_H
+#define DATA_IMAGE_IMAGE_H
+
+#include "base/text.h"
+
+enum { RGB_CHANNELS = 3, MOST_MEGAPIXELS = 256 };
+
+/* Rows from the top, without padding. */
+typedef struct {
+    size_t width, height;
+    uint8_t *pixels;
+} Image;
+
+typedef struct {
+    float left, top, width, height;
+} Rectangle;
+
+/* By the first bytes alone. */
+bool image_is_recognized(Bytes file);
+/* Finds a cut-off file, a bad header or an excessive size without decoding. */
+Status image_check(Bytes file, Error *error);
+/* Applies the EXIF orientation and drops any alpha channel. Damage is STATUS_INVALID. */
+Status image_decode(Image *image, Arena *arena, Bytes file, Error *error);
+
+/*
+ * Scales the image into `place`, which has whole numbers and may reach outside the canvas.
+ * Bilinear: as Pillow does it when `antialias` is set, otherwise as OpenCV does.
+ */
+Status image_paste(Image *canvas, const Image *image, Rectangle place, bool antialias,
+                   Error *error);
+/* Bilinear, averaging over all that a pixel covers when shrinking. */
+Status image_resize(Image *resized, Arena *arena, const Image *image, size_t width, size_t height,
+                    Error *error);
+
+/* Appends the bytes of a JPEG file. */
+Status image_encode_jpeg(Text *file, const Image *image, int quality, Error *error);
+
+#endif

@@ -1,0 +1,44 @@
+/* Finding the files that --data stands for. */
+#ifndef DATA_LISTING_FILES_H
+#define DATA_LISTING_FILES_H
+
+#include "data/options.h"
+
+typedef enum { FILE_OTHER, FILE_IMAGE, FILE_NPY, FILE_NPZ, FILE_TEST_SET } FileKind;
+
+typedef struct {
+    const char *path;
+    bool is_listed; /* asked for by name, so it is not passed over in silence */
+    FileKind kind;
+    uint64_t size;
+    const char *damage; /* "PATH: reason", or NULL */
+} DataFile;
+
+typedef VECTOR(DataFile) DataFileList;
+
+typedef struct {
+    DataFileList files;
+    StringList indexes;     /* the lists and the data.yaml that led to them */
+    StringList class_names; /* see DataYaml */
+} Listing;
+
+/* By content. Failing that, a name such as "a.jpg" marks a damaged file of its kind. */
+FileKind kind_of_file(const char *path, Bytes content);
+
+/* Appends every file under a folder, in a list or in a data.yaml's split; or the file itself. */
+Status listing_add(Listing *listing, Arena *arena, const char *path, const DataOptions *options,
+                   Error *error);
+
+/*
+ * Looks into the files, and keeps the samples, damaged ones too. Where a folder mixes images and
+ * arrays, the kind that has more files wins. Of a very long listing, only enough for `limit` stay.
+ */
+Status listing_examine(Listing *listing, Arena *arena, size_t limit, Error *error);
+
+/* The place of pick `index` when `wanted` of `total` are picked evenly. */
+static inline size_t pick_evenly(size_t index, size_t wanted, size_t total)
+{
+    return (size_t)((2 * (uint64_t)index + 1) * total / (2 * (uint64_t)wanted));
+}
+
+#endif

@@ -1,0 +1,119 @@
+#include "outputs/layout.h"
+
+#include "analysis/values/mixed.h"
+#include "ir/query.h"
+
+const char *slice_name(Arena *arena, size_t begin, size_t end, size_t rank, int axis)
+{
+    return arena_printf(arena, "%zu:%zu of axis %d", begin, end, (int)rank + axis);
+}
+
+static void add_field(Layout *layout, Arena *arena, size_t output, Field field, size_t count,
+                      const char *name)
+{
+    if (field.output != output || field.fields == 0 || count == 0)
+        return;
+    OutputLayout *whole = &layout->outputs.items[output];
+    *whole =
+        (OutputLayout){whole->name, field.fields > 1 ? layout->head.axis : 0, field.fields, true};
+    VECTOR_PUSH(arena, &layout->parts,
+                (OutputPart){output, field.offset, field.offset + count, .name = name});
+}
+
+static void add_head_parts(Layout *layout, Arena *arena, size_t output)
+{
+    static const char *const extras[] = {[TASK_DETECT] = "",
+                                         [TASK_SEGMENT] = "mask weights",
+                                         [TASK_POSE] = "keypoints",
+                                         [TASK_ORIENTED] = "angles"};
+    const Head *head = &layout->head;
+    Field objectness = {head->box.output, BOX_FIELDS, head->box.fields};
+    Field extra = {head->box.output, head->extra, head->box.fields};
+    add_field(layout, arena, output, head->box, BOX_FIELDS, "boxes");
+    add_field(layout, arena, output, objectness, head->kind == HEAD_ANCHOR_BASED, "objectness");
+    add_field(layout, arena, output, head->score, head_is_dense(head) ? head->classes : 1,
+              "scores");
+    add_field(layout, arena, output, extra, extra.fields - extra.offset, extras[head->task]);
+    if (head->class_index.fields == 1)
+        add_field(layout, arena, output, head->class_index, 1, "classes");
+}
+
+/* Where scores lie among boxes at places that are not known, their size tells them apart. */
+static void add_whole(Layout *layout, Arena *arena, size_t output, const Range *range)
+{
+    VECTOR_PUSH(arena, &layout->parts, (OutputPart){output, 0, 1, .name = ""});
+    Mixture mixture;
+    if (!range_is_mixed(&mixture, range))
+        return;
+    double bound = MAX(-mixture.narrow->interval.low, mixture.narrow->interval.high);
+    VECTOR_PUSH(arena, &layout->parts,
+                (OutputPart){output, 0, 1, arena_printf(arena, "values up to %g", bound), bound});
+}
+
+static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t output)
+{
+    OutputLayout *whole = &layout->outputs.items[output];
+    if (head_detects(&layout->head))
+        add_head_parts(layout, arena, output);
+    if (whole->is_in_head)
+        return;
+    const Value *value = tracer->model->graph->outputs.items[output].value;
+    Segments segments = trace_segments(tracer, value);
+    if (segments.count == 0) {
+        add_whole(layout, arena, output, range_of(tracer->ranges, value));
+        return;
+    }
+    whole->axis = segments.axis;
+    whole->fields = segments.items[segments.count - 1].end;
+    size_t rank = fact_of(tracer->facts, value)->rank;
+    for (size_t i = 0, begin = 0; i < segments.count; begin = segments.items[i++].end) {
+        size_t end = segments.items[i].end;
+        if (end > begin)
+            VECTOR_PUSH(arena, &layout->parts,
+                        (OutputPart){output, begin, end,
+                                     .name = slice_name(arena, begin, end, rank, segments.axis)});
+    }
+}
+
+static Status find(Layout *layout, Arena *arena, Tracer *tracer, Error *error)
+{
+    const PortList *ports = &tracer->model->graph->outputs;
+    layout->head = head_recognize(tracer);
+    TRY(arena_status(&tracer->arena, error));
+    layout->description = head_describe(arena, &layout->head);
+    for (size_t i = 0; i < ports->count; i++) {
+        VECTOR_PUSH(arena, &layout->outputs,
+                    (OutputLayout){arena_strdup(arena, ports->items[i].value->name), .fields = 1});
+        TRY(arena_status(arena, error));
+        add_parts(layout, arena, tracer, i);
+    }
+    return arena_status(arena, error);
+}
+
+Status layout_find(Layout *layout, Arena *arena, const Model *model, Error *error)
+{
+    *layout = (Layout){0};
+    Tracer tracer;
+    Status status = tracer_open(&tracer, model, error);
+    if (status == STATUS_OK)
+        status = find(layout, arena, &tracer, error);
+    tracer_close(&tracer);
+    return status;
+}
+
+const size_t *layout_pair_outputs(Arena *arena, const Layout *layout, const Model *candidate)
+{
+    const PortList *ports = &candidate->graph->outputs;
+    size_t *places = ARENA_ARRAY(arena, size_t, layout->outputs.count);
+    Table theirs = {0}, ours = {0};
+    for (size_t i = 0; i < ports->count; i++)
+        table_put(&theirs, arena, ports->items[i].value->name, &ports->items[i]);
+    for (size_t i = 0; i < layout->outputs.count; i++)
+        table_put(&ours, arena, layout->outputs.items[i].name, layout);
+    for (size_t i = 0; places && i < layout->outputs.count; i++) {
+        const Port *namesake = table_get(&theirs, layout->outputs.items[i].name);
+        bool is_free = i < ports->count && !table_get(&ours, ports->items[i].value->name);
+        places[i] = namesake ? (size_t)(namesake - ports->items) : is_free ? i : SIZE_MAX;
+    }
+    return arena->failed ? NULL : places;
+}

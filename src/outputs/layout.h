@@ -1,0 +1,38 @@
+/* A model's outputs, divided into the parts that are compared separately. */
+#ifndef OUTPUTS_LAYOUT_H
+#define OUTPUTS_LAYOUT_H
+
+#include "outputs/head.h"
+
+typedef struct {
+    size_t output;
+    size_t begin, end; /* its fields */
+    const char *name;  /* "" for a whole output */
+    double bound;      /* if above 0, it is only the values that are expected within this of 0 */
+} OutputPart;
+
+typedef struct {
+    const char *name;
+    int axis;      /* of the fields, counted from the end; 0 for an output in one piece */
+    size_t fields; /* 1 for an output in one piece */
+    bool is_in_head;
+} OutputLayout;
+
+typedef struct {
+    Head head;
+    const char *description;
+    VECTOR(OutputLayout) outputs;
+    VECTOR(OutputPart) parts; /* by output */
+} Layout;
+
+/* Borrows nothing from the model. */
+Status layout_find(Layout *layout, Arena *arena, const Model *model, Error *error);
+
+/* For each of the layout's outputs, the place of the candidate's, or SIZE_MAX. NULL if the arena
+ * fails. */
+const size_t *layout_pair_outputs(Arena *arena, const Layout *layout, const Model *candidate);
+
+/* "4:84 of axis 1" */
+const char *slice_name(Arena *arena, size_t begin, size_t end, size_t rank, int axis);
+
+#endif

@@ -1,0 +1,191 @@
+#include "quant/plan/distribution.h"
+
+#include <float.h>
+#include <math.h>
+
+/* The tail beyond a channel's extreme falls by a factor of e over this share of the extreme. */
+#define TAIL_LENGTH 0.12F
+/* So many values this close to the extreme show a limit, such as a pixel's, and not a tail. */
+#define CROWD 20
+#define CROWD_WIDTH 0.01F
+
+static const TensorStatistics *histograms_of(const Statistics *statistics, const Value *value)
+{
+    const TensorStatistics *tensor = value ? statistics_find(statistics, value->name) : NULL;
+    return tensor && tensor->histograms ? tensor : NULL;
+}
+
+Source source_of(const Statistics *statistics, const Value *value)
+{
+    Source source = {histograms_of(statistics, value), .after = activation_after(value).curve};
+    if (!source.tensor) {
+        Activation activation = activation_making(value);
+        source.tensor = histograms_of(statistics, activation.input);
+        source.before = activation.curve;
+    }
+    /* Rounding into the clipped range does the clipping, whatever the method. */
+    if (source.before.kind == CURVE_LINE && source.after.kind == CURVE_CLIP) {
+        source.before = source.after;
+        source.after = (Curve){0};
+    }
+    return source;
+}
+
+bool source_is_seen(const Source *source)
+{
+    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
+        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+            if (source->tensor->histograms[channel].counts[bin] > 0)
+                return true;
+    return false;
+}
+
+void distribution_add(Distribution *distribution, Arena *arena, const Source *source,
+                      const float *factors)
+{
+    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
+        VECTOR_PUSH(arena, distribution,
+                    source_part(source, channel, factors ? factors[channel] : 1));
+}
+
+static float finite_part(float value)
+{
+    return MIN(MAX(value, -FLT_MAX), FLT_MAX);
+}
+
+static float stored(const Part *part, float observed)
+{
+    return finite_part(curve_at(part->before, finite_part(observed)) * part->factor);
+}
+
+static Slab slab_between(const Part *part, Extremes bin, double mass)
+{
+    float a = stored(part, bin.least), b = stored(part, bin.greatest);
+    return (Slab){MIN(a, b), MAX(a, b), mass};
+}
+
+/* The outermost value is known exactly, and in a thin tail it matters where it lies. */
+static void pin_end(Slab *slabs, size_t *count, size_t end, const Part *part, float extreme)
+{
+    if (extreme == 0 || slabs[end].mass < 1)
+        return;
+    slabs[end].mass--;
+    slabs[(*count)++] = slab_between(part, (Extremes){extreme, extreme}, 1);
+}
+
+size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part)
+{
+    const Histogram *histogram = part->histogram;
+    size_t count = 0;
+    for (size_t rank = 0; rank < HISTOGRAM_BINS; rank++) {
+        size_t bin = histogram_bin_at(rank);
+        if (histogram->counts[bin] > 0)
+            slabs[count++] =
+                slab_between(part, histogram_bin(histogram, bin), (double)histogram->counts[bin]);
+    }
+    if (count > 0) {
+        pin_end(slabs, &count, count - 1, part, histogram->extremes.greatest);
+        pin_end(slabs, &count, 0, part, histogram->extremes.least);
+    }
+    return count;
+}
+
+static bool is_limit(const Histogram *histogram, float extreme)
+{
+    float edge = fabsf(extreme) * (1 - CROWD_WIDTH);
+    double crowd = 0;
+    for (size_t bin = extreme < 0; bin < HISTOGRAM_BINS; bin += 2) {
+        if (histogram->counts[bin] == 0)
+            continue;
+        Extremes span = histogram_bin(histogram, bin);
+        float inner = MIN(fabsf(span.least), fabsf(span.greatest));
+        float outer = MAX(fabsf(span.least), fabsf(span.greatest));
+        if (outer <= edge)
+            break;
+        crowd +=
+            (double)histogram->counts[bin] * (inner < edge ? (outer - edge) / (outer - inner) : 1);
+    }
+    return crowd >= CROWD;
+}
+
+static size_t add_tail(Slab *slabs, const Part *part, float extreme)
+{
+    if (extreme == 0 || is_limit(part->histogram, extreme))
+        return 0;
+    double decay = exp(-1), mass = 1 - decay;
+    for (size_t i = 0; i < TAIL_SLABS; i++, mass *= decay) {
+        float start = 1 + TAIL_LENGTH * (float)i;
+        Extremes span = {extreme * start, extreme * (start + TAIL_LENGTH)};
+        slabs[i] = slab_between(part, span, mass);
+    }
+    return TAIL_SLABS;
+}
+
+size_t part_unseen_slabs(Slab slabs[MOST_UNSEEN_SLABS], const Part *part)
+{
+    size_t count = add_tail(slabs, part, part->histogram->extremes.least);
+    return count + add_tail(slabs + count, part, part->histogram->extremes.greatest);
+}
+
+float part_effect(const Part *part, float value)
+{
+    if (part->after.kind == CURVE_LINE)
+        return value;
+    return part->factor * curve_at(part->after, value / part->factor);
+}
+
+Extremes distribution_extremes(const Distribution *distribution)
+{
+    Extremes all = {0, 0};
+    for (size_t i = 0; i < distribution->count; i++) {
+        const Part *part = &distribution->items[i];
+        Extremes seen = part->histogram->extremes;
+        float dip = curve_dip(part->before);
+        float least = stored(part, dip < 0 ? MAX(seen.least, dip) : seen.least);
+        all = (Extremes){MIN(all.least, least), MAX(all.greatest, stored(part, seen.greatest))};
+    }
+    return all;
+}
+
+Extremes distribution_unseen_extremes(const Distribution *distribution)
+{
+    Extremes all = distribution_extremes(distribution);
+    for (size_t i = 0; i < distribution->count; i++) {
+        Slab slabs[MOST_UNSEEN_SLABS];
+        size_t count = part_unseen_slabs(slabs, &distribution->items[i]);
+        for (const Slab *slab = slabs; slab < slabs + count; slab++)
+            all = (Extremes){MIN(all.least, slab->low), MAX(all.greatest, slab->high)};
+    }
+    return all;
+}
+
+static void spread_slab(double *cells, size_t count, double first, double end, double mass)
+{
+    size_t cell = (size_t)fmin(fmax(first, 0), (double)count - 1);
+    size_t last = (size_t)fmin(fmax(end, 0), (double)count - 1);
+    double density = cell < last ? mass / (end - first) : 0;
+    for (; cell < last; cell++) {
+        double share = density * ((double)cell + 1 - fmax(first, (double)cell));
+        cells[cell] += share;
+        mass -= share;
+    }
+    cells[last] += fmax(mass, 0);
+}
+
+double distribution_spread(double *cells, size_t count, Extremes span,
+                           const Distribution *distribution)
+{
+    memset(cells, 0, count * sizeof *cells);
+    double total = 0;
+    double width = fmax(((double)span.greatest - span.least) / (double)count, DBL_MIN);
+    for (size_t i = 0; i < distribution->count; i++) {
+        Slab slabs[MOST_SLABS];
+        size_t slab_count = part_slabs(slabs, &distribution->items[i]);
+        for (const Slab *slab = slabs; slab < slabs + slab_count; slab++) {
+            spread_slab(cells, count, ((double)slab->low - span.least) / width,
+                        ((double)slab->high - span.least) / width, slab->mass);
+            total += slab->mass;
+        }
+    }
+    return total;
+}

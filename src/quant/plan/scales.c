@@ -1,0 +1,168 @@
+/* Which values share a scale, and what each scale is. */
+#include "infer/operands.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+#include "quant/plan/recipe.h"
+#include "quant/plan/sets.h"
+
+/* A value that others read too joins a Concat's scale only if that is at most so much coarser. */
+#define LARGEST_COARSENING 2
+/* Beyond this, a Sigmoid is within half an 8-bit step of 0 or 1. */
+#define GATE_REACH 6.4F
+
+typedef struct {
+    Distribution distribution;
+    Extremes fixed; /* what it must cover, whatever the method */
+    bool is_whole;  /* nothing may be clipped */
+    bool is_chosen;
+    Scale scale;
+} Group;
+
+typedef struct {
+    Recipe *recipe;
+    Arena arena;
+    size_t *sharing; /* sets of value ids */
+    Group *groups;   /* at their leaders */
+} Chooser;
+
+Scale gate_input_scale(const QuantOptions *options)
+{
+    return scale_covering((Extremes){-GATE_REACH, GATE_REACH}, options);
+}
+
+static void add_value(Chooser *chooser, Distribution *distribution, const Value *value)
+{
+    Source source = source_of(&chooser->recipe->subject->statistics, value);
+    distribution_add(distribution, &chooser->arena, &source,
+                     value_choice(chooser->recipe, value)->factors);
+}
+
+static Extremes extremes_of(Chooser *chooser, const Value *value)
+{
+    Distribution distribution = {0};
+    add_value(chooser, &distribution, value);
+    return distribution_extremes(&distribution);
+}
+
+static void share(Chooser *chooser, const Value *a, const Value *b)
+{
+    if (a && b && !value_choice(chooser->recipe, a)->is_smoothed &&
+        !value_choice(chooser->recipe, b)->is_smoothed)
+        sets_unite(chooser->sharing, a->id, b->id);
+}
+
+/* Sharing spares the input a second rounding, and the kernel a table look-up. */
+static void share_concat(Chooser *chooser, const Node *node)
+{
+    bool is_demanded = chooser->recipe->options->target->shares_concat_scale;
+    Extremes joined = extremes_of(chooser, node->outputs[0]);
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Value *input = node->inputs[i];
+        if (!input)
+            continue;
+        Extremes own = extremes_of(chooser, input);
+        bool is_near =
+            joined.greatest - joined.least <= LARGEST_COARSENING * (own.greatest - own.least);
+        bool keeps_relu = activation_making(input).curve.kind != CURVE_CLIP || joined.least == 0;
+        if (is_demanded || (keeps_relu && (is_near || input->use_count == 1)))
+            share(chooser, node->outputs[0], input);
+    }
+}
+
+static void share_around(Chooser *chooser, const Node *node)
+{
+    const Recipe *recipe = chooser->recipe;
+    NodeKind kind = notes_of(recipe->subject, node)->kind;
+    bool is_integer = node_choice(recipe, node)->writes_integers;
+    if (kind == KIND_JOIN && (is_integer || (recipe->options->target->shares_concat_scale &&
+                                             !notes_of(recipe->subject, node)->hold.name)))
+        share_concat(chooser, node);
+    if (!is_integer)
+        return;
+    Activation activation = activation_after(node->inputs[0]);
+    if (kind == KIND_MOVER || activation.curve.kind == CURVE_CLIP)
+        for (size_t i = 0; i < node->output_count; i++)
+            share(chooser, node->inputs[0], node->outputs[i]);
+}
+
+static void cover(Extremes *extremes, float value)
+{
+    *extremes = (Extremes){MIN(extremes->least, value), MAX(extremes->greatest, value)};
+}
+
+/*
+ * ONNX Runtime's integer Softmax overflows unless its range reaches about twice the mean share. A
+ * free length is taken to be short.
+ */
+static float least_softmax_reach(const Subject *subject, const Node *softmax)
+{
+    const Fact *fact = fact_of(subject->facts, softmax->inputs[0]);
+    size_t axis;
+    int64_t length;
+    bool is_fixed = fact_axis(&axis, fact, node_int(softmax, "axis", -1)) &&
+                    expr_number(&length, fact->dims[axis]);
+    return is_fixed && length > 2 ? 2 / (float)length : 1;
+}
+
+static void join_group(Chooser *chooser, const Value *value)
+{
+    const Subject *subject = chooser->recipe->subject;
+    Group *group = &chooser->groups[set_leader(chooser->sharing, value->id)];
+    if (value->initializer) {
+        for (size_t i = 0; i < value->initializer->count; i++)
+            cover(&group->fixed, (float)tensor_real(value->initializer, i));
+    } else if (value_is_gate(value)) {
+        cover(&group->fixed, 1);
+    } else {
+        add_value(chooser, &group->distribution, value);
+    }
+    if (node_is(value->producer, "Softmax") && recipe_writes_integer(chooser->recipe, value))
+        cover(&group->fixed, least_softmax_reach(subject, value->producer));
+    /* The rare high logits of a last layer are the answers. */
+    group->is_whole |= value->producer && float_plan_is_last_layer(subject->plan, value->producer);
+}
+
+static Scale choose_scale(const Group *group, const QuantOptions *options)
+{
+    Method method = group->is_whole ? METHOD_MINMAX : options->method;
+    Extremes range = range_choose(&group->distribution, method, options);
+    cover(&range, group->fixed.least);
+    cover(&range, group->fixed.greatest);
+    return scale_covering(range, options);
+}
+
+static void choose_scales(Chooser *chooser)
+{
+    Recipe *recipe = chooser->recipe;
+    const Model *model = recipe->subject->model;
+    for (size_t id = 0; id < model->values.count; id++)
+        chooser->sharing[id] = id;
+    FOR_EACH_NODE(node, model->graph)
+        share_around(chooser, node);
+    for (size_t id = 0; id < model->values.count; id++)
+        if (recipe->values[id].is_quantized)
+            join_group(chooser, model->values.items[id]);
+    for (size_t id = 0; id < model->values.count; id++) {
+        ValueChoice *choice = &recipe->values[id];
+        if (!choice->is_quantized)
+            continue;
+        choice->leader = set_leader(chooser->sharing, id);
+        Group *group = &chooser->groups[choice->leader];
+        if (!group->is_chosen)
+            group->scale = choose_scale(group, recipe->options);
+        group->is_chosen = true;
+        choice->scale = group->scale;
+    }
+}
+
+void recipe_choose_scales(Recipe *recipe)
+{
+    size_t count = recipe->subject->model->values.count;
+    Chooser chooser = {.recipe = recipe};
+    chooser.sharing = ARENA_ARRAY(&chooser.arena, size_t, count);
+    chooser.groups = ARENA_ARRAY(&chooser.arena, Group, count);
+    if (!chooser.arena.failed)
+        choose_scales(&chooser);
+    recipe->arena.failed |= chooser.arena.failed;
+    arena_free(&chooser.arena);
+}

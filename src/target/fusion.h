@@ -1,0 +1,34 @@
+/* Which weighted nodes ONNX Runtime's CPU provider runs on an integer kernel. */
+#ifndef TARGET_FUSION_H
+#define TARGET_FUSION_H
+
+#include "target/targets.h"
+
+typedef enum {
+    FUSED,
+    UNFUSED_FLOAT_NODE, /* neither its input nor its weight is quantized */
+    UNFUSED_NO_KERNEL,
+    UNFUSED_FLOAT_INPUT,
+    UNFUSED_FLOAT_WEIGHT,
+    UNFUSED_WIDTH, /* something is not 8 bits wide */
+    UNFUSED_FLOAT_OUTPUT,
+    UNFUSED_SHARED_INT8, /* x86 converts to uint8 only a tensor with one reader */
+    UNFUSED_MIXED_TYPES,
+    UNFUSED_FLOAT_BIAS, /* though recent runtimes quantize it themselves */
+    UNFUSED_BETA,
+} Obstacle;
+
+typedef struct {
+    Obstacle obstacle;
+    const Value *tensor;    /* the one in the way; may be NULL */
+    ElementType activation; /* what the kernel reads, when it is fused */
+} Fusion;
+
+/* For a weighted node. An integer kernel counts as fused. */
+Fusion node_fusion(const Node *node, const Target *target);
+
+/* The Q that alone reads the value, perhaps after a Relu or Clip that it makes needless; or NULL.
+ */
+Node *value_quantizer(const Value *value);
+
+#endif
