@@ -2,7 +2,7 @@
 #ifndef COMPARE_BENCH_H
 #define COMPARE_BENCH_H
 
-#include "data/parallel.h"
+#include "data/samples.h"
 
 typedef struct {
     Runtime *runtime;

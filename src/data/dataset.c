@@ -1,8 +1,9 @@
 /* Questions about an open dataset. */
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "data/contents.h"
-#include "data/listing/paths.h"
+#include "data/listing/locate.h"
 
 size_t dataset_count(const Dataset *dataset)
 {

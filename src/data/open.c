@@ -4,11 +4,11 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/printable.h"
 #include "data/array/noise.h"
 #include "data/contents.h"
 #include "data/listing/data_yaml.h"
-#include "data/listing/paths.h"
 
 enum { USUAL_NOISE_SAMPLES = 8 };
 

@@ -1,6 +1,6 @@
 #include "data/source.h"
 
-#include "data/listing/paths.h"
+#include "base/path.h"
 
 static DataSource *source_for(DataSourceList *sources, Arena *arena, const Input *named)
 {

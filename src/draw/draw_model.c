@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "draw/annotate.h"
 #include "draw/blocks.h"
 #include "draw/part.h"
@@ -6,8 +7,7 @@ enum { MOST_RULES_TOLD = 5, MOST_RULES_EXPLAINED = 3, MOST_PATHS = 16, MOST_REPE
 
 const char *model_title(Arena *arena, const Model *model)
 {
-    const char *slash = strrchr(model->path, '/');
-    const char *name = slash ? slash + 1 : model->path;
+    const char *name = path_base(model->path);
     return diagram_name(arena, *name ? name : "model");
 }
 

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <nettle/base64.h>
 
-#include "data/listing/paths.h"
+#include "base/path.h"
 #include "html/measures.h"
 
 enum {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "runtime/ort.h"
 
 #define LIBRARY_NAME "libonnxruntime.so"
@@ -33,13 +34,10 @@ static void *open_library(const char *path)
 static void *open_beside_program(const char *relative_path)
 {
     char program[PATH_MAX] = {0};
-    char *slash =
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
-    if (!slash)
+    if (readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
         return NULL;
-    *slash = '\0';
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", program, relative_path);
+    char folder[PATH_MAX], path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", path_copy_folder(folder, program), relative_path);
     return open_library(path);
 }
 

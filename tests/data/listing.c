@@ -1,7 +1,7 @@
 #include <png.h>
 #include <unistd.h>
 
-#include "data/parallel.h"
+#include "data/samples.h"
 #include "tests/data/files.h"
 #include "tests/support/faults.h"
 

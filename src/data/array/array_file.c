@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <zip.h>
 
+#include "base/path.h"
 #include "data/bytes.h"
-#include "data/listing/paths.h"
 #include "io/io.h"
 
 enum { MOST_UNPACKED_SIZE = 1 << 30, MOST_ARRAYS = 4096 };

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <yaml.h>
 
+#include "base/path.h"
 #include "data/listing/lines.h"
-#include "data/listing/paths.h"
+#include "data/listing/locate.h"
 
 enum { MOST_CLASSES = 1 << 20, MOST_YAML_SIZE = 4 << 20, MOST_YAML_DEPTH = 32 };
 

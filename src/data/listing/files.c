@@ -5,9 +5,10 @@
 #include <sys/stat.h>
 
 #include "base/mapping.h"
+#include "base/path.h"
 #include "data/listing/data_yaml.h"
 #include "data/listing/lines.h"
-#include "data/listing/paths.h"
+#include "data/listing/locate.h"
 
 /* The folders above the one being read; a link back to any of them would never end. */
 typedef struct Ancestor {

@@ -1,65 +1,10 @@
-#include "data/listing/paths.h"
+#include "data/listing/locate.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
 
+#include "base/path.h"
 #include "data/listing/lines.h"
-
-const char *path_base(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_folder(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? arena_strndup(arena, path, MAX((size_t)(slash - path), 1)) : ".";
-}
-
-const char *path_join(Arena *arena, const char *folder, const char *name)
-{
-    while (strncmp(name, "./", 2) == 0 && name[2] && name[2] != '/')
-        name += 2;
-    size_t length = strlen(folder);
-    if (name[0] == '/' || length == 0 || same_string(folder, "."))
-        return name;
-    return arena_printf(arena, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
-}
-
-/* From the last dot of the base name, or the end of the string. */
-static const char *path_extension(const char *path)
-{
-    const char *dot = strrchr(path_base(path), '.');
-    return dot ? dot : path + strlen(path);
-}
-
-bool path_has_extension(const char *path, const char *extensions)
-{
-    const char *extension = path_extension(path);
-    for (; *extensions; extensions += strspn(extensions, " ")) {
-        size_t length = strcspn(extensions, " ");
-        if (strlen(extension) == length && strncasecmp(extension, extensions, length) == 0)
-            return true;
-        extensions += length;
-    }
-    return false;
-}
-
-bool path_exists(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0;
-}
-
-bool path_is_folder(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
-}
 
 static const char *look_in(Arena *arena, const char *folder, const char *name)
 {

@@ -1,23 +1,9 @@
-/* Spreading work over threads. */
-#ifndef DATA_PARALLEL_H
-#define DATA_PARALLEL_H
+/* Sets of samples, and work on each of them. */
+#ifndef DATA_SAMPLES_H
+#define DATA_SAMPLES_H
 
-#include "base/progress.h"
+#include "base/parallel.h"
 #include "data/dataset.h"
-
-typedef struct {
-    size_t threads; /* 0 is one for each core */
-    const Progress *progress;
-    const char *stage;
-} Workers;
-
-/* How many workers `jobs` jobs get: at least 1. They are numbered from 0. */
-size_t workers_count(const Workers *workers, size_t jobs);
-
-typedef Status Job(void *user, size_t index, size_t worker, Error *error);
-
-/* Jobs start in order. A failure stops the rest, and that of the lowest index is reported. */
-Status parallel_for(const Workers *workers, size_t count, Job *job, void *user, Error *error);
 
 /* Some samples of a dataset. */
 typedef struct {

@@ -1,0 +1,57 @@
+#include "data/samples.h"
+
+#include <stdatomic.h>
+
+SampleSet all_samples(Dataset *dataset)
+{
+    return (SampleSet){.dataset = dataset, .count = dataset_count(dataset)};
+}
+
+SampleSet sample_set_thin(size_t *indices, size_t most, const SampleSet *samples)
+{
+    size_t count = MIN(samples->count, most);
+    for (size_t i = 0; i < count; i++)
+        indices[i] = sample_set_index(samples, i * samples->count / count);
+    return (SampleSet){samples->dataset, indices, count};
+}
+
+typedef struct {
+    const SampleSet *samples;
+    SampleJob *job;
+    void *user;
+    atomic_size_t skipped;
+} SampleWork;
+
+static Status do_sample(void *user, size_t position, size_t worker, Error *error)
+{
+    SampleWork *task = user;
+    Arena arena = {0};
+    Sample sample;
+    Status status = dataset_load(&sample, &arena, task->samples->dataset,
+                                 sample_set_index(task->samples, position), error);
+    if (status == STATUS_OK && sample.is_skipped) {
+        task->skipped++;
+    } else if (status == STATUS_OK) {
+        status = task->job(task->user, &sample, worker, error);
+        if (status != STATUS_OK && status != STATUS_NO_MEMORY)
+            error_prefix(error, "%s", sample.name);
+    }
+    arena_free(&arena);
+    return status;
+}
+
+Status for_each_sample(const Workers *workers, const SampleSet *samples, SampleJob *job, void *user,
+                       Error *error)
+{
+    SampleWork task = {.samples = samples, .job = job, .user = user};
+    TRY(parallel_for(workers, samples->count, do_sample, &task, error));
+    if (samples->count == 0 || task.skipped < samples->count)
+        return STATUS_OK;
+    Arena arena = {0};
+    StringList skipped = dataset_skipped(&arena, samples->dataset);
+    Status status = arena_status(&arena, error);
+    if (status == STATUS_OK)
+        status = fail(error, STATUS_INVALID, "no usable sample: %s", skipped.items[0]);
+    arena_free(&arena);
+    return status;
+}
