@@ -18,6 +18,9 @@ typedef enum {
     OP_RANDOM = 1 << 9,         /* may differ between runs: never folded or merged */
     OP_QUANTIZED = 1 << 10,     /* Q, DQ and the integer kernels */
     OP_READS_SHAPE = 1 << 11,   /* only the shape of its input matters */
+    OP_RECURRENT = 1 << 12,     /* a float RNN, GRU or LSTM */
+    OP_RANKS = 1 << 13, /* it says which elements are the greater, as Less, ArgMax and TopK do */
+    OP_CASTS = 1 << 14, /* its output is input 0 in another type */
 } OpTrait;
 
 typedef struct Evaluation Evaluation; /* see infer/evaluation/kernels.h */

@@ -82,7 +82,7 @@ static ElementType type_at_run_time(const Node *conversion, const Target *target
     const Node *quantize = node_is_quantize(conversion) ? conversion : NULL;
     if (!quantize && integers && node_is_quantize(integers->producer))
         quantize = integers->producer;
-    if (type == ELEMENT_INT8 && target->is_x86 && quantize && has_one_reader(quantize))
+    if (type == ELEMENT_INT8 && target->prefers_unsigned && quantize && has_one_reader(quantize))
         return ELEMENT_UINT8;
     return type;
 }
@@ -103,9 +103,10 @@ static Fusion check_types(const Node *node, const Node *input, const Node *weigh
 {
     ElementType read = type_at_run_time(input, target);
     ElementType written = output ? type_at_run_time(output, target) : read;
-    if (target->is_x86 && read == ELEMENT_INT8 && (written != read || !node_is(node, "Gemm")))
+    if (target->prefers_unsigned && read == ELEMENT_INT8 &&
+        (written != read || !node_is(node, "Gemm")))
         return blocked(UNFUSED_SHARED_INT8, value_before_rounding(node->inputs[0]));
-    if (target->is_x86 && written != read && written == ELEMENT_INT8)
+    if (target->prefers_unsigned && written != read && written == ELEMENT_INT8)
         return blocked(UNFUSED_SHARED_INT8, node_output(node, 0));
     if (read != ELEMENT_UNDEFINED && written != read)
         return blocked(UNFUSED_MIXED_TYPES, node_output(node, 0));

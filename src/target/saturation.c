@@ -53,12 +53,12 @@ Pairing weight_pairing(const WeightLayout *layout, const Node *node, const Targe
 {
     if (!target->pair_safe)
         return PAIRS_NONE;
-    if (target->uses_onednn && node_is(node, "ConvTranspose"))
+    if (target->pairs_across_taps && node_is(node, "ConvTranspose"))
         return PAIRS_OF_ANY;
     if (!layout->has_pairs)
         return PAIRS_NONE;
     bool spans_taps = layout->taps > 1 && layout->length / layout->taps % 2 == 1;
-    return target->uses_onednn && spans_taps ? PAIRS_OF_ANY : PAIRS_OF_NEIGHBOURS;
+    return target->pairs_across_taps && spans_taps ? PAIRS_OF_ANY : PAIRS_OF_NEIGHBOURS;
 }
 
 static void count_pair(Saturation *saturation, int8_t first, int8_t second)

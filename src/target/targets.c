@@ -11,9 +11,15 @@ static const Target targets[] = {
         .activation = ELEMENT_UINT8,
         .activation_types = EIGHT_BITS | SIXTEEN_BITS,
         .pair_safe = true,
+        .saturates = true,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .prefers_unsigned = true,
+        .blocks_float_convs = true,
         .is_x86 = true,
+        .fuses_qdq_groups = true,
+        .mixes_precisions = true,
+        .has_mlas_kernels = true,
         .is_onnx_runtime_cpu = true,
     },
     {
@@ -23,7 +29,12 @@ static const Target targets[] = {
         .activation_types = EIGHT_BITS | SIXTEEN_BITS,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .prefers_unsigned = true,
+        .blocks_float_convs = true,
         .is_x86 = true,
+        .fuses_qdq_groups = true,
+        .mixes_precisions = true,
+        .has_mlas_kernels = true,
         .is_onnx_runtime_cpu = true,
     },
     {
@@ -33,6 +44,9 @@ static const Target targets[] = {
         .activation_types = EIGHT_BITS | SIXTEEN_BITS,
         .integer_bias = true,
         .placement = PLACE_AROUND_NODES,
+        .fuses_qdq_groups = true,
+        .mixes_precisions = true,
+        .has_mlas_kernels = true,
         .is_onnx_runtime_cpu = true,
     },
     {
@@ -41,9 +55,10 @@ static const Target targets[] = {
         .activation = ELEMENT_UINT8,
         .activation_types = EIGHT_BITS,
         .pair_safe = true,
+        .saturates = true,
+        .pairs_across_taps = true,
         .placement = PLACE_BEFORE_WEIGHTED,
         .is_x86 = true,
-        .uses_onednn = true,
         .rejects = REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {
@@ -73,14 +88,9 @@ static const Target targets[] = {
     },
 };
 
-size_t target_count(void)
-{
-    return COUNT_OF(targets);
-}
-
 const Target *target_at(size_t index)
 {
-    return &targets[index];
+    return index < COUNT_OF(targets) ? &targets[index] : NULL;
 }
 
 Status target_find(const Target **target, const char *name, Error *error)

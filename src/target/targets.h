@@ -1,4 +1,7 @@
-/* Where a quantized model will run, and the form that each such place needs. */
+/*
+ * Where a quantized model will run. Code asks what a target can do, never which one it is, so a new
+ * target is one row.
+ */
 #ifndef TARGET_TARGETS_H
 #define TARGET_TARGETS_H
 
@@ -35,22 +38,30 @@ typedef struct Target {
     bool symmetric;            /* activations have zero point 0 by default */
 
     /* Weights are int8 with zero point 0 and a scale a channel, unless rejected above. */
-    bool pair_safe;    /* neighbouring weights must not saturate; see analysis/saturation.h */
-    bool integer_bias; /* int32 behind a DQ; otherwise it stays float */
+    bool pair_safe;         /* neighbouring weights must not saturate; see saturation.h */
+    bool saturates;         /* and they would, on the target itself */
+    bool pairs_across_taps; /* also in a ConvTranspose, as oneDNN does */
+    bool integer_bias;      /* int32 behind a DQ; otherwise it stays float */
 
     Placement placement;
     bool quantizes_residuals; /* PLACE_BEFORE_WEIGHTED: also the skip input of a residual Add */
     bool shares_concat_scale; /* the inputs and the output of a Concat have one scale */
     bool runs_float_on_cpu;   /* the accelerator itself takes only integers */
+
+    bool fuses_qdq_groups; /* by the rules of fusion.h; what does not fuse runs in float */
+    bool mixes_precisions; /* a float node among integer ones costs no more than its Q and DQ */
+    bool has_mlas_kernels; /* those that quant/ort respells a model for */
+    bool
+        prefers_unsigned; /* it has kernels for uint8 activations, and converts int8 where it can */
+    bool blocks_float_convs; /* it runs a float Conv in blocks of channels, which is faster */
+
     bool is_x86;
-    bool uses_onednn;         /* whose kernels pair some weights otherwise */
-    bool is_onnx_runtime_cpu; /* so analysis/fusion.h tells what gets an integer kernel */
+    bool is_onnx_runtime_cpu;
 
     unsigned rejects; /* Rejections */
 } Target;
 
-size_t target_count(void);
-/* The first is the default, cpu. */
+/* The first is the default, cpu. NULL past the end. */
 const Target *target_at(size_t index);
 /* The error lists the names. */
 Status target_find(const Target **target, const char *name, Error *error);

@@ -5,7 +5,7 @@
 
 START_TEST(each_target_is_found_and_takes_its_own_default)
 {
-    for (size_t i = 0; i < target_count(); i++) {
+    for (size_t i = 0; target_at(i); i++) {
         const Target *target;
         assert_ok(target_find(&target, target_at(i)->name, &test_error));
         ck_assert_ptr_eq(target, target_at(i));

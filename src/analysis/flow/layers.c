@@ -71,11 +71,6 @@ static bool is_written_by_hand(const Tensor *weight)
     return 2 * zeros >= weight->count;
 }
 
-static bool is_recurrent(const Node *node)
-{
-    return node_is(node, "LSTM") || node_is(node, "GRU") || node_is(node, "RNN");
-}
-
 static bool holds_weighted_node(const Function *function)
 {
     if (!function)
@@ -95,7 +90,8 @@ static bool is_given_weights(const Node *node, Stream data, Stream weight)
 static bool is_learned(const Layers *layers, const Node *node)
 {
     if (!node_is_weighted(node))
-        return is_recurrent(node) || (!op_find(node) && holds_weighted_node(node_callee(node)));
+        return node_has_trait(node, OP_RECURRENT) ||
+               (!op_find(node) && holds_weighted_node(node_callee(node)));
     Stream left = stream_of(layers, node_operand(node, 0));
     Stream right = stream_of(layers, node_operand(node, 1));
     if (left.is_activation == right.is_activation)

@@ -20,10 +20,8 @@ static void reach(Search *search, Value *value, const Node *decider)
 /* Past these, a value is an ordinary activation, whose rounding is a matter of accuracy. */
 static bool ends_search(const Node *node)
 {
-    return node_has_trait(node, OP_READS_SHAPE | OP_DATA_DEPENDENT) || node_is_weighted(node) ||
-           node_is(node, "ArgMax") || node_is(node, "ArgMin") || node_is(node, "TopK") ||
-           node_is(node, "Greater") || node_is(node, "GreaterOrEqual") || node_is(node, "Less") ||
-           node_is(node, "LessOrEqual") || !op_find(node);
+    return node_has_trait(node, OP_READS_SHAPE | OP_DATA_DEPENDENT | OP_RANKS) ||
+           node_is_weighted(node) || !op_find(node);
 }
 
 static void follow(Search *search, const Value *value)

@@ -58,8 +58,8 @@ static void note_constant(Search *search, const Value *value)
 
 static bool passes_on(const Node *node, size_t index, double number)
 {
-    if (node_is_conversion(node) || node_is(node, "Cast") || node_is(node, "CastLike") ||
-        node_is(node, "Trilu") || node_is(node, "Neg"))
+    if (node_is_conversion(node) || node_has_trait(node, OP_CASTS) || node_is(node, "Trilu") ||
+        node_is(node, "Neg"))
         return index == 0;
     if (node_is(node, "Add") || node_is(node, "Sub") || node_is(node, "Sum"))
         return true;

@@ -5,7 +5,7 @@
 
 static bool meets_unsigned_input(const Node *node, const Target *target)
 {
-    if (!target->is_onnx_runtime_cpu)
+    if (!target->fuses_qdq_groups)
         return kernel_of(node) || value_before_rounding(node->inputs[0]) != node->inputs[0];
     Fusion fusion = node_fusion(node, target);
     return (fusion.obstacle == FUSED || fusion.obstacle == UNFUSED_FLOAT_BIAS) &&
@@ -53,7 +53,7 @@ static void check_node(Lint *lint, const Node *node, const Target *target)
 static void check(Lint *lint)
 {
     const Target *target = lint->target ? lint->target : target_of_model(lint->model);
-    if (!lint->is_quantized || !target->pair_safe || !target->is_x86)
+    if (!lint->is_quantized || !target->saturates)
         return;
     FOR_EACH_NODE_DEEP(node, lint->model->graph)
         check_node(lint, node, target);

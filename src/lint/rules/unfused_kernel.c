@@ -50,7 +50,7 @@ static void report(Lint *lint, const Node *node, Fusion fusion)
 static void check(Lint *lint)
 {
     const Target *target = lint->target ? lint->target : target_of_model(lint->model);
-    if (!lint->is_quantized || !target->is_onnx_runtime_cpu)
+    if (!lint->is_quantized || !target->fuses_qdq_groups)
         return;
     const FloatPlan *plan = float_plan_new(lint->arena, lint->model, lint->facts);
     FOR_EACH_NODE_DEEP(node, lint->model->graph) {

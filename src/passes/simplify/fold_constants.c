@@ -27,8 +27,8 @@ static bool fact_bytes(size_t *bytes, const Fact *fact)
 static bool dequantizes(const Node *node, const Facts *facts)
 {
     const Fact *from = fact_of(facts, node_input(node, 0));
-    return (node_is(node, "Cast") || node_is(node, "CastLike")) && from->rank >= 2 &&
-           element_is_integer(from->element) && element_bits(from->element) <= 8 &&
+    return node_has_trait(node, OP_CASTS) && from->rank >= 2 && element_is_integer(from->element) &&
+           element_bits(from->element) <= 8 &&
            element_bits(fact_of(facts, node->outputs[0])->element) > 8;
 }
 

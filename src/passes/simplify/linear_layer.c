@@ -49,7 +49,7 @@ bool linear_layer_find(LinearLayer *layer, const Facts *facts, const Node *reade
 {
     Node *node = node_private_feeder(reader, index);
     bool is_convolution = node_is(node, "Conv") || node_is(node, "ConvTranspose");
-    if (!is_convolution && !node_is(node, "Gemm") && !node_is(node, "MatMul"))
+    if (!node_has_trait(node, OP_WEIGHTED))
         return false;
     const Tensor *weight = value_constant(node_input(node, WEIGHT));
     if (!weight || !element_is_float(weight->type) || weight->rank < 2 || weight->count == 0)

@@ -1,9 +1,9 @@
 /* Making findings, and the words in which they name things. */
+#include "lint/rule.h"
 #include "analysis/flow/quantized.h"
 #include "analysis/values/emptiness.h"
 #include "base/printable.h"
 #include "infer/notes.h"
-#include "lint/rule.h"
 
 enum { LONGEST_PATH = 48, ANCESTORS_AT_ONCE = 12 };
 
