@@ -7,7 +7,7 @@
 #include "io/io.h"
 #include "ir/query.h"
 #include "lint/lint.h"
-#include "passes/prune.h"
+#include "passes/pipeline.h"
 
 struct pf_model {
     Model *model;
@@ -73,10 +73,10 @@ static Status prune(pf_model *model, unsigned flags, Error *error)
         return fail(error, STATUS_UNSUPPORTED, "this version does not know the flags %#x", flags);
     Model *clone;
     TRY(model_clone(&clone, model->model, error));
-    ChangeLog log = {0};
-    Status status =
-        model_prune(clone, &(PruneOptions){.shield = flags & PF_PRUNE_SHIELD}, &log, error);
-    change_log_free(&log);
+    PipelineOptions options = {.prune.shield = flags & PF_PRUNE_SHIELD};
+    PipelineResult result;
+    Status status = pipeline_run(&result, clone, &options, error);
+    pipeline_result_free(&result);
     model_free(status == STATUS_OK ? model->model : clone);
     if (status == STATUS_OK)
         model->model = clone;

@@ -20,6 +20,12 @@ output y
 END
 run 0 onnx-prune broken.onnx -o out.onnx --verify
 has out "random sample"
+run 0 onnx-prune broken.onnx -o out.onnx --verify --limit 3 --format json
+holds out '.version == 1 and .model == "broken.onnx" and .written.model == "out.onnx"'
+holds out '.verification | .passed and .random_data and .samples == 3 and .mismatch == null'
+holds out '.before.nodes == 3 and any(.changes[]; .pass == "sort-nodes")'
+run 0 onnx-prune broken.onnx --dry-run --format json
+holds out '.verification == null and .written.model == null'
 
 # Folded weights of this size wait in a scratch file, or in memory if none can be made.
 sketch large.onnx <<'END'

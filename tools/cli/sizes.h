@@ -1,34 +1,10 @@
-/* --input and --dim, which fix the sizes of a model's inputs. */
+/* --input and --dim, which fill a SizeOptions. */
 #ifndef TOOLS_CLI_SIZES_H
 #define TOOLS_CLI_SIZES_H
 
-#include "ir/model.h"
+#include "passes/prepare/sizes.h"
 #include "tools/cli/options.h"
 
-/* NAME=SIZE,...: a shape for --input, a single size for --dim. */
-typedef struct {
-    const char *name;
-    size_t count;
-    const Dimension *sizes;
-} SizeSetting;
-
-typedef VECTOR(SizeSetting) SizeSettings;
-
-typedef struct {
-    SizeSettings inputs, dims;
-} SizeOptions;
-
 extern const Option size_options[];
-
-static inline bool sizes_are_given(const SizeOptions *options)
-{
-    return options->inputs.count > 0 || options->dims.count > 0;
-}
-
-/*
- * Changes the declared types. A size that has a name is fixed wherever that name is declared. If a
- * number is replaced, the declared shapes of the outputs and of inner values are opened up.
- */
-Status sizes_apply(Model *model, const SizeOptions *options, Error *error);
 
 #endif

@@ -2,18 +2,19 @@
 #ifndef TOOLS_PRUNE_SETTINGS_H
 #define TOOLS_PRUNE_SETTINGS_H
 
-#include "passes/prune.h"
+#include "passes/pipeline.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/runtime_options.h"
 #include "tools/cli/sizes.h"
 
+typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
 typedef struct {
     const char *output, *exclusions;
+    Format format;
     bool dry_run, verbose, verify, list_passes;
     size_t opset;
-    StringList from, to;
-    PruneOptions prune;
-    SizeOptions sizes;
+    PipelineOptions pipeline;
     DataOptions data;
     RuntimeOptions runtime;
 } Settings;

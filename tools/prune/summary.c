@@ -1,8 +1,8 @@
 #include "tools/prune/summary.h"
 
+#include "base/printable.h"
 #include "io/io.h"
 #include "ir/query.h"
-#include "passes/prune.h"
 
 enum { NAME_WIDTH = 22 };
 
@@ -31,7 +31,8 @@ static void append_pass(Text *text, const ChangeLog *log, size_t first)
     text_append(text, "\n");
 }
 
-void text_append_changes(Text *text, const ChangeLog *log, bool lists_all)
+/* Every change, or for each pass their number and the first. */
+static void append_changes(Text *text, const ChangeLog *log, bool lists_all)
 {
     Arena arena = {0};
     Table shown = {0};
@@ -58,7 +59,8 @@ static void append_counts(Text *text, size_t before, size_t after, const char *n
     text_printf(text, " %s%s, ", noun, plural(after));
 }
 
-void text_append_censuses(Text *text, const Census *before, const Census *after)
+/* "425 -> 318 nodes, 127 -> 150 initializers, 12.7 MB -> 12.6 MB" */
+static void append_censuses(Text *text, const Census *before, const Census *after)
 {
     append_counts(text, before->nodes, after->nodes, "node");
     append_counts(text, before->initializers, after->initializers, "initializer");
@@ -67,6 +69,33 @@ void text_append_censuses(Text *text, const Census *before, const Census *after)
         text_append(text, " -> ");
     }
     text_append_size(text, after->bytes);
+}
+
+static void append_verification(Text *text, const Verification *result, bool is_random)
+{
+    if (result->mismatch)
+        text_printf(text, "verification failed: %s\n", result->mismatch);
+    else
+        text_printf(text,
+                    "verified %zu output%s on %zu %ssample%s; the largest difference is %.2g\n",
+                    result->outputs, plural(result->outputs), result->samples,
+                    is_random ? "random " : "", plural(result->samples), result->largest);
+}
+
+void text_append_summary(Text *text, const Summary *summary)
+{
+    const Settings *settings = summary->settings;
+    const ChangeLog *log = &summary->result->log;
+    append_changes(text, log, settings->dry_run || settings->verbose);
+    if (log->changes.count == 0 && !sizes_are_given(&settings->pipeline.sizes))
+        text_append(text, "found nothing to change\n");
+    if (settings->verify)
+        append_verification(text, &summary->verification, summary->verified_on_noise);
+    text_append(text, "wrote ");
+    text_append_printable(text, summary->is_written ? settings->output : "nothing");
+    text_append(text, ": ");
+    append_censuses(text, &summary->before, &summary->after);
+    text_append(text, "\n");
 }
 
 void text_append_passes(Text *text)

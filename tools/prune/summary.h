@@ -2,7 +2,8 @@
 #ifndef TOOLS_PRUNE_SUMMARY_H
 #define TOOLS_PRUNE_SUMMARY_H
 
-#include "passes/pass.h"
+#include "compare/verify.h"
+#include "tools/prune/settings.h"
 
 typedef struct {
     size_t nodes, initializers; /* counting subgraphs */
@@ -11,10 +12,18 @@ typedef struct {
 
 Status census_take(Census *census, const Model *model, Error *error);
 
-/* Every change, or for each pass their number and the first. */
-void text_append_changes(Text *text, const ChangeLog *log, bool lists_all);
-/* "425 -> 318 nodes, 127 -> 150 initializers, 12.7 MB -> 12.6 MB" */
-void text_append_censuses(Text *text, const Census *before, const Census *after);
+typedef struct {
+    const Settings *settings;
+    const char *path;
+    const PipelineResult *result;
+    Census before, after;
+    Verification verification; /* zeroed without --verify */
+    bool verified_on_noise;
+    bool is_written;
+} Summary;
+
+void text_append_summary(Text *text, const Summary *summary);
+Status text_append_summary_json(Text *text, const Summary *summary, Error *error);
 void text_append_passes(Text *text);
 
 #endif

@@ -2,10 +2,9 @@
 #ifndef TOOLS_PRUNE_VERIFY_H
 #define TOOLS_PRUNE_VERIFY_H
 
-#include "tools/prune/settings.h"
+#include "tools/prune/summary.h"
 
-/* Appends a line with the verdict. `before` is freed of what only stops it loading. */
-Status verify_pruning(bool *agree, Text *text, Command *command, const Settings *settings,
-                      Model *before, const Model *after, Error *error);
+/* Compares `after` with the pipeline's reference, and notes the result in the summary. */
+Status verify_pruning(Summary *summary, Command *command, const Model *after, Error *error);
 
 #endif

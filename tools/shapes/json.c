@@ -2,7 +2,7 @@
 #include "base/json.h"
 
 #include "ir/query.h"
-#include "tools/shapes/survey.h"
+#include "tools/shapes/print.h"
 
 typedef struct {
     Json json;
@@ -49,7 +49,7 @@ static json_t *add_tensor(Writer *writer, json_t *list, const Value *value)
         add_sizes(writer, object, "shape", fact->dims, fact->rank);
     else
         json_add_null(json, object, "shape");
-    json_add_string(json, object, "class", class_names[class_of(fact)]);
+    json_add_string(json, object, "class", class_names[fact_shape_class(fact)]);
     size_t count;
     if (fact->elements && fact_static_count(&count, fact))
         add_sizes(writer, object, "elements", fact->elements, count);
@@ -209,16 +209,17 @@ static void add_losses_and_claims(Writer *writer, json_t *root, const Notes *not
     }
 }
 
-static void add_check(Writer *writer, json_t *root, const ShapeCheck *check)
+static void add_check(Writer *writer, json_t *root, const CheckedRun *run)
 {
     Json *json = &writer->json;
-    if (!check) {
+    if (!run) {
         json_add_null(json, root, "check");
         return;
     }
+    const ShapeCheck *check = &run->result;
     json_t *object = json_add_object(json, root, "check");
     json_add_bool(json, object, "passed", check->mismatches.count == 0);
-    json_add_string(json, object, "runtime", writer->survey->runtime_version);
+    json_add_string(json, object, "runtime", run->runtime_version);
     json_add_int(json, object, "runs", (int64_t)check->runs);
     json_add_int(json, object, "compared", (int64_t)check->compared);
     add_bindings(writer, object, &check->sizes);
@@ -247,7 +248,8 @@ static void add_rows(Writer *writer, json_t *root, const NodeList *rows)
     }
 }
 
-Status text_append_survey_json(Text *text, Arena *arena, const Survey *survey, Error *error)
+Status text_append_survey_json(Text *text, Arena *arena, const Survey *survey,
+                               const CheckedRun *run, Error *error)
 {
     Writer writer = {.arena = arena, .survey = survey, .facts = survey->facts};
     const Notes *notes = facts_notes(survey->facts);
@@ -257,7 +259,7 @@ Status text_append_survey_json(Text *text, Arena *arena, const Survey *survey, E
     add_conditions(&writer, root, notes);
     add_conflicts(&writer, root, notes);
     add_losses_and_claims(&writer, root, notes);
-    add_check(&writer, root, survey->check);
+    add_check(&writer, root, run);
     add_rows(&writer, root, &survey->rows);
     return json_finish(text, &writer.json, error);
 }

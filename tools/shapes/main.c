@@ -7,7 +7,7 @@
 #include "tools/cli/data_options.h"
 #include "tools/cli/runtime_options.h"
 #include "tools/cli/sizes.h"
-#include "tools/shapes/survey.h"
+#include "tools/shapes/print.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
 
@@ -15,7 +15,7 @@ typedef struct {
     const char *output;
     Format format;
     bool nodes, check;
-    Filter filter;
+    NodeFilter filter;
     SizeOptions sizes;
     DataOptions data;
     RuntimeOptions runtime;
@@ -48,7 +48,7 @@ typedef struct {
     Runtime *runtime;
     Dataset *dataset;
     Session *session;
-    ShapeCheck check;
+    CheckedRun check;
     ExitCode code;
 } Run;
 
@@ -81,7 +81,7 @@ static Status check_sample(Run *run, size_t index, Error *error)
     Sample sample;
     Status status = dataset_load(&sample, &arena, run->dataset, index, error);
     if (status == STATUS_OK && !sample.is_skipped)
-        status = shape_check_run(&run->check, &run->command->arena, run->session, run->model,
+        status = shape_check_run(&run->check.result, &run->command->arena, run->session, run->model,
                                  run->facts, &sample.inputs, error);
     arena_free(&arena);
     if (status != STATUS_OK && dataset_is_random(run->dataset))
@@ -90,18 +90,18 @@ static Status check_sample(Run *run, size_t index, Error *error)
     return status;
 }
 
-static Status check_shapes(Run *run, Survey *survey, Error *error)
+static Status check_shapes(Run *run, Error *error)
 {
     if (run->settings->data.limit == 0)
         run->settings->data.limit = 1;
     TRY(open_probe(run, error));
-    for (size_t i = 0; i < dataset_count(run->dataset) && run->check.mismatches.count == 0; i++)
+    for (size_t i = 0; i < dataset_count(run->dataset) && run->check.result.mismatches.count == 0;
+         i++)
         TRY(check_sample(run, i, error));
     data_warn_skipped(run->command, run->dataset);
-    if (run->check.runs == 0)
+    if (run->check.result.runs == 0)
         return fail(error, STATUS_INVALID, "no sample could be read, so nothing was checked");
-    survey->check = &run->check;
-    survey->runtime_version = runtime_version(run->runtime);
+    run->check.runtime_version = runtime_version(run->runtime);
     return STATUS_OK;
 }
 
@@ -112,9 +112,10 @@ static Status print_survey(Run *run, const Survey *survey, Error *error)
     bool is_filtered = settings->filter.names.count > 0 || settings->filter.operators.count > 0;
     if (is_filtered && survey->rows.count == 0)
         console_warn(run->command, "no node matches --name and --op");
+    const CheckedRun *check = run->check.result.runs > 0 ? &run->check : NULL;
     Text text = {0};
     if (settings->format == FORMAT_JSON) {
-        text.failed |= text_append_survey_json(&text, arena, survey, error) != STATUS_OK;
+        text.failed |= text_append_survey_json(&text, arena, survey, check, error) != STATUS_OK;
     } else {
         if (settings->nodes || is_filtered) {
             text_append_rows(&text, arena, survey);
@@ -122,6 +123,8 @@ static Status print_survey(Run *run, const Survey *survey, Error *error)
         }
         text_append_summary(&text, arena, survey);
         text_append_problems(&text, arena, survey);
+        if (check)
+            text_append_check(&text, arena, survey, check);
     }
     text.failed |= arena->failed;
     return console_print(&text, error);
@@ -137,9 +140,9 @@ static Status survey_file(Run *run, const char *path, Error *error)
     Survey survey = survey_model(&run->command->arena, run->model, run->facts, &settings->filter);
     bool has_conflict = facts_fatal_conflict(run->facts) != NULL;
     if (settings->check && !has_conflict)
-        TRY(check_shapes(run, &survey, error));
+        TRY(check_shapes(run, error));
     TRY(print_survey(run, &survey, error));
-    if (has_conflict || run->check.mismatches.count > 0)
+    if (has_conflict || run->check.result.mismatches.count > 0)
         run->code = EXIT_FINDINGS;
     if (!settings->output)
         return STATUS_OK;

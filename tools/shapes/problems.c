@@ -1,7 +1,7 @@
 /* What is wrong with a model's shapes, in words. */
 #include "base/printable.h"
 #include "ir/query.h"
-#include "tools/shapes/survey.h"
+#include "tools/shapes/print.h"
 
 enum { MOST_SHOWN = 5, MOST_STEPS = 12 };
 
@@ -89,9 +89,9 @@ static void append_claims(Text *text, Arena *arena, const Facts *facts)
     append_rest(text, count, "declarations");
 }
 
-static void append_check(Text *text, Arena *arena, const Survey *survey)
+void text_append_check(Text *text, Arena *arena, const Survey *survey, const CheckedRun *run)
 {
-    const ShapeCheck *check = survey->check;
+    const ShapeCheck *check = &run->result;
     size_t wrong = check->mismatches.count;
     if (wrong > 0)
         text_printf(text, "\ncheck failed: %zu tensor%s not as in", wrong,
@@ -100,7 +100,7 @@ static void append_check(Text *text, Arena *arena, const Survey *survey)
         text_printf(text, "\ncheck passed: %zu tensor%s as in", check->compared,
                     check->compared == 1 ? " is" : "s are");
     text_printf(text, " %zu run%s on ONNX Runtime %s", check->runs, plural(check->runs),
-                printable(arena, survey->runtime_version));
+                printable(arena, run->runtime_version));
     if (check->sizes.list.count > 0)
         text_append(text, check->runs > 1 ? ", the last at " : ", at ");
     text_append_bindings(text, &check->sizes);
@@ -119,6 +119,4 @@ void text_append_problems(Text *text, Arena *arena, const Survey *survey)
     append_losses(text, arena, survey);
     append_claims(text, arena, survey->facts);
     append_conflicts(text, arena, survey->facts);
-    if (survey->check)
-        append_check(text, arena, survey);
 }

@@ -3,7 +3,7 @@
 
 #include "base/printable.h"
 #include "ir/query.h"
-#include "tools/shapes/survey.h"
+#include "tools/shapes/print.h"
 
 enum {
     MOST_LINES = 20,
@@ -220,4 +220,18 @@ void text_append_rows(Text *text, Arena *arena, const Survey *survey)
             op_type = "";
         }
     }
+}
+
+const char *fact_words(Arena *arena, const Fact *fact)
+{
+    Text text = {0};
+    text_append_fact(&text, fact);
+    return text_finish(&text, arena);
+}
+
+const char *type_words(Arena *arena, const Type *type)
+{
+    Text text = {0};
+    text_append_type(&text, type);
+    return text_finish(&text, arena);
 }

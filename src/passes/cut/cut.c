@@ -134,3 +134,17 @@ Status model_cut(Model *model, const ValueList *from, const ValueList *to, Chang
     pass_context_close(&context);
     return status;
 }
+
+Status model_clone_up_to(Model **part, const Model *model, const ValueList *values, Error *error)
+{
+    TRY(model_clone(part, model, error));
+    ChangeLog log = {0};
+    ValueList copies = {0};
+    for (size_t i = 0; i < values->count; i++)
+        VECTOR_PUSH(&log.arena, &copies, (*part)->values.items[values->items[i]->id]);
+    Status status = arena_status(&log.arena, error);
+    if (status == STATUS_OK)
+        status = model_cut(*part, &(ValueList){0}, &copies, &log, error);
+    change_log_free(&log);
+    return status;
+}

@@ -22,4 +22,7 @@ Status model_cut(Model *model, const ValueList *from, const ValueList *to, Chang
 Status model_cut_by_names(Model *model, const StringList *from, const StringList *to,
                           ChangeLog *log, Error *error);
 
+/* A clone whose only outputs are its own copies of `values`, without what they do not need. */
+Status model_clone_up_to(Model **part, const Model *model, const ValueList *values, Error *error);
+
 #endif

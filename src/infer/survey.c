@@ -1,4 +1,4 @@
-#include "tools/shapes/survey.h"
+#include "infer/survey.h"
 
 #include <fnmatch.h>
 #include <strings.h>
@@ -7,7 +7,7 @@
 
 static const SizeWishes usual_sizes = {.batch = 1, .side = 640, .length = 128};
 
-ShapeClass class_of(const Fact *fact)
+ShapeClass fact_shape_class(const Fact *fact)
 {
     if (!fact_is_complete(fact))
         return CLASS_UNKNOWN;
@@ -36,7 +36,7 @@ static bool is_named(const Node *node, const char *pattern)
     return name_matches(node->name, pattern);
 }
 
-static bool passes(const Filter *filter, const Node *node)
+static bool passes(const NodeFilter *filter, const Node *node)
 {
     bool by_name = filter->names.count == 0, by_operator = filter->operators.count == 0;
     for (size_t i = 0; i < filter->names.count; i++)
@@ -63,7 +63,7 @@ static void note_data_sizes(Survey *survey, Arena *arena, Table *seen, const Nod
     }
 }
 
-Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const Filter *filter)
+Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const NodeFilter *filter)
 {
     Survey survey = {.model = model, .facts = facts};
     Table seen = {0};
@@ -76,25 +76,11 @@ Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const 
                 continue;
             const Fact *fact = fact_of(facts, node->outputs[i]);
             survey.value_count++;
-            survey.classes[class_of(fact)]++;
+            survey.classes[fact_shape_class(fact)]++;
             note_data_sizes(&survey, arena, &seen, node, fact);
         }
     }
     survey.example = facts_example_sizes(arena, facts, usual_sizes);
     survey.cost = model_cost(arena, facts, &survey.example);
     return survey;
-}
-
-const char *fact_words(Arena *arena, const Fact *fact)
-{
-    Text text = {0};
-    text_append_fact(&text, fact);
-    return text_finish(&text, arena);
-}
-
-const char *type_words(Arena *arena, const Type *type)
-{
-    Text text = {0};
-    text_append_type(&text, type);
-    return text_finish(&text, arena);
 }

@@ -1,16 +1,16 @@
-/* All that onnx-shapes has to say about a model, and the two forms in which it says it. */
-#ifndef TOOLS_SHAPES_SURVEY_H
-#define TOOLS_SHAPES_SURVEY_H
+/* How much inference knows of a model's shapes, and what running it costs. */
+#ifndef INFER_SURVEY_H
+#define INFER_SURVEY_H
 
-#include "compare/shapes.h"
 #include "infer/cost.h"
+#include "infer/example.h"
 #include "infer/notes.h"
 
 /* Which nodes get a row. Empty lists let all through. */
 typedef struct {
     StringList names; /* a part of a name, or a shell pattern for all of it */
     StringList operators;
-} Filter;
+} NodeFilter;
 
 /* Every output of every node falls in one class. */
 typedef enum {
@@ -37,23 +37,10 @@ typedef struct {
     Bindings example; /* the input sizes at which the cost is given */
     Cost cost;
     NodeList rows;
-    const ShapeCheck *check; /* or NULL */
-    const char *runtime_version;
 } Survey;
 
 /* Incomplete if the arena fails. */
-Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const Filter *filter);
-ShapeClass class_of(const Fact *fact);
-
-/* The arena is for scratch. */
-void text_append_summary(Text *text, Arena *arena, const Survey *survey);
-void text_append_rows(Text *text, Arena *arena, const Survey *survey);
-/* Conflicts, losses, declarations at fault and the result of the check. */
-void text_append_problems(Text *text, Arena *arena, const Survey *survey);
-Status text_append_survey_json(Text *text, Arena *arena, const Survey *survey, Error *error);
-
-/* These are printable. */
-const char *fact_words(Arena *arena, const Fact *fact);
-const char *type_words(Arena *arena, const Type *type);
+Survey survey_model(Arena *arena, const Model *model, const Facts *facts, const NodeFilter *filter);
+ShapeClass fact_shape_class(const Fact *fact);
 
 #endif
