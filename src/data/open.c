@@ -8,7 +8,7 @@
 #include "base/printable.h"
 #include "data/array/noise.h"
 #include "data/contents.h"
-#include "data/listing/data_yaml.h"
+#include "data/ultralytics.h"
 
 enum { USUAL_NOISE_SAMPLES = 8 };
 
@@ -111,15 +111,11 @@ static Status open_sources(Dataset *dataset, const Model *model, const DataOptio
 }
 
 /* The model's own names say what its classes are; those of a data.yaml are the fallback. */
-static Status read_class_names(Dataset *dataset, const Model *model, Error *error)
+static void read_class_names(Dataset *dataset, const Model *model)
 {
-    const char *text = model_metadata(model, "names");
-    StringList names = {0};
-    if (text && class_names_parse(&names, &dataset->arena, text, error) == STATUS_NO_MEMORY)
-        return STATUS_NO_MEMORY;
+    StringList names = ultralytics_read(&dataset->arena, model).names;
     if (names.count > 0)
         dataset->class_names = names;
-    return STATUS_OK;
 }
 
 static void describe_preprocessing(Dataset *dataset)
@@ -185,7 +181,7 @@ static Status fill(Dataset *dataset, const Model *model, const DataOptions *opti
     TRY(inputs_list(&dataset->inputs, &dataset->arena, model, error));
     TRY(options->random ? open_noise(dataset, model, options, error)
                         : open_sources(dataset, model, options, error));
-    TRY(read_class_names(dataset, model, error));
+    read_class_names(dataset, model);
     describe_preprocessing(dataset);
     take_fingerprint(dataset);
     return STATUS_OK;

@@ -1,6 +1,8 @@
 #include "data/source.h"
 
 #include "base/path.h"
+#include "data/image/assume.h"
+#include "data/listing/examine.h"
 
 static DataSource *source_for(DataSourceList *sources, Arena *arena, const Input *named)
 {

@@ -2,6 +2,7 @@
 #include <nettle/base64.h>
 
 #include "base/path.h"
+#include "data/image/resize.h"
 #include "html/measures.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "outputs/evidence.h"
 
-#include "data/listing/data_yaml.h"
+#include "data/ultralytics.h"
 
 static Outlet describe_port(const Tracer *tracer, const PortList *ports, size_t index)
 {
@@ -21,26 +21,13 @@ static Outlet describe_port(const Tracer *tracer, const PortList *ports, size_t 
     return outlet;
 }
 
-static const char *metadata(const Model *model, const char *key)
-{
-    const char *value = model_metadata(model, key);
-    return value ? value : "";
-}
-
 Evidence evidence_gather(Tracer *tracer)
 {
     const Model *model = tracer->model;
-    Evidence evidence = {tracer, .task = metadata(model, "task")};
-    evidence.says_detector =
-        same_string(evidence.task, "detect") || same_string(evidence.task, "segment") ||
-        same_string(evidence.task, "pose") || same_string(evidence.task, "obb");
-    evidence.says_selecting =
-        evidence.says_detector && (same_string(metadata(model, "end2end"), "True") ||
-                                   strstr(metadata(model, "args"), "'nms': True"));
-    StringList names = {0};
-    Error ignored;
-    if (class_names_parse(&names, &tracer->arena, metadata(model, "names"), &ignored) == STATUS_OK)
-        evidence.classes = names.count;
+    UltralyticsMetadata said = ultralytics_read(&tracer->arena, model);
+    Evidence evidence = {tracer,           said.task,
+                         said.finds_boxes, said.selects_boxes,
+                         said.has_stride,  .classes = said.names.count};
     for (size_t i = 0; i < model->graph->inputs.count; i++)
         if (!model->graph->inputs.items[i].value->initializer)
             evidence.sees_images |=

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Tracer *tracer;
     const char *task; /* may be "" */
-    bool says_detector, says_selecting;
+    bool says_detector, says_selecting, says_stride;
     size_t classes; /* 0 when not known */
     bool sees_images;
     VECTOR(Outlet) outlets;

@@ -174,7 +174,7 @@ static int axis_by_metadata(const Evidence *evidence, const Outlet *outlet)
 /* YOLOv5 names no task. Some of its exports decode in place, which hides the parts. */
 static bool says_anchor_based(const Evidence *evidence, const Outlet *outlet)
 {
-    return evidence->classes > 0 && model_metadata(evidence->tracer->model, "stride") &&
+    return evidence->classes > 0 && evidence->says_stride &&
            size_at(outlet, -1) == BOX_FIELDS + 1 + (int64_t)evidence->classes &&
            !evidence->task[0] && interval_span(interval_of(evidence, outlet)) >= least_pixel_span;
 }

@@ -1,6 +1,7 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "data/image/resize.h"
 #include "tests/data/files.h"
 
 enum { BLOCK = 8, JPEG_SLACK = 2 };

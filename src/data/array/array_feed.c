@@ -1,6 +1,6 @@
 #include "data/array/array_feed.h"
 
-#include "data/image/preprocess.h"
+#include "data/image/assume.h"
 
 static Array *find_array(const ArrayFile *file, const InputList *inputs, size_t place)
 {

@@ -1,7 +1,7 @@
 #include "data/array/noise.h"
 
 #include "base/random.h"
-#include "data/image/preprocess.h"
+#include "data/image/assume.h"
 
 /* The free size is a multiple of every common stride. */
 enum { IMAGE_BATCH_RANK = 4, USUAL_SIZE = 32, MOST_NOISE_SIZE = 1 << 30 };

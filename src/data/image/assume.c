@@ -1,7 +1,6 @@
-/* Choosing the preprocessing. */
-#include <stdlib.h>
+#include "data/image/assume.h"
 
-#include "data/image/preprocess.h"
+#include "data/ultralytics.h"
 
 enum { IMAGE_RANK = 3, MOST_BATCH = 4096 };
 
@@ -81,20 +80,6 @@ static PixelLayout likely_layout(const Input *input)
     return first != RGB_CHANNELS && last > first ? LAYOUT_NHWC : LAYOUT_NCHW;
 }
 
-/* Ultralytics writes "[640, 640]". */
-static ImageSize metadata_size(const Model *model)
-{
-    const char *text = model_metadata(model, "imgsz");
-    if (!text)
-        return (ImageSize){0};
-    char *end;
-    unsigned long height = strtoul(text + strspn(text, "[( "), &end, 10);
-    unsigned long width = *end == ',' ? strtoul(end + 1, NULL, 10) : height;
-    if (MIN(height, width) == 0 || MAX(height, width) > MOST_IMAGE_SIDE)
-        return (ImageSize){0};
-    return (ImageSize){height, width};
-}
-
 static bool looks_like_classifier(const Model *model, const Geometry *sizes)
 {
     const PortList *outputs = &model->graph->outputs;
@@ -150,17 +135,16 @@ static Status take_shape(Choice *choice, const Input *input, Error *error)
 }
 
 /* What onnx-quant recorded gives way to a preset; a record that cannot be read is passed over. */
-static Status take_metadata(Choice *choice, Arena *arena, const Model *model, bool *is_complete,
-                            Error *error)
+static Status take_metadata(Choice *choice, Arena *arena, const Model *model,
+                            const UltralyticsMetadata *exported, bool *is_complete, Error *error)
 {
     ImageOptions said = {0};
     const char *record = model_metadata(model, PREPROCESSING_KEY);
     *is_complete = record && choice->options->preset == PRESET_AUTO &&
                    image_options_parse(&said, arena, record, error) == STATUS_OK && said.scale > 0;
     if (!*is_complete)
-        said = (ImageOptions){.size = metadata_size(model)};
-    const char *task = model_metadata(model, "task");
-    if (!*is_complete && task && same_string(task, "classify"))
+        said = (ImageOptions){.size = exported->size};
+    if (!*is_complete && same_string(exported->task, "classify"))
         said.resize = RESIZE_CROP;
     offer(choice, &said, "from the metadata", "");
     return arena_status(arena, error);
@@ -192,13 +176,13 @@ static Status choose(Choice *choice, Arena *arena, const Model *model, const Inp
     tell(choice, choice->options, "given", "");
     TRY(take_shape(choice, input, error));
     bool is_complete;
-    TRY(take_metadata(choice, arena, model, &is_complete, error));
+    UltralyticsMetadata exported = ultralytics_read(arena, model);
+    TRY(take_metadata(choice, arena, model, &exported, &is_complete, error));
     Geometry sizes = geometry_of(input, choice->options->layout);
     Preset preset = choice->options->preset;
     const char *origin = preset == PRESET_AUTO ? "assumed, as for " : "preset for ";
     if (preset == PRESET_AUTO) {
-        bool is_known =
-            is_complete || model_metadata(model, "stride") || model_metadata(model, "task");
+        bool is_known = is_complete || exported.has_stride || exported.task[0];
         preset = !is_known && looks_like_classifier(model, &sizes) ? PRESET_IMAGENET
                                                                    : PRESET_ULTRALYTICS;
     }

@@ -23,16 +23,6 @@ Status image_check(Bytes file, Error *error);
 /* Applies the EXIF orientation and drops any alpha channel. Damage is STATUS_INVALID. */
 Status image_decode(Image *image, Arena *arena, Bytes file, Error *error);
 
-/*
- * Scales the image into `place`, which has whole numbers and may reach outside the canvas.
- * Bilinear: as Pillow does it when `antialias` is set, otherwise as OpenCV does.
- */
-Status image_paste(Image *canvas, const Image *image, Rectangle place, bool antialias,
-                   Error *error);
-/* Bilinear, averaging over all that a pixel covers when shrinking. */
-Status image_resize(Image *resized, Arena *arena, const Image *image, size_t width, size_t height,
-                    Error *error);
-
 /* Appends the bytes of a JPEG file. */
 Status image_encode_jpeg(Text *file, const Image *image, int quality, Error *error);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "data/image/resize.h"
+
 enum { LETTERBOX_GREY = 114, LEVELS = 256 };
 
 /* The sizes are rounded as Ultralytics and torchvision round them. */

@@ -3,7 +3,6 @@
 #define DATA_IMAGE_PREPROCESS_H
 
 #include "data/dataset.h"
-#include "data/inputs.h"
 
 typedef struct {
     ImageOptions options; /* with nothing left open */
@@ -13,12 +12,6 @@ typedef struct {
     int64_t dims[4];
     const char *assumptions; /* printable: each choice and where it came from */
 } Preprocessing;
-
-bool input_takes_images(const Input *input);
-
-/* What the options leave open comes from the input's shape, the metadata, and then a preset. */
-Status preprocessing_choose(Preprocessing *preprocessing, Arena *arena, const Model *model,
-                            const Input *input, const ImageOptions *options, Error *error);
 
 /* Writes the picture's image at that place in the batch, and sets its `place` and `input_size`. */
 Status preprocess(Tensor *tensor, size_t place_in_batch, Picture *picture,

@@ -1,7 +1,7 @@
 /* Separable bilinear resampling. It rounds where Pillow does, and so gives the very same pixels. */
-#include <math.h>
+#include "data/image/resize.h"
 
-#include "data/image/image.h"
+#include <math.h>
 
 enum { WEIGHT_BITS = 22, WEIGHT_ONE = 1 << WEIGHT_BITS, BLOCK = 32 };
 

@@ -13,9 +13,6 @@ typedef struct {
 /* Other keys, such as a `download` script, are passed over. */
 Status data_yaml_parse(DataYaml *yaml, Arena *arena, Bytes file, Error *error);
 
-/* From a model's metadata: "{0: 'person', 1: 'bicycle'}" or a list, which happen to be YAML. */
-Status class_names_parse(StringList *names, Arena *arena, const char *text, Error *error);
-
 /* Appends the folders and lists of the chosen split, as found from the file at `path`. */
 Status data_yaml_locate(StringList *found, Arena *arena, const DataYaml *yaml, const char *path,
                         const DataOptions *options, Error *error);

@@ -1,9 +1,9 @@
-/* Telling samples from the other files of a listing. */
+#include "data/listing/examine.h"
+
 #include "base/mapping.h"
 #include "base/path.h"
 #include "data/array/npy.h"
 #include "data/image/image.h"
-#include "data/listing/files.h"
 
 /* Under --limit, this many files are opened for each one wanted, or the least number below. */
 enum { SPARES = 4, LEAST_EXAMINED = 4096 };

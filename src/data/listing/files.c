@@ -7,6 +7,7 @@
 #include "base/mapping.h"
 #include "base/path.h"
 #include "data/listing/data_yaml.h"
+#include "data/listing/examine.h"
 #include "data/listing/lines.h"
 #include "data/listing/locate.h"
 

@@ -22,18 +22,9 @@ typedef struct {
     StringList class_names; /* see DataYaml */
 } Listing;
 
-/* By content. Failing that, a name such as "a.jpg" marks a damaged file of its kind. */
-FileKind kind_of_file(const char *path, Bytes content);
-
 /* Appends every file under a folder, in a list or in a data.yaml's split; or the file itself. */
 Status listing_add(Listing *listing, Arena *arena, const char *path, const DataOptions *options,
                    Error *error);
-
-/*
- * Looks into the files, and keeps the samples, damaged ones too. Where a folder mixes images and
- * arrays, the kind that has more files wins. Of a very long listing, only enough for `limit` stay.
- */
-Status listing_examine(Listing *listing, Arena *arena, size_t limit, Error *error);
 
 /* The place of pick `index` when `wanted` of `total` are picked evenly. */
 static inline size_t pick_evenly(size_t index, size_t wanted, size_t total)
