@@ -3,11 +3,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "base/printable.h"
 
 enum { BAR_WIDTH = 30 };
 
 static const char clear_line[] = "\r\033[K";
+
+/* A second JSON document after the first would spoil both. */
+static bool has_printed;
 
 static bool is_terminal(FILE *stream)
 {
@@ -24,6 +28,7 @@ bool console_has_colour(FILE *stream)
 Status console_print(Text *text, Error *error)
 {
     Status status = text_status(text, error);
+    has_printed |= status == STATUS_OK && text->length > 0;
     if (status == STATUS_OK &&
         (fwrite(text_string(text), 1, text->length, stdout) < text->length || fflush(stdout) != 0))
         status = fail_errno(error, "cannot write the standard output");
@@ -71,9 +76,31 @@ static void draw_bar(void *user, const char *stage, size_t done, size_t total)
     fprintf(stderr, "%s%s [%s] %zu/%zu", clear_line, stage, bar, done, total);
 }
 
+static void print_progress_line(void *user, const char *stage, size_t done, size_t total)
+{
+    (void)user;
+    fprintf(stderr, "progress: %zu/%zu %s\n", done, total, stage);
+}
+
 Progress console_progress(void)
 {
+    const char *style = getenv("ONNX_PREFLIGHT_PROGRESS");
+    if (style && same_string(style, "lines"))
+        return (Progress){.report = print_progress_line};
     return (Progress){.report = is_terminal(stderr) ? draw_bar : NULL};
+}
+
+static void print_json_error(const Error *error)
+{
+    Json json = {0};
+    json_t *object = json_add_object(&json, json_versioned_root(&json), "error");
+    json_add_string(&json, object, "message", error->message);
+    json_add_string(&json, object, "hint", error->hint[0] ? error->hint : NULL);
+    Text text = {0};
+    Error ignored; /* the standard error has the complaint already */
+    if (json_finish(&text, &json, &ignored) == STATUS_OK)
+        (void)console_print(&text, &ignored);
+    text_free(&text);
 }
 
 int command_finish(Command *command, Status status, const Error *error, ExitCode code)
@@ -85,6 +112,8 @@ int command_finish(Command *command, Status status, const Error *error, ExitCode
     }
     if (status != STATUS_OK)
         console_complain(command, error);
+    if (status != STATUS_OK && command->prints_json && !has_printed)
+        print_json_error(error);
     arena_free(&command->arena);
     return status == STATUS_OK ? (int)code : EXIT_TROUBLE;
 }

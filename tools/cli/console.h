@@ -20,7 +20,7 @@ Status console_print(Text *text, Error *error);
 void console_warn(const Command *command, const char *format, ...) PRINTF_LIKE(2);
 void console_complain(const Command *command, const Error *error);
 
-/* A bar on a terminal; otherwise nothing. */
+/* A bar on a terminal, or lines for a program that asks for them; otherwise nothing. */
 Progress console_progress(void);
 
 /* What main returns: `code`, or EXIT_TROUBLE with a complaint if `status` or stdout failed. */

@@ -106,10 +106,24 @@ static void apply(Command *command, const Grammar *grammar, int code)
     }
 }
 
+/* Asked before parsing, so that a mistake earlier on the line is reported as JSON too. */
+static bool asks_for_json(int argc, char **argv)
+{
+    bool is_json = false;
+    for (int i = 1; i < argc && !same_string(argv[i], "--"); i++) {
+        if (same_string(argv[i], "--format") && i + 1 < argc)
+            is_json = same_string(argv[++i], "json");
+        else if (strncmp(argv[i], "--format=", strlen("--format=")) == 0)
+            is_json = same_string(argv[i], "--format=json");
+    }
+    return is_json;
+}
+
 void command_parse(Command *command, int argc, char **argv)
 {
     /* A limit on file size then fails the write, as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
+    command->prints_json = asks_for_json(argc, argv);
     Grammar grammar = make_grammar(command);
     while (optind < argc) {
         const char *word = argv[optind];

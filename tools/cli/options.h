@@ -50,6 +50,7 @@ typedef struct {
     const OptionGroup *groups;
     /* Filled by command_parse, and released by command_finish. */
     StringList operands;
+    bool prints_json;
     Arena arena;
 } Command;
 

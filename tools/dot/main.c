@@ -1,4 +1,5 @@
 /* onnx-dot: draws a model, a part of it, a finding or a repair. */
+#include "base/json.h"
 #include "draw/draw.h"
 #include "draw/render.h"
 #include "io/io.h"
@@ -6,6 +7,7 @@
 
 typedef struct {
     const char *output;
+    enum { FORMAT_TEXT, FORMAT_JSON } format;
     PictureView view;
     const char *finding;
     const char *other;
@@ -14,6 +16,8 @@ typedef struct {
 static const Option options[] = {
     {"output", 'o', "FILE", option_string, offsetof(Settings, output),
      "write .dot, .svg, .png or .pdf (default: DOT on stdout)"},
+    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
+     "json says what was drawn, and without -o holds the DOT"},
     {"around", 0, "NAME", option_repeated, offsetof(Settings, view.around),
      "draw a node, a tensor or a block with its neighbours"},
     {"from", 0, "NAME", option_repeated, offsetof(Settings, view.from),
@@ -67,6 +71,23 @@ static Status choose_diagram(Diagram *diagram, Work *work, const Settings *setti
     return draw_model(diagram, &work->arena, &work->lint, work->facts, &settings->view, error);
 }
 
+static Status print_json(const Diagram *diagram, const char *output, const Text *picture,
+                         Error *error)
+{
+    Json json = {0};
+    json_t *root = json_versioned_root(&json);
+    json_add_string(&json, root, "output", output);
+    json_add_int(&json, root, "nodes", (int64_t)diagram->cards.count);
+    json_add_int(&json, root, "edges", (int64_t)diagram->arrows.count);
+    json_add_string(&json, root, "dot", output ? NULL : text_string(picture));
+    Text text = {0};
+    Status status = json_finish(&text, &json, error);
+    if (status == STATUS_OK)
+        status = console_print(&text, error);
+    text_free(&text);
+    return status;
+}
+
 static Status draw(Work *work, const Settings *settings, const char *path, Error *error)
 {
     PictureFormat format = PICTURE_DOT;
@@ -79,7 +100,9 @@ static Status draw(Work *work, const Settings *settings, const char *path, Error
     Status status = diagram_render(&picture, &diagram, format, error);
     if (status == STATUS_OK && settings->output)
         status = output_write_file(settings->output, picture.data, picture.length, error);
-    else if (status == STATUS_OK)
+    if (status == STATUS_OK && settings->format == FORMAT_JSON)
+        status = print_json(&diagram, settings->output, &picture, error);
+    else if (status == STATUS_OK && !settings->output)
         status = console_print(&picture, error);
     text_free(&picture);
     return status;
