@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *path_base(const char *path)
 {
@@ -49,6 +50,14 @@ bool path_has_extension(const char *path, const char *extensions)
         extensions += length;
     }
     return false;
+}
+
+bool path_beside_program(char path[PATH_MAX], const char *name)
+{
+    char program[PATH_MAX] = {0}, folder[PATH_MAX];
+    return readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
+           snprintf(path, PATH_MAX, "%s/%s", path_copy_folder(folder, program), name) < PATH_MAX &&
+           path_exists(path);
 }
 
 bool path_exists(const char *path)

@@ -18,6 +18,10 @@ const char *path_extension(const char *path);
 /* `extensions` is like ".jpg .png"; case does not matter. */
 bool path_has_extension(const char *path, const char *extensions);
 
+/* Whether `name` exists, starting from the running tool's folder: an installed tree can be moved.
+ */
+bool path_beside_program(char path[PATH_MAX], const char *name);
+
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 

@@ -1,7 +1,9 @@
 #include "draw/graphviz.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/path.h"
 #include "draw/style.h"
 
 #undef PRINTF_LIKE /* newer Graphviz has a macro of that name */
@@ -97,8 +99,13 @@ static ssize_t append_to_text(void *text, const char *bytes, size_t size)
 static GVC_t *process_context(void)
 {
     static GVC_t *context;
-    if (!context)
-        context = gvContext();
+    if (context)
+        return context;
+    /* The wheel's Fontconfig does not know where the system keeps its configuration. */
+    char fonts[PATH_MAX];
+    if (path_beside_program(fonts, "../lib/" PACKAGE_NAME "/fonts.conf"))
+        setenv("FONTCONFIG_FILE", fonts, 0);
+    context = gvContext();
     return context;
 }
 

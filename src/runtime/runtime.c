@@ -3,13 +3,10 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "runtime/find.h"
 #include "runtime/ort.h"
-
-#define LIBRARY_NAME "libonnxruntime.so"
 
 Status ort_check(const Runtime *runtime, OrtStatus *result, Error *error)
 {
@@ -25,39 +22,11 @@ Status ort_check(const Runtime *runtime, OrtStatus *result, Error *error)
     return STATUS_UNSUPPORTED;
 }
 
-static void *open_library(const char *path)
-{
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-}
-
-/* Relative to the running tool, so that an installed tree can be moved. */
-static void *open_beside_program(const char *relative_path)
-{
-    char program[PATH_MAX] = {0};
-    if (readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
-        return NULL;
-    char folder[PATH_MAX], path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", path_copy_folder(folder, program), relative_path);
-    return open_library(path);
-}
-
-static void *open_default(void)
-{
-    void *library = open_beside_program("../lib/" PACKAGE_NAME "/" LIBRARY_NAME);
-    if (!library)
-        library = open_beside_program("runtime/" LIBRARY_NAME); /* in a build folder */
-    static const char *const others[] = {PKGLIBDIR "/" LIBRARY_NAME, LIBRARY_NAME,
-                                         LIBRARY_NAME ".1"};
-    for (size_t i = 0; !library && i < COUNT_OF(others); i++)
-        library = open_library(others[i]);
-    return library;
-}
-
 /* For a bare name, a file in the working folder comes before the loader's search. */
 static void *open_chosen(const char *choice)
 {
     char path[PATH_MAX];
-    return open_library(realpath(choice, path) ? path : choice);
+    return runtime_library_open(realpath(choice, path) ? path : choice);
 }
 
 static Status find_library(Runtime *runtime, const char *choice, Error *error)
@@ -65,13 +34,13 @@ static Status find_library(Runtime *runtime, const char *choice, Error *error)
     if (!choice)
         choice = getenv("ONNX_PREFLIGHT_RUNTIME");
     bool is_chosen = choice && *choice;
-    runtime->library = is_chosen ? open_chosen(choice) : open_default();
+    runtime->library = is_chosen ? open_chosen(choice) : runtime_library_find();
     if (runtime->library)
         return STATUS_OK;
     error_set(error, STATUS_IO, "cannot load ONNX Runtime: %s",
-              is_chosen ? dlerror() : LIBRARY_NAME " is not installed");
-    error_hint(error, "give the path of " LIBRARY_NAME " with --runtime or ONNX_PREFLIGHT_RUNTIME; "
-                      "Python wheels have one in onnxruntime/capi");
+              is_chosen ? dlerror() : RUNTIME_LIBRARY_NAME " is not installed");
+    error_hint(error, "beside the wheel, run 'pip install onnxruntime'; or give the path of the "
+                      "library with --runtime or ONNX_PREFLIGHT_RUNTIME");
     return STATUS_IO;
 }
 
