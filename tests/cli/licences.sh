@@ -3,7 +3,7 @@
 # shellcheck source=lib.sh
 . "$SOURCES/tests/cli/lib.sh"
 
-export COMMON_LICENCES=$PWD/common
+export COMMON_LICENCES=$PWD/common DEBIAN_DOCS=$PWD/debian
 texts=docs/runtime-licences
 
 put() { mkdir -p "$(dirname "$1")" && echo "$2" >"$1"; }
@@ -22,6 +22,11 @@ record() {
 
 put docs/LICENSE 'our terms'
 put common/GPL-3 'general terms'
+put common/Apache-2.0 'apache terms'
+put debian/libfp16-dev/copyright 'fp16 notice'
+put debian/libonnx-dev/copyright 'schema notice'
+put 'a cache/cxx-2/info/recipe/meta.yaml' $'source:\n  - url: https://example.org/cxx-2.tar.gz'
+put 'a cache/cxx-2/info/recipe/fix.patch' 'a patch'
 put 'an env/lib/libonnxruntime.so' code
 put 'an env/lib/libstdc++.so.6' code
 put 'an env/share/licenses/libstdc++/EXCEPTION' 'an exception'
@@ -38,12 +43,17 @@ has $texts/libstdc++.so.6/EXCEPTION 'an exception'
 has $texts/libstdc++.so.6/GPL-3 'general terms'
 copyright 0
 for words in 'our terms' 'conda package runtime-1' 'Licence: MIT' 'runtime terms' 'inner terms' \
-    'an exception' common-licenses/GPL-3; do
+    'an exception' 'general terms' 'apache terms' 'fp16 notice' 'schema notice' \
+    'Source: https://example.org/cxx-2.tar.gz' 'offers to send you that source'; do
     has out "$words"
 done
+run 0 tar -xOzf $texts/libstdc++.so.6.recipe.tar.gz ./fix.patch
+has out 'a patch'
+run 2 sh "$SOURCES/packaging/make-copyright.sh" docs libother
+has err 'install libother with its documents'
 
 # What is gone is named, and no package is made.
-rm -r 'a cache' common
+rm -r 'a cache' common/GPL-3
 install_from 'an env'
 has err 'libonnxruntime.so is installed without its licence text'
 has err 'libstdc++.so.6 is installed without the text of the GPL'
