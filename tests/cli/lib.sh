@@ -23,10 +23,17 @@ run() {
 
 # has FILE TEXT and lacks FILE TEXT look for a fixed string.
 has() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"; }
-lacks() { ! grep -qF -- "$2" "$1" || fail "$1 has '$2'"; }
+lacks() {
+    [ -f "$1" ] || fail "$1 does not exist"
+    ! grep -qF -- "$2" "$1" || fail "$1 has '$2'"
+}
 
 # holds FILE FILTER: requires a jq filter to be true of a JSON file.
-holds() { jq -e "$2" "$1" >/dev/null || fail "not true of $1: $2"; }
+# jq 1.6 passes a file without any document, hence the count.
+holds() {
+    jq -e --slurp "length == 1 and (.[0] | [$2] | length > 0 and all)" "$1" >/dev/null ||
+        fail "not true of $1: $2"
+}
 
 absent() { [ ! -e "$1" ] || fail "$1 exists"; }
 same() { cmp -s "$1" "$2" || fail "$1 and $2 differ"; }

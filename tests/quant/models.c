@@ -145,7 +145,8 @@ START_TEST(a_resize_that_integers_would_break_stays_float)
     const char *name = "Resize";
     quantized(
         arena_printf(&test_arena, IMAGE "a = Conv(x, w); %s; y = Conv(b, v)", odd_resizes[_i / 2]),
-        (QuantOptions){.method = METHOD_MINMAX, .quantize = {&name, _i % 2, 1}});
+        (QuantOptions){
+            .method = METHOD_MINMAX, .quantize = {&name, _i % 2, 1}, .min_fidelity = 0.9});
     ck_assert_uint_eq(result.recovered_layers, 0);
     ck_assert_str_ne(reason_for("Resize"), "not in float");
     ck_assert_double_gt(decibels(), 28);
