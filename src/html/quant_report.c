@@ -36,12 +36,12 @@ static void add_figures(Page *page, const QuantResult *result)
             page_format(page, "from %s", page_milliseconds(page, result->float_seconds)));
     const QuantOptions *options = &result->options;
     const char *ranges =
-        options->dynamic
+        !options->form->needs_statistics
             ? "ranges found at run time"
             : page_format(page, "%s on %zu sample%s", method_name(options->method),
                           result->calibration_samples, plural(result->calibration_samples));
     page_add_figure(page, "Target", options->target->name,
-                    page_format(page, "%s, %s", form_name(options->form), ranges));
+                    page_format(page, "%s, %s", options->form->name, ranges));
     page_add(page, "</dl>\n");
 
     if (result->recovered_layers > 0)

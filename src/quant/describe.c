@@ -1,34 +1,35 @@
 #include "quant/describe.h"
 
 #include "analysis/flow/quantized.h"
+#include "io/io.h"
 #include "ir/query.h"
 #include "target/fusion.h"
 
-static bool has_integer_kernel(const Trial *trial, const Node *node)
+static bool has_integer_kernel(const Candidate *candidate, const Node *node)
 {
-    const QuantOptions *options = trial->recipe.options;
-    const Node *twin = trial->model->nodes.items[node->id];
-    bool is_quantized = node_choice(&trial->recipe, node)->reads_integers;
-    if (twin->is_removed || options->dynamic || !options->target->is_onnx_runtime_cpu)
-        return is_quantized || node_was_quantized(node);
-    return node_fusion(twin, options->target).obstacle == FUSED;
+    const QuantOptions *options = candidate->recipe.options;
+    const Node *copy = candidate->model->nodes.items[node->id];
+    NodePrecision precision = node_choice(&candidate->recipe, node)->precision;
+    if (copy->is_removed || precision == PRECISION_DYNAMIC || !options->target->fuses_qdq_groups)
+        return precision != PRECISION_FLOAT || node_was_quantized(node);
+    return node_fusion(copy, options->target).obstacle == FUSED;
 }
 
-static void count_layers(QuantResult *result, const Trial *trial)
+static void count_layers(QuantResult *result, const Candidate *candidate)
 {
-    const Recipe *recipe = &trial->recipe;
+    const Recipe *recipe = &candidate->recipe;
     double work = 0, integer_work = 0;
-    FOR_EACH_NODE_DEEP(node, recipe->subject->model->graph) {
+    FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
         if (!node_is_weighted(node))
             continue;
-        double own = notes_of(recipe->subject, node)->work;
+        double own = notes_of(recipe->prepared, node)->work;
         work += own;
-        integer_work += has_integer_kernel(trial, node) ? own : 0;
+        integer_work += has_integer_kernel(candidate, node) ? own : 0;
         result->layers++;
         result->integer_layers +=
-            node_choice(recipe, node)->reads_integers || node_was_quantized(node);
-        result->equalized_layers += node_choice(recipe, node)->reads_integers &&
-                                    value_choice(recipe, node->inputs[0])->factors;
+            node_choice(recipe, node)->precision != PRECISION_FLOAT || node_was_quantized(node);
+        result->equalized_layers +=
+            reads_integers(recipe, node) && value_choice(recipe, node->inputs[0])->factors;
     }
     result->integer_share = work > 0 ? integer_work / work : 0;
 }
@@ -36,14 +37,14 @@ static void count_layers(QuantResult *result, const Trial *trial)
 static void list_float_nodes(QuantResult *result, const Recipe *recipe)
 {
     Arena *arena = &result->arena;
-    FOR_EACH_NODE_DEEP(node, recipe->subject->model->graph) {
-        Hold hold = node_choice(recipe, node)->hold;
-        if (!hold.name || node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED) ||
-            float_plan_verdict(recipe->subject->plan, node).reason == FLOAT_NO_ACTIVATION)
+    FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
+        FloatReason reason = node_choice(recipe, node)->reason;
+        if (!reason || node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED) ||
+            float_plan_verdict(recipe->prepared->plan, node).reason == FLOAT_NO_ACTIVATION)
             continue;
         FloatNode entry = {arena_strdup(arena, node_label(node)),
-                           arena_strdup(arena, node->op_type), hold.name, hold.text,
-                           node_is_weighted(node)};
+                           arena_strdup(arena, node->op_type), float_reason_name(reason),
+                           float_reason_text(reason), node_is_weighted(node)};
         VECTOR_PUSH(arena, &result->float_nodes, entry);
     }
 }
@@ -53,22 +54,21 @@ static void describe_tensor(QuantResult *result, const Recipe *recipe, const Val
     if (!value || !value_choice(recipe, value)->is_quantized || value_is_gate(value))
         return;
     const ValueChoice *choice = value_choice(recipe, value);
-    ElementType type = recipe->options->activation;
     Arena scratch = {0};
-    Source source = source_of(&recipe->subject->statistics, value);
+    Source source = source_of(&recipe->prepared->statistics, value);
     Distribution distribution = {0};
     distribution_add(&distribution, &scratch, &source, choice->factors);
 
-    Extremes seen = distribution_extremes(&distribution), range = scale_range(choice->scale, type);
+    Extremes seen = distribution_extremes(&distribution), range = grid_range(choice->grid);
     QuantizedTensor tensor = {
         .name = arena_strdup(&result->arena, value->name),
         .least = seen.least,
         .greatest = seen.greatest,
         .low = range.least,
         .high = range.greatest,
-        .scale = choice->scale.step,
-        .zero_point = choice->scale.zero_point,
-        .decibels = scale_decibels(choice->scale, type, &distribution),
+        .scale = choice->grid.step,
+        .zero_point = (int32_t)choice->grid.zero_point,
+        .decibels = grid_decibels(choice->grid, &distribution),
     };
     double cells[PROFILE_BINS];
     double total = distribution_spread(cells, PROFILE_BINS, seen, &distribution);
@@ -79,22 +79,32 @@ static void describe_tensor(QuantResult *result, const Recipe *recipe, const Val
     arena_free(&scratch);
 }
 
-Status describe_tensors(QuantResult *result, const Recipe *recipe, Error *error)
+static Status describe_tensors(QuantResult *result, const Recipe *recipe, Error *error)
 {
-    if (recipe->options->dynamic)
-        return STATUS_OK;
-    const Graph *graph = recipe->subject->model->graph;
+    const Graph *graph = recipe->prepared->model->graph;
     for (size_t i = 0; i < graph->inputs.count; i++)
         describe_tensor(result, recipe, graph->inputs.items[i].value);
-    FOR_EACH_NODE(node, graph)
-        for (size_t i = 0; i < node->output_count; i++)
-            describe_tensor(result, recipe, node->outputs[i]);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+    for (size_t i = 0; i < node->output_count; i++)
+        describe_tensor(result, recipe, node->outputs[i]);
     return arena_status(&result->arena, error);
 }
 
-Status describe_trial(QuantResult *result, const Trial *trial, Error *error)
+Status describe_result(QuantJob *job, Error *error)
 {
-    count_layers(result, trial);
-    list_float_nodes(result, &trial->recipe);
-    return arena_status(&result->arena, error);
+    QuantResult *result = job->result;
+    count_layers(result, &job->candidate);
+    list_float_nodes(result, &job->candidate.recipe);
+    TRY(arena_status(&result->arena, error));
+    if (job->sources->lists_tensors)
+        TRY(describe_tensors(result, &job->candidate.recipe, error));
+    result->model = job->candidate.model;
+    job->candidate.model = NULL;
+
+    const char *preprocessing = job->prepared.statistics.preprocessing;
+    if (preprocessing && !same_string(preprocessing, "none"))
+        model_set_metadata(result->model, PREPROCESSING_KEY, preprocessing);
+    model_set_metadata(result->model, TARGET_METADATA_KEY, job->options.target->name);
+    TRY(model_stored_size(&result->float_bytes, job->model, error));
+    return model_stored_size(&result->quantized_bytes, result->model, error);
 }

@@ -1,13 +1,10 @@
-/* Telling what a trial did, for the summary and the report. */
+/* Telling what the chosen candidate does, for the summary and the report. */
 #ifndef QUANT_DESCRIBE_H
 #define QUANT_DESCRIBE_H
 
-#include "quant/result.h"
-#include "quant/search/trial.h"
+#include "quant/job.h"
 
-/* Fills in the counts of layers and the float nodes. */
-Status describe_trial(QuantResult *result, const Trial *trial, Error *error);
-/* Fills in the tensors. */
-Status describe_tensors(QuantResult *result, const Recipe *recipe, Error *error);
+/* Also hands the candidate's model to the result, with its metadata. */
+Status describe_result(QuantJob *job, Error *error);
 
 #endif

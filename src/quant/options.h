@@ -2,12 +2,11 @@
 #ifndef QUANT_OPTIONS_H
 #define QUANT_OPTIONS_H
 
+#include "quant/forms/form.h"
 #include "target/targets.h"
 
 /* How the range of an activation is chosen. */
 typedef enum { METHOD_MSE, METHOD_MINMAX, METHOD_PERCENTILE, METHOD_ENTROPY } Method;
-
-typedef enum { FORM_QDQ, FORM_QOPERATOR } Form;
 
 /* The steps of the recipe that can be left out, as bits. */
 typedef enum {
@@ -21,21 +20,20 @@ typedef enum {
 /* Stands for the bar that suits the kind of fidelity and the evidence for it. */
 #define DEFAULT_FIDELITY (-1.0)
 
-/* Zeroed, these ask for the whole recipe on the default target, with no bar. */
-typedef struct {
+/* Zeroed, these ask for the whole recipe in the default form and target, with no bar. */
+struct QuantOptions {
     const Target *target;
     Method method;
-    Form form;
+    const Form *form;
     ElementType activation; /* ELEMENT_UNDEFINED is the target's */
     bool symmetric;         /* also when the target asks for it */
     bool per_tensor;
-    bool dynamic; /* activations get their ranges at run time */
     unsigned skipped_steps;
     StringList keep_float, quantize; /* names of nodes, shell patterns or operators */
     double min_fidelity;
-} QuantOptions;
+};
 
-/* Fills in what the target decides, and refuses a combination that cannot work. */
+/* Fills in what the target and the form decide, and refuses a combination that cannot work. */
 Status quant_options_settle(QuantOptions *options, Error *error);
 
 static inline bool takes_step(const QuantOptions *options, Step step)
@@ -44,6 +42,5 @@ static inline bool takes_step(const QuantOptions *options, Step step)
 }
 
 const char *method_name(Method method);
-const char *form_name(Form form);
 
 #endif

@@ -59,6 +59,8 @@ static inline bool quant_result_passes(const QuantResult *result)
     return !result->is_verified || result->fidelity.value >= result->bar;
 }
 
+void quant_warn(QuantResult *result, const char *format, ...) PRINTF_LIKE(2);
+
 /* Accepts a zeroed result. */
 void quant_result_free(QuantResult *result);
 

@@ -1,5 +1,5 @@
 /* Each form is run on ONNX Runtime beside the model that it was made from. */
-#include "quant/forms/forms.h"
+#include "quant/forms/form.h"
 
 #include <math.h>
 
@@ -7,8 +7,10 @@
 #include "base/random.h"
 #include "ir/check.h"
 #include "ir/query.h"
-#include "runtime/runtime.h"
+#include "quant/forms/dynamic.h"
+#include "quant/forms/qoperator.h"
 #include "target/saturation.h"
+#include "tests/quant/run.h"
 #include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
@@ -83,18 +85,18 @@ static const Tensor *noise_for(const Model *model)
 
 static const Tensor *run(const Model *model)
 {
-    Runtime *runtime;
+    Runtime *library;
     Session *session;
     Results results;
     TensorList inputs = {0};
     VECTOR_PUSH(&test_arena, &inputs, (NamedTensor){"x", noise_for(model)});
-    assert_ok(runtime_open(&runtime, NULL, &test_error));
-    assert_ok(session_open(&session, runtime, model, &(SessionOptions){.threads = 1}, &test_error));
+    assert_ok(runtime_open(&library, NULL, &test_error));
+    assert_ok(session_open(&session, library, model, &(SessionOptions){.threads = 1}, &test_error));
     assert_ok(session_run(&results, session, &inputs, &test_error));
     const Tensor *output = tensor_copy(&test_arena, results.outputs.items[0].tensor);
     results_free(&results);
     session_free(session);
-    runtime_free(runtime);
+    runtime_free(library);
     return output;
 }
 
@@ -124,27 +126,22 @@ START_TEST(a_model_without_a_kernel_is_refused)
 }
 END_TEST
 
-static Status quantize_all(Model *model, DynamicOptions options, Error *error)
+static Status quantize_dynamically(const Model *model, QuantOptions options, Error *error)
 {
-    bool chosen[16];
-    ck_assert_uint_le(model->nodes.count, COUNT_OF(chosen));
-    memset(chosen, true, sizeof chosen);
-    options.chosen = chosen;
-    return quantize_dynamically(model, &options, error);
+    quant_result_free(&result);
+    options.form = &dynamic_form;
+    return quantize(&result, model, &options, &(QuantSources){.workers.threads = 1}, error);
 }
 
 START_TEST(dynamic_activations_keep_the_outputs)
 {
     Model *model = sketch("%s", float_models[_i / 2]);
-    const Tensor *expected = run(model);
-    DynamicOptions options = {.target = target_at(0), .per_tensor = _i % 2};
-    assert_ok(quantize_all(model, options, &test_error));
-    assert_ok(model_check(model, &test_error));
-    const char *operators = operators_of(model);
-    assert_contains(operators, "Integer Cast Mul Mul");
-    ck_assert_ptr_null(strstr(strstr(operators, "DynamicQuantizeLinear") + 1, "Dynamic"));
-    ck_assert_ptr_null(graph_find_value(model->graph, "w"));
-    assert_near(expected, run(model), 0.08);
+    assert_ok(quantize_dynamically(model, (QuantOptions){.per_tensor = _i % 2}, &test_error));
+    assert_ok(model_check(result.model, &test_error));
+    assert_contains(operators_of(result.model), "Integer Cast Mul Mul");
+    ck_assert_uint_eq(node_count("DynamicQuantizeLinear"), 1);
+    ck_assert_ptr_null(graph_find_value(result.model->graph, "w"));
+    assert_near(run(model), run(result.model), 0.08);
 }
 END_TEST
 
@@ -152,10 +149,8 @@ START_TEST(dynamic_weights_saturate_only_where_that_is_safe)
 {
     Model *model =
         sketch("input x float32[1,4]; const w float32[4,2] 0.9; y = MatMul(x, w); output y");
-    DynamicOptions options = {0};
-    assert_ok(target_find(&options.target, _i ? "vnni" : "cpu", &test_error));
-    assert_ok(quantize_all(model, options, &test_error));
-    const Node *product = model->graph->first->next;
+    assert_ok(quantize_dynamically(model, for_target(_i ? "vnni" : "cpu"), &test_error));
+    const Node *product = result.model->graph->first->next;
     WeightLayout layout;
     ck_assert(weight_layout(&layout, product, node_integer_weight(product)));
     ck_assert_uint_eq(weight_saturation(&layout, node_integer_weight(product)).saturating,
@@ -165,28 +160,38 @@ END_TEST
 
 START_TEST(dynamic_activations_are_refused_with_the_reason)
 {
-    DynamicOptions options = {.target = target_at(0)};
     Model *model = sketch("input x float32[2]; y = Neg(x); output y");
-    assert_fails(quantize_all(model, options, &test_error), "stored float32");
-    model = sketch("opset 10; %s", float_models[1]);
-    assert_fails(quantize_all(model, options, &test_error), "opset 11");
+    assert_fails(quantize_dynamically(model, (QuantOptions){0}, &test_error), "has no Conv");
     model = sketch("input x float32[1,1]; const w float32[1,1] inf; y = MatMul(x, w); output y");
-    assert_fails(quantize_all(model, options, &test_error), "NaN or infinity");
-    assert_ok(target_find(&options.target, "qnn", &test_error));
-    assert_fails(quantize_all(model, options, &test_error), "the target qnn");
+    assert_fails(quantize_dynamically(model, (QuantOptions){0}, &test_error), "NaN or infinite");
+    assert_fails(quantize_dynamically(model, for_target("qnn"), &test_error), "the qnn target");
 }
 END_TEST
 
-static Status take_form(Text *result, void *user, Error *error)
+START_TEST(every_form_keeps_the_outputs_in_fewer_bytes)
+{
+    quantized(
+        "input x float32[1,32,8,8]; const u float32[64,32,3,3] ~0.06; const b float32[64] ~0.1\n"
+        "const v float32[32,64,3,3] ~0.04; c = Conv(x, u, b); r = Relu(c); y = Conv(r, v)",
+        (QuantOptions){.form = form_at((size_t)_i)});
+    ck_assert_str_eq(form_find(result.options.form->name)->name, result.options.form->name);
+    ck_assert_int_eq(result.calibration_samples > 0, result.options.form->needs_statistics);
+    ck_assert_double_lt((double)result.quantized_bytes, 0.55 * (double)result.float_bytes);
+    ck_assert_double_gt(decibels(), 28);
+}
+END_TEST
+
+static Status take_form(Text *outcome, void *user, Error *error)
 {
     Model *model;
     TRY(model_clone(&model, user, error));
-    DynamicOptions options = {.target = target_at(0)};
-    Status status = node_is_quantize(model->graph->first) ? lower_to_qoperator(model, error)
-                                                          : quantize_all(model, options, error);
-    text_printf(result, "%zu", model->graph->node_count);
+    Status status = node_is_quantize(model->graph->first)
+                        ? lower_to_qoperator(model, error)
+                        : quantize_dynamically(model, (QuantOptions){0}, error);
+    text_printf(outcome, "%zu", (result.model ? result.model : model)->graph->node_count);
+    quant_result_free(&result);
     model_free(model);
-    return status == STATUS_OK ? text_status(result, error) : status;
+    return status == STATUS_OK ? text_status(outcome, error) : status;
 }
 
 START_TEST(forms_survive_allocation_faults)
@@ -198,6 +203,11 @@ END_TEST
 
 TEST_CASE(forms)
 {
+    int form_count = 0;
+    while (form_at((size_t)form_count))
+        form_count++;
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_loop_test(tcase, every_form_keeps_the_outputs_in_fewer_bytes, 0, form_count);
     tcase_add_loop_test(tcase, a_group_becomes_its_kernel, 0, COUNT_OF(lowerings));
     tcase_add_test(tcase, a_model_without_a_kernel_is_refused);
     tcase_add_loop_test(tcase, dynamic_activations_keep_the_outputs, 0, 2 * COUNT_OF(float_models));

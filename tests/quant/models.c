@@ -3,6 +3,8 @@
 #include "compare/layers/layers.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
+#include "quant/forms/dynamic.h"
+#include "quant/forms/qoperator.h"
 #include "tests/quant/run.h"
 #include "tests/support/sketch.h"
 
@@ -389,12 +391,12 @@ START_TEST(tensorrt_quantizes_the_skip_and_shares_across_a_concat)
 }
 
 static const QuantOptions forms[] = {
-    {.form = FORM_QOPERATOR},
+    {.form = &qoperator_form},
     {.per_tensor = true},
     {.activation = ELEMENT_INT8, .symmetric = true},
     {.activation = ELEMENT_UINT16},
     {.activation = ELEMENT_INT16, .symmetric = true},
-    {.dynamic = true},
+    {.form = &dynamic_form},
     {.method = METHOD_MINMAX},
     {.method = METHOD_PERCENTILE},
     {.method = METHOD_ENTROPY},

@@ -100,10 +100,10 @@ START_TEST(scales_suit_their_type)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         QuantOptions options = settled(rows[i].options);
-        Scale scale = scale_covering((Extremes){-1, 3}, &options);
-        ck_assert_float_eq_tol(scale.step, rows[i].step, 1e-8F);
-        ck_assert_int_eq(scale.zero_point, rows[i].zero_point);
-        ck_assert_float_gt(scale_covering((Extremes){0, 0}, &options).step, 0);
+        Grid grid = grid_covering((Extremes){-1, 3}, &options);
+        ck_assert_float_eq_tol(grid.step, rows[i].step, 1e-8F);
+        ck_assert_int_eq(grid.zero_point, rows[i].zero_point);
+        ck_assert_float_gt(grid_covering((Extremes){0, 0}, &options).step, 0);
     }
 }
 
@@ -112,8 +112,8 @@ START_TEST(a_target_may_ask_for_a_least_range)
     QuantOptions options = {0};
     assert_ok(target_find(&options.target, "qnn", &test_error));
     options = settled(options);
-    Scale scale = scale_covering((Extremes){0, 1e-7F}, &options);
-    ck_assert_float_eq_tol(scale_range(scale, ELEMENT_UINT8).greatest, 1e-4F, 1e-9F);
+    Grid grid = grid_covering((Extremes){0, 1e-7F}, &options);
+    ck_assert_float_eq_tol(grid_range(grid).greatest, 1e-4F, 1e-9F);
 }
 
 TEST_CASE(range)

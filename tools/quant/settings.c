@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "quant/forms/dynamic.h"
+
 enum { MOST_SHARDS = 1000000 };
 
 static Status option_target(const OptionUse *use, Error *error)
@@ -22,6 +24,14 @@ static Status option_activation(const OptionUse *use, Error *error)
     int place;
     TRY(choose_word(&place, use, "uint8|int8|uint16|int16", error));
     *(ElementType *)use->field = types[place];
+    return STATUS_OK;
+}
+
+static Status option_form(const OptionUse *use, Error *error)
+{
+    int place;
+    TRY(choose_word(&place, use, use->option->argument, error));
+    *(const Form **)use->field = form_find(use->argument);
     return STATUS_OK;
 }
 
@@ -77,17 +87,17 @@ static const Option output_options[] = {
 };
 
 static const Option form_options[] = {
-    {"target", 0, "NAME", option_target, offsetof(QuantOptions, target),
+    {"target", 0, "NAME", option_target, offsetof(Settings, quant.target),
      "cpu (default), vnni, arm, openvino, tensorrt or qnn"},
-    {"form", 0, "qdq|qoperator", option_choice, offsetof(QuantOptions, form),
+    {"form", 0, "qdq|qoperator", option_form, offsetof(Settings, quant.form),
      "Q and DQ nodes (default), or integer operators"},
-    {"activations", 0, "TYPE", option_activation, offsetof(QuantOptions, activation),
+    {"activations", 0, "TYPE", option_activation, offsetof(Settings, quant.activation),
      "uint8, int8, uint16 or int16 (default: the target's)"},
-    {"symmetric", 0, NULL, option_flag, offsetof(QuantOptions, symmetric),
+    {"symmetric", 0, NULL, option_flag, offsetof(Settings, quant.symmetric),
      "centre the range of every activation on 0"},
-    {"per-tensor", 0, NULL, option_flag, offsetof(QuantOptions, per_tensor),
+    {"per-tensor", 0, NULL, option_flag, offsetof(Settings, quant.per_tensor),
      "one scale for a weight, not one for each channel"},
-    {"dynamic-activations", 0, NULL, option_flag, offsetof(QuantOptions, dynamic),
+    {"dynamic-activations", 0, NULL, option_flag, offsetof(Settings, dynamic),
      "find ranges at run time; needs no data"},
     {0},
 };
@@ -126,9 +136,9 @@ static bool has_image_options(const ImageOptions *image)
 static void check_sources(const Settings *settings, Command *command)
 {
     bool has_data = settings_have_data(settings), has_stats = settings->stats.count > 0;
-    if (settings->quant.dynamic && (has_stats || settings->save_stats))
+    if (settings->dynamic && (has_stats || settings->save_stats))
         command_refuse(command, "--dynamic-activations has no statistics to save or to use");
-    if (!has_data && !has_stats && !settings->quant.dynamic)
+    if (!has_data && !has_stats && !settings->dynamic)
         command_refuse(command, "calibration needs samples: give --data PATH, or --stats FILE");
     if (settings->shard.count && (settings->output || !settings->save_stats || has_stats))
         command_refuse(command, "--shard goes with --save-stats, and without -o or --stats");
@@ -146,7 +156,7 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
         {"Data", data_options, &settings->data},
         {"Images", image_options, &settings->data},
         {"Sizes", size_options, &settings->sizes},
-        {"Form", form_options, &settings->quant},
+        {"Form", form_options, settings},
         {"Accuracy", accuracy_options, &settings->quant},
         {"Statistics", statistics_options, settings},
         {"Runtime", runtime_options, &settings->runtime},
@@ -174,6 +184,8 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
     if (!settings->output && settings->report)
         command_refuse(command, "--report needs -o");
     check_sources(settings, command);
+    if (settings->dynamic)
+        settings->quant.form = &dynamic_form;
     Error error;
     if (quant_options_settle(&settings->quant, &error) != STATUS_OK)
         command_refuse(command, "%s", error.message);

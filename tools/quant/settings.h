@@ -15,6 +15,7 @@ typedef struct {
     Format format;
     StringList stats;
     Shard shard;
+    bool dynamic;
     QuantOptions quant;
     DataOptions data;
     SizeOptions sizes;

@@ -10,17 +10,22 @@ static void begin_line(Text *text, const char *label)
     text_printf(text, "  %-9s ", label);
 }
 
+static bool is_dynamic(const QuantOptions *options)
+{
+    return options->form->precision == PRECISION_DYNAMIC;
+}
+
 static void say_form(Text *text, const QuantResult *result)
 {
     const QuantOptions *options = &result->options;
     begin_line(text, "form");
-    text_printf(text, "%s for %s: %s%s activations, int8 weights per %s\n",
-                form_name(options->form), options->target->name,
-                options->dynamic     ? "dynamic "
+    text_printf(text, "%s for %s: %s%s activations, int8 weights per %s\n", options->form->name,
+                options->target->name,
+                is_dynamic(options)  ? "dynamic "
                 : options->symmetric ? "symmetric "
                                      : "",
                 element_name(options->activation), options->per_tensor ? "tensor" : "channel");
-    if (options->dynamic)
+    if (!options->form->needs_statistics)
         return;
     begin_line(text, "ranges");
     text_printf(text, "by %s, from %zu sample%s\n", method_name(options->method),
@@ -52,9 +57,9 @@ static void say_fidelity(Text *text, const QuantResult *result)
     text_printf(text, " (%s)\n", fidelity_kind_meaning(fidelity->kind));
     begin_line(text, "");
     text_printf(text, "on %zu sample%s%s\n", fidelity->samples, plural(fidelity->samples),
-                result->options.dynamic ? ""
-                : result->is_held_out   ? " kept out of calibration"
-                                        : " also used to calibrate: too few to keep any out");
+                !result->options.form->needs_statistics ? ""
+                : result->is_held_out                   ? " kept out of calibration"
+                                      : " also used to calibrate: too few to keep any out");
     if (result->is_partly_run) {
         begin_line(text, "");
         text_append(text, "only up to the operators that ONNX Runtime does not have\n");
@@ -134,12 +139,13 @@ void summary_text(Text *text, const QuantResult *result, const Settings *setting
 static void add_form(Json *json, json_t *root, const QuantOptions *options)
 {
     json_add_string(json, root, "target", options->target->name);
-    json_add_string(json, root, "form", form_name(options->form));
+    json_add_string(json, root, "form", options->form->name);
     json_add_string(json, root, "activations", element_name(options->activation));
     json_add_bool(json, root, "symmetric", options->symmetric);
     json_add_bool(json, root, "per_channel", !options->per_tensor);
-    json_add_bool(json, root, "dynamic", options->dynamic);
-    json_add_string(json, root, "method", options->dynamic ? NULL : method_name(options->method));
+    json_add_bool(json, root, "dynamic", is_dynamic(options));
+    json_add_string(json, root, "method",
+                    !options->form->needs_statistics ? NULL : method_name(options->method));
 }
 
 static void add_measurements(Json *json, json_t *root, const QuantResult *result)

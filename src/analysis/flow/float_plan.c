@@ -21,23 +21,6 @@ struct FloatPlan {
     const Extreme *extremes;     /* by value id */
 };
 
-static const struct {
-    const char *name, *text;
-} reasons[FLOAT_REASON_COUNT] = {
-    [MAY_BE_INTEGER] = {"none", "was not asked to be integer"},
-    [FLOAT_DECIDES_SHAPE] = {"decides-shape", "decides a shape"},
-    [FLOAT_DATA_DEPENDENT] = {"data-dependent", "works on a size that depends on the data"},
-    [FLOAT_DECODE] = {"decode", "comes after the last learned layers"},
-    [FLOAT_MASK] = {"mask", "handles a mask's extreme values"},
-    [FLOAT_FEEDS_LOG] = {"log", "takes or feeds a logarithm, which magnifies small values"},
-    [FLOAT_NORM] = {"norm", "is or feeds a normalization"},
-    [FLOAT_DIVISOR] = {"divisor", "computes or uses a divisor"},
-    [FLOAT_SOFTMAX] = {"softmax", "gives probabilities finer than an 8-bit step"},
-    [FLOAT_INTERPOLATES] = {"interpolates", "interpolates or fills"},
-    [FLOAT_UNKNOWN_OPERATOR] = {"unknown-operator", "is an unknown operator"},
-    [FLOAT_NO_ACTIVATION] = {"no-activation", "works on constants, sizes or integers"},
-};
-
 static void keep_float(FloatPlan *plan, const Node *node, FloatReason reason, const Node *cause)
 {
     if (plan->verdicts[node->id].reason == MAY_BE_INTEGER)
@@ -331,14 +314,4 @@ bool float_plan_is_last_layer(const FloatPlan *plan, const Node *node)
 bool float_plan_is_activation(const FloatPlan *plan, const Value *value)
 {
     return value && value->id < plan->value_count && plan->layers.streams[value->id].is_activation;
-}
-
-const char *float_reason_name(FloatReason reason)
-{
-    return reasons[reason].name;
-}
-
-const char *float_reason_text(FloatReason reason)
-{
-    return reasons[reason].text;
 }

@@ -10,24 +10,8 @@
 #ifndef ANALYSIS_FLOW_FLOAT_PLAN_H
 #define ANALYSIS_FLOW_FLOAT_PLAN_H
 
+#include "analysis/flow/float_reason.h"
 #include "infer/facts.h"
-
-/* Where several apply, the first is given. Each names its cause. */
-typedef enum {
-    MAY_BE_INTEGER,
-    FLOAT_DECIDES_SHAPE,  /* the node whose shape it decides */
-    FLOAT_DATA_DEPENDENT, /* the NMS, NonZero or the like that it is or follows */
-    FLOAT_DECODE,         /* one of the last learned layers, or NULL */
-    FLOAT_MASK,           /* the node that brings in the extreme constant */
-    FLOAT_FEEDS_LOG,      /* the Log */
-    FLOAT_NORM,           /* the normalization that it is or feeds */
-    FLOAT_DIVISOR,        /* the division that it is or whose divisor it computes */
-    FLOAT_SOFTMAX,        /* itself, as for the rest */
-    FLOAT_INTERPOLATES,   /* a Resize that makes new values */
-    FLOAT_UNKNOWN_OPERATOR,
-    FLOAT_NO_ACTIVATION, /* works on constants, sizes or integers: there is nothing to round */
-    FLOAT_REASON_COUNT
-} FloatReason;
 
 typedef struct {
     FloatReason reason;
@@ -61,10 +45,5 @@ bool float_plan_is_learned(const FloatPlan *plan, const Node *node);
 bool float_plan_is_last_layer(const FloatPlan *plan, const Node *node);
 /* Whether the contents of the model's inputs, not just their sizes, reach the value. */
 bool float_plan_is_activation(const FloatPlan *plan, const Value *value);
-
-/* For JSON: "decode", "decides-shape". */
-const char *float_reason_name(FloatReason reason);
-/* Completes "stays float because it ...". */
-const char *float_reason_text(FloatReason reason);
 
 #endif

@@ -159,6 +159,14 @@ bool encodings_equal(Encoding a, Encoding b)
            ((!a.zero_point && !b.zero_point) || same_contents(a.zero_point, b.zero_point));
 }
 
+Grid grid_make(ElementType type, double step, int64_t zero_point)
+{
+    int64_t levels = INT64_C(1) << element_bits(type);
+    int64_t least = element_is_signed_integer(type) ? -levels / 2 : 0;
+    return (Grid){type, step, zero_point, (double)(least - zero_point) * step,
+                  (double)(least + levels - 1 - zero_point) * step};
+}
+
 bool encoding_grid(Grid *grid, Encoding encoding)
 {
     const Tensor *scale = value_fixed_tensor(encoding.scale);
@@ -170,12 +178,7 @@ bool encoding_grid(Grid *grid, Encoding encoding)
         type = ELEMENT_UINT8;
     if (!element_is_integer(type) || element_bits(type) > 32)
         return false;
-    int64_t levels = INT64_C(1) << element_bits(type);
-    int64_t least = element_is_signed_integer(type) ? -levels / 2 : 0;
-    *grid = (Grid){.type = type, .step = tensor_real(scale, 0)};
-    grid->zero_point = zero ? tensor_int(zero, 0) : 0;
-    grid->low = (double)(least - grid->zero_point) * grid->step;
-    grid->high = (double)(least + levels - 1 - grid->zero_point) * grid->step;
+    *grid = grid_make(type, tensor_real(scale, 0), zero ? tensor_int(zero, 0) : 0);
     return true;
 }
 

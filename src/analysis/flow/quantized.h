@@ -62,6 +62,8 @@ typedef struct {
     double low, high; /* the reals that the type's ends stand for */
 } Grid;
 
+/* For an integer type of at most 32 bits. */
+Grid grid_make(ElementType type, double step, int64_t zero_point);
 bool encoding_grid(Grid *grid, Encoding encoding);
 
 /* An initializer that nobody can override, or a Constant's tensor; readable. Accepts NULL. */

@@ -14,7 +14,4 @@ Status statistics_decode_unchecked(Statistics *statistics, Bytes bytes, Error *e
 
 Status statistics_write(const Statistics *statistics, const char *path, Error *error);
 
-/* Merges the files, which must be every shard of one run, each once. Errors name the file. */
-Status statistics_read(Statistics *statistics, const StringList *paths, Error *error);
-
 #endif

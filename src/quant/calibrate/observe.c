@@ -1,6 +1,6 @@
-/* Adding one tensor's values to its statistics, channel by channel. */
+#include "quant/calibrate/observe.h"
+
 #include "base/random.h"
-#include "quant/calibrate/statistics.h"
 
 enum { COLUMN_BLOCK = 1024 };
 

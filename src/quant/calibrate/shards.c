@@ -1,4 +1,5 @@
-/* Reading the shards of one run as one whole. */
+#include "quant/calibrate/shards.h"
+
 #include "quant/calibrate/file.h"
 
 static Status read_one(Statistics *statistics, const char *path, Error *error)

@@ -48,10 +48,6 @@ TensorStatistics *statistics_add(Statistics *statistics, const char *name, Chann
 /* NULL when there are none. */
 const TensorStatistics *statistics_find(const Statistics *statistics, const char *name);
 
-/* Skips all but float32. The seed picks the values that stand for a large tensor. */
-Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          uint64_t seed, Error *error);
-
 /* Adds the counts of `part`. Refuses statistics of other tensors. */
 Status statistics_merge(Statistics *sum, const Statistics *part, Error *error);
 

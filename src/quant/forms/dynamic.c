@@ -1,19 +1,15 @@
-/*
- * A layer becomes DynamicQuantizeLinear, MatMulInteger or ConvInteger, Cast and a Mul by the two
- * scales. That is the pattern which ONNX Runtime fuses, and the Mul makes a scale a channel free.
- */
+#include "quant/forms/dynamic.h"
+
 #include <math.h>
 
-#include "analysis/flow/quantized.h"
 #include "base/memory.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/forms/forms.h"
-#include "target/saturation.h"
+#include "quant/weights/tables.h"
+#include "target/ort_quirks.h"
 
-enum { LEAST_OPSET = 11 };
 /* The outputs of a DynamicQuantizeLinear. */
 enum { INTEGERS, SCALE, ZERO_POINT, QUANTIZER_OUTPUTS };
 /* Older runtimes have ConvInteger only for uint8 weights, which also cannot saturate. */
@@ -21,7 +17,7 @@ enum { CONV_ZERO_POINT = 128 };
 
 typedef struct {
     Model *model;
-    const DynamicOptions *options;
+    const QuantOptions *options;
     Node **quantizers; /* by value id, for the values that the float model has */
 } Dynamic;
 
@@ -33,14 +29,14 @@ typedef struct {
     Tensor *integers, *scales;
 } DynamicLayer;
 
-static bool describe_layer(DynamicLayer *layer, Node *node)
+static DynamicLayer describe_layer(Node *node)
 {
-    *layer = (DynamicLayer){.node = node,
-                            .weight = value_constant(node_input(node, 1)),
-                            .is_conv = node_is(node, "Conv")};
-    const Tensor *weight = layer->weight;
-    return weight && weight->type == ELEMENT_FLOAT && weight->rank >= 2 && node->inputs[0] &&
-           node_output(node, 0) && !kernel_of(node) && weight_layout(&layer->layout, node, weight);
+    Layer layer;
+    layer_of(&layer, node);
+    return (DynamicLayer){.node = node,
+                          .weight = layer.weight,
+                          .layout = layer.layout,
+                          .is_conv = node_is(node, "Conv")};
 }
 
 /* The magnitude that must fit 127: of any weight and, where they can saturate, of any pair. */
@@ -113,14 +109,6 @@ static void allocate_tensors(Dynamic *dynamic, DynamicLayer *layer)
                                  weight->rank == 2 ? matrix : weight->dims);
 }
 
-static bool all_finite(const float *reals, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(reals[i]))
-            return false;
-    return true;
-}
-
 static Status quantize_weight(Dynamic *dynamic, DynamicLayer *layer, Error *error)
 {
     allocate_tensors(dynamic, layer);
@@ -130,18 +118,9 @@ static Status quantize_weight(Dynamic *dynamic, DynamicLayer *layer, Error *erro
         return fail_memory(error);
     tensor_read_floats(reals, layer->weight, 0, count);
     tensor_release(layer->weight, 0, count);
-    bool is_finite = all_finite(reals, count);
-    if (is_finite) {
-        choose_scales(dynamic, layer, reals);
-        round_weights(layer, reals);
-    }
+    choose_scales(dynamic, layer, reals);
+    round_weights(layer, reals);
     memory_free(reals);
-    if (!is_finite)
-        return fail(error, STATUS_INVALID, "the weight of '%s' holds NaN or infinity",
-                    node_label(layer->node));
-    float *scales = tensor_data(layer->scales);
-    for (size_t i = 0; i < layer->scales->count; i++)
-        scales[i] *= node_float(layer->node, "alpha", 1);
     return STATUS_OK;
 }
 
@@ -221,39 +200,62 @@ static void rewrite_layer(Dynamic *dynamic, const DynamicLayer *layer)
     remove_if_unread(bias);
 }
 
-static Status quantize_layers(Dynamic *dynamic, Error *error)
+static Status write_layers(Dynamic *dynamic, const Recipe *recipe, Error *error)
 {
-    Model *model = dynamic->model;
-    size_t layers = 0;
-    FOR_EACH_NODE_DEEP(node, model->graph) {
-        DynamicLayer layer;
-        if (!describe_layer(&layer, node) || !dynamic->options->chosen[node->id])
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+    {
+        if (node_choice(recipe, node)->precision != PRECISION_DYNAMIC)
             continue;
+        DynamicLayer layer = describe_layer(dynamic->model->nodes.items[node->id]);
         TRY(quantize_weight(dynamic, &layer, error));
         rewrite_layer(dynamic, &layer);
-        TRY(model_status(model, error));
-        layers++;
+        TRY(model_status(dynamic->model, error));
     }
-    if (layers == 0)
-        return fail(error, STATUS_UNSUPPORTED,
-                    "nothing can be quantized: dynamic activations need a Conv, Gemm or MatMul "
-                    "with stored float32 weights");
     return STATUS_OK;
 }
 
-Status quantize_dynamically(Model *model, const DynamicOptions *options, Error *error)
+static Status write_dynamic(Model *clone, const Recipe *recipe, Error *error)
 {
-    if (target_rejects(options->target, REJECTS_DYNAMIC_ACTIVATIONS))
-        return fail(error, STATUS_UNSUPPORTED,
-                    "the target %s needs the ranges of activations in the model, not at run time",
-                    options->target->name);
-    if (model_opset(model, "") < LEAST_OPSET)
-        return fail(error, STATUS_UNSUPPORTED, "dynamic activations need opset %d or later",
-                    LEAST_OPSET);
-    Dynamic dynamic = {model, options, memory_new(model->values.count, sizeof(Node *))};
+    TRY(write_tables(clone, recipe, error));
+    Dynamic dynamic = {clone, recipe->options, memory_new(clone->values.count, sizeof(Node *))};
     if (!dynamic.quantizers)
         return fail_memory(error);
-    Status status = quantize_layers(&dynamic, error);
+    Status status = write_layers(&dynamic, recipe, error);
     memory_free(dynamic.quantizers);
     return status;
 }
+
+static FloatReason refuses(const Recipe *recipe, const Node *node)
+{
+    (void)recipe;
+    Layer layer;
+    bool has_kernel =
+        layer_of(&layer, node) && ort_has_layer_kernel(node) && layer.weight->rank >= 2;
+    return has_kernel ? MAY_BE_INTEGER : FLOAT_NO_KERNEL;
+}
+
+static Status settle(QuantOptions *options, Error *error)
+{
+    if (target_rejects(options->target, REJECTS_DYNAMIC_ACTIVATIONS))
+        return fail(error, STATUS_INVALID,
+                    "the %s target needs ranges in advance, so it takes no --dynamic-activations",
+                    options->target->name);
+    bool has_other_type = options->activation && options->activation != ELEMENT_UINT8;
+    if (has_other_type || options->symmetric)
+        return fail(error, STATUS_INVALID,
+                    "dynamic activations are always asymmetric uint8, as DynamicQuantizeLinear "
+                    "makes them");
+    if (options->method != METHOD_MSE)
+        return fail(error, STATUS_INVALID,
+                    "--method has no ranges to choose with --dynamic-activations");
+    options->activation = ELEMENT_UINT8;
+    return STATUS_OK;
+}
+
+const Form dynamic_form = {
+    .name = "qoperator",
+    .precision = PRECISION_DYNAMIC,
+    .settle = settle,
+    .refuses = refuses,
+    .write = write_dynamic,
+};

@@ -1,9 +1,10 @@
+#include "quant/forms/qdq_layers.h"
+
 #include <math.h>
 
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/forms/qdq_writer.h"
 #include "quant/weights/weights.h"
 
 static Value *dequantized(const Builder *builder, const Tensor *integers, const Tensor *scales,
@@ -44,7 +45,7 @@ static Value *integer_bias(const Builder *builder, const RoundedLayer *rounded, 
 static const Moments *moments_for(const Recipe *recipe, const Node *node, const Layer *layer)
 {
     const TensorStatistics *input =
-        statistics_find(&recipe->subject->statistics, node->inputs[0]->name);
+        statistics_find(&recipe->prepared->statistics, node->inputs[0]->name);
     bool fits = input && input->moments && input->moments->positions > 0 &&
                 input->axis == layer->input_axis && input->channels == layer->groups * layer->depth;
     return fits ? input->moments : NULL;
@@ -56,7 +57,7 @@ static Rounding rounding_for(const Recipe *recipe, const Node *node, const Layer
     const ValueChoice *input = value_choice(recipe, node->inputs[0]);
     bool is_matrix = layer->layout.columns > 0 || node_is(node, "Gemm");
     return (Rounding){
-        .input = {moments_for(recipe, node, layer), input->factors, input->scale.step},
+        .input = {moments_for(recipe, node, layer), input->factors, (float)input->grid.step},
         .output_factors = recipe_own_factors(recipe, node->outputs[0]),
         .per_channel = !options->per_tensor &&
                        !(is_matrix && target_rejects(options->target, REJECTS_PER_CHANNEL_MATMUL)),
@@ -68,7 +69,7 @@ static Rounding rounding_for(const Recipe *recipe, const Node *node, const Layer
 
 static Builder parameter_builder(Writer *writer, const Node *node, size_t index)
 {
-    Builder builder = builder_before(twin_node(writer, node));
+    Builder builder = builder_before(cloned_node(writer, node));
     const Value *parameter = node_input(node, index);
     builder.stem =
         parameter ? parameter->name : arena_printf(&writer->model->arena, "%s_bias", builder.stem);
@@ -81,15 +82,15 @@ static void write_integer_layer(Writer *writer, const Node *node, const Layer *l
     RoundedLayer rounded;
     if (!layer_round(&rounded, &writer->model->arena, layer, &rounding))
         return;
-    Node *twin = twin_node(writer, node);
+    Node *copy = cloned_node(writer, node);
     Builder builder = parameter_builder(writer, node, 1);
     node_set_input(
-        twin, 1,
+        copy, 1,
         dequantized(&builder, rounded.integers, rounded.scales, layer->layout.channel_axis));
     if (!rounded.bias)
         return;
     builder = parameter_builder(writer, node, 2);
-    node_set_input(twin, 2,
+    node_set_input(copy, 2,
                    writer->recipe->options->target->integer_bias
                        ? integer_bias(&builder, &rounded, rounding.input.step)
                        : build_constant(&builder, "corrected", rounded.bias));
@@ -100,16 +101,16 @@ static void write_float_layer(Writer *writer, const Node *node, const Layer *lay
     const float *input = recipe_own_factors(writer->recipe, node->inputs[0]);
     const float *output = recipe_own_factors(writer->recipe, node->outputs[0]);
     Arena *arena = &writer->model->arena;
-    Node *twin = twin_node(writer, node);
+    Node *copy = cloned_node(writer, node);
     if (input || output) {
         Builder builder = parameter_builder(writer, node, 1);
         const Tensor *weight = layer_scaled_weight(arena, layer, input, output);
-        node_set_input(twin, 1, build_constant(&builder, "scaled", weight));
+        node_set_input(copy, 1, build_constant(&builder, "scaled", weight));
     }
     if (output && layer->bias) {
         Builder builder = parameter_builder(writer, node, 2);
         const Tensor *bias = layer_scaled_bias(arena, layer, output);
-        node_set_input(twin, 2, build_constant(&builder, "scaled", bias));
+        node_set_input(copy, 2, build_constant(&builder, "scaled", bias));
     }
 }
 
@@ -118,7 +119,7 @@ void write_layer(Writer *writer, const Node *node)
     Layer layer;
     if (!layer_of(&layer, node))
         return;
-    if (node_choice(writer->recipe, node)->reads_integers)
+    if (reads_integers(writer->recipe, node))
         write_integer_layer(writer, node, &layer);
     else
         write_float_layer(writer, node, &layer);

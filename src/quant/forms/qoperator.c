@@ -1,10 +1,13 @@
+#include "quant/forms/qoperator.h"
+
 #include "analysis/flow/quantized.h"
 #include "analysis/flow/resampling.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/forms/forms.h"
+#include "quant/forms/qdq.h"
+#include "quant/options.h"
 #include "target/fusion.h"
 
 enum { OPSET_OF_INTEGER_MAX_POOL = 12 };
@@ -256,3 +259,39 @@ Status lower_to_qoperator(Model *model, Error *error)
     TRY(model_status(model, error));
     return refuse_if_nothing_lowered(model, error);
 }
+
+static Status settle(QuantOptions *options, Error *error)
+{
+    const Target *target = options->target;
+    if (target_rejects(target, REJECTS_QOPERATOR) || target->placement == PLACE_BEFORE_WEIGHTED)
+        return fail(error, STATUS_INVALID,
+                    "the %s target needs --form qdq, from which it builds its own integer kernels",
+                    target->name);
+    TRY(qdq_form.settle(options, error));
+    if (element_bits(options->activation) != 8)
+        return fail(error, STATUS_INVALID,
+                    "--form qoperator cannot have %s activations: its operators take 8 bits",
+                    element_name(options->activation));
+    return STATUS_OK;
+}
+
+static FloatReason refuses(const Recipe *recipe, const Node *node)
+{
+    return qdq_form.refuses(recipe, node);
+}
+
+static Status write_qoperator(Model *clone, const Recipe *recipe, Error *error)
+{
+    TRY(qdq_form.write(clone, recipe, error));
+    return lower_to_qoperator(clone, error);
+}
+
+const Form qoperator_form = {
+    .name = "qoperator",
+    .precision = PRECISION_STATIC,
+    .needs_statistics = true,
+    .rounds_products = true,
+    .settle = settle,
+    .refuses = refuses,
+    .write = write_qoperator,
+};

@@ -1,44 +1,23 @@
 #include "quant/ort/kernels.h"
 
-#include "ir/attribute.h"
-#include "ir/edit.h"
 #include "ir/opsets.h"
 #include "ir/query.h"
 #include "passes/repair/repairs.h"
-#include "quant/ort/rewrites.h"
+#include "quant/ort/bias.h"
+#include "quant/ort/projection.h"
+#include "quant/ort/softmax.h"
+#include "quant/ort/upsampling.h"
 
 static void (*const rewrites[])(const Site *) = {keep_bias_apart, project_by_matmul,
                                                  spell_out_softmax, upsample_by_tiling};
-
-Value *build_channels_last(const Builder *builder, Value *value, size_t rank)
-{
-    int64_t order[MAX_RANK] = {0};
-    for (size_t axis = 1; axis < rank; axis++)
-        order[axis] = axis + 1 < rank ? (int64_t)axis + 1 : 1;
-    Value *moved = BUILD(builder, "Transpose", value);
-    node_set_ints(producer_of(moved), "perm", order, rank);
-    return moved;
-}
-
-void build_channels_first(const Builder *builder, Value *output, Value *value, size_t rank,
-                          size_t channel_axes)
-{
-    int64_t order[MAX_RANK] = {0};
-    for (size_t axis = 1; axis < rank; axis++)
-        order[axis] =
-            (int64_t)(axis <= channel_axes ? axis + rank - 1 - channel_axes : axis - channel_axes);
-    Node *node = build_node(builder, "Transpose", VALUES(value));
-    node_set_ints(node, "perm", order, rank);
-    node_set_output(node, 0, output);
-}
 
 /* With another type of activation, most layers get no integer kernel anyway. */
 static bool runs_on_those_kernels(const Recipe *recipe)
 {
     const QuantOptions *options = recipe->options;
-    return takes_step(options, STEP_FIT_KERNELS) && options->target->is_onnx_runtime_cpu &&
+    return takes_step(options, STEP_FIT_KERNELS) && options->target->has_mlas_kernels &&
            options->activation == options->target->activation &&
-           model_opset(recipe->subject->model, "") >= PER_CHANNEL_OPSET;
+           model_opset(recipe->prepared->model, "") >= PER_CHANNEL_OPSET;
 }
 
 static Status remove_leftovers(Model *model, Error *error)
@@ -57,15 +36,16 @@ Status fit_kernels(Model *clone, const Recipe *recipe, Error *error)
 {
     if (!runs_on_those_kernels(recipe))
         return STATUS_OK;
-    const Subject *subject = recipe->subject;
-    FOR_EACH_NODE(node, subject->model->graph) {
-        Node *twin = clone->nodes.items[node->id];
-        if (notes_of(subject, node)->is_kept)
+    const PreparedModel *prepared = recipe->prepared;
+    FOR_EACH_PLANNED_NODE(node, prepared)
+    {
+        Node *copy = clone->nodes.items[node->id];
+        if (notes_of(prepared, node)->is_kept)
             continue;
-        for (size_t i = 0; i < COUNT_OF(rewrites) && !twin->is_removed && !clone->arena.failed; i++)
-            rewrites[i](&(Site){recipe, subject->facts, clone, node, twin, builder_before(twin)});
+        for (size_t i = 0; i < COUNT_OF(rewrites) && !copy->is_removed && !clone->arena.failed; i++)
+            rewrites[i](&(Site){recipe, prepared->facts, clone, node, copy, builder_before(copy)});
     }
-    TRY(facts_status(subject->facts, error));
+    TRY(facts_status(prepared->facts, error));
     TRY(model_status(clone, error));
     return remove_leftovers(clone, error);
 }

@@ -4,7 +4,7 @@
 
 #include "quant/plan/recipe.h"
 
-/* On what recipe_write_qdq made. The outputs stay the same, up to float rounding. */
+/* On what write_conversions made. The outputs stay the same, up to float rounding. */
 Status fit_kernels(Model *clone, const Recipe *recipe, Error *error);
 
 #endif

@@ -1,8 +1,8 @@
-/* No integer Conv writes floats, but a MatMul does, and a Conv with one tap is a MatMul. */
+#include "quant/ort/projection.h"
+
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/ort/rewrites.h"
 
 /* With fewer channels to sum, moving the result back takes longer than the integers save. */
 enum { LEAST_DEPTH = 32 };
@@ -19,15 +19,16 @@ static bool is_float_projection(Layer *layer, const Site *site)
 {
     const Node *node = site->node;
     const NodeChoice *choice = node_choice(site->recipe, node);
-    return node_is(node, "Conv") && choice->reads_integers && !choice->writes_integers &&
-           layer_of(layer, node) && layer->layout.taps == 1 && layer->groups == 1 &&
-           layer->depth >= LEAST_DEPTH && layer->takes_bias && layer->weight->rank < MAX_RANK &&
-           all_are(node_ints(node, "strides"), 1) && all_are(node_ints(node, "pads"), 0);
+    return node_is(node, "Conv") && reads_integers(site->recipe, node) &&
+           !choice->writes_integers && layer_of(layer, node) && layer->layout.taps == 1 &&
+           layer->groups == 1 && layer->depth >= LEAST_DEPTH && layer->takes_bias &&
+           layer->weight->rank < MAX_RANK && all_are(node_ints(node, "strides"), 1) &&
+           all_are(node_ints(node, "pads"), 0);
 }
 
 static void transpose_weight(const Site *site, const Layer *layer)
 {
-    Node *dequantizer = site->twin->inputs[1]->producer;
+    Node *dequantizer = site->copy->inputs[1]->producer;
     Value *weight = dequantizer->inputs[0];
     int64_t dims[] = {(int64_t)layer->depth, (int64_t)layer->outputs};
     Tensor *matrix = tensor_new(&site->model->arena, ELEMENT_INT8, COUNT_OF(dims), dims);
@@ -55,7 +56,7 @@ static Value *negated_bias(const Site *site, const Node *dequantizer)
 static bool parts_channels(int64_t parts[2], const Site *site, const Node *node)
 {
     if (!node_is(node, "Reshape") || node->graph != site->node->graph ||
-        node_choice(site->recipe, node)->reads_integers)
+        reads_integers(site->recipe, node))
         return false;
     const Fact *before = fact_of(site->facts, node->inputs[0]);
     const Fact *after = fact_of(site->facts, node->outputs[0]);
@@ -90,19 +91,19 @@ void project_by_matmul(const Site *site)
     Layer layer;
     if (!is_float_projection(&layer, site))
         return;
-    Node *twin = site->twin;
+    Node *copy = site->copy;
     size_t rank = layer.weight->rank;
-    const Node *entry = twin->inputs[0]->producer;
+    const Node *entry = copy->inputs[0]->producer;
     Value *integers = build_channels_last(&site->builder, entry->inputs[0], rank);
     Value *rows =
         BUILD(&site->builder, "DequantizeLinear", integers, entry->inputs[1], entry->inputs[2]);
     transpose_weight(site, &layer);
-    Value *result = BUILD(&site->builder, "MatMul", rows, twin->inputs[1]);
+    Value *result = BUILD(&site->builder, "MatMul", rows, copy->inputs[1]);
     /* An Add would cost the integer kernel; see bias.c. */
-    if (node_input(twin, 2))
+    if (node_input(copy, 2))
         result =
-            BUILD(&site->builder, "Sub", result, negated_bias(site, twin->inputs[2]->producer));
+            BUILD(&site->builder, "Sub", result, negated_bias(site, copy->inputs[2]->producer));
     part_channels_last(site, result, rank);
-    build_channels_first(&site->builder, twin->outputs[0], result, rank, 1);
-    node_remove(twin);
+    build_channels_first(&site->builder, copy->outputs[0], result, rank, 1);
+    node_remove(copy);
 }

@@ -1,12 +1,9 @@
-/*
- * For a Softmax over an inner axis, ONNX Runtime transposes twice and works on short rows. The same
- * sums as separate nodes run along the long axes that follow, about three times as fast.
- */
+#include "quant/ort/softmax.h"
+
 #include "infer/operands.h"
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/ort/rewrites.h"
 
 enum { SHORTEST_RUN = 256, AXES_INPUT_OPSET = 18 };
 
@@ -37,15 +34,15 @@ static Node *build_softmax(const Site *site, Value *logits, int64_t axis)
 /* Before opset 13, exporters had to move the axis to the end themselves. NULL if none did. */
 static Node *build_before_transpose(const Site *site, size_t axis, size_t rank)
 {
-    const Node *moving = site->node->inputs[0]->producer, *twin = site->twin->inputs[0]->producer;
-    if (!node_is(moving, "Transpose") || !node_is(twin, "Transpose"))
+    const Node *moving = site->node->inputs[0]->producer, *copy = site->copy->inputs[0]->producer;
+    if (!node_is(moving, "Transpose") || !node_is(copy, "Transpose"))
         return NULL;
     Ints order = node_ints(moving, "perm");
     const Fact *source = fact_of(site->facts, moving->inputs[0]);
     if (order.count != rank || !source->has_rank || order.items[axis] < 0 ||
         !has_long_runs(source, (size_t)order.items[axis]))
         return NULL;
-    Value *shares = build_output(build_softmax(site, twin->inputs[0], order.items[axis]));
+    Value *shares = build_output(build_softmax(site, copy->inputs[0], order.items[axis]));
     Node *moved = build_node(&site->builder, "Transpose", VALUES(shares));
     node_set_ints(moved, "perm", order.items, order.count);
     return moved;
@@ -53,7 +50,7 @@ static Node *build_before_transpose(const Site *site, size_t axis, size_t rank)
 
 void spell_out_softmax(const Site *site)
 {
-    if (!node_is(site->node, "Softmax") || node_choice(site->recipe, site->node)->reads_integers)
+    if (!node_is(site->node, "Softmax") || reads_integers(site->recipe, site->node))
         return;
     const Fact *fact = fact_of(site->facts, site->node->inputs[0]);
     size_t axis;
@@ -61,10 +58,10 @@ void spell_out_softmax(const Site *site)
         fact->element != ELEMENT_FLOAT || fact_is_empty(fact) != ANSWER_NO)
         return;
     Node *last = has_long_runs(fact, axis)
-                     ? build_softmax(site, site->twin->inputs[0], (int64_t)axis)
+                     ? build_softmax(site, site->copy->inputs[0], (int64_t)axis)
                      : build_before_transpose(site, axis, fact->rank);
     if (!last)
         return;
-    node_set_output(last, 0, site->twin->outputs[0]);
-    node_remove(site->twin);
+    node_set_output(last, 0, site->copy->outputs[0]);
+    node_remove(site->copy);
 }

@@ -1,10 +1,10 @@
-/* ONNX Runtime resizes a channels-last map byte by byte. A Tile copies whole pixels and rows. */
+#include "quant/ort/upsampling.h"
+
 #include <math.h>
 
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/ort/rewrites.h"
 
 enum { MAP_RANK = 4, HEIGHT = 2, WIDTH = 3, SCALES_INPUT = 2, LARGEST_FACTOR = 64 };
 
@@ -86,11 +86,11 @@ void upsample_by_tiling(const Site *site)
     if (factor_along(site, 0) != 1 || factor_along(site, 1) != 1 || down == 0 || across == 0)
         return;
 
-    Value *integers = site->twin->inputs[0]->producer->inputs[0];
-    Node *quantizer = value_only_user(site->twin->outputs[0]);
+    Value *integers = site->copy->inputs[0]->producer->inputs[0];
+    Node *quantizer = value_only_user(site->copy->outputs[0]);
     Value *map = build_channels_last(&site->builder, integers, MAP_RANK);
     map = tile_pixels(site, map, down, across);
     build_channels_first(&site->builder, quantizer->outputs[0], map, MAP_RANK, 1);
     node_remove(quantizer);
-    node_remove(site->twin);
+    node_remove(site->copy);
 }

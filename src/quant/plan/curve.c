@@ -74,7 +74,7 @@ static Curve curve_of_node(const Node *node)
     }
     if (node_is(node, "Sigmoid"))
         return (Curve){.kind = CURVE_SIGMOID};
-    return (Curve){.kind = node_is(node, "HardSwish") ? CURVE_HARD_SWISH : CURVE_LINE};
+    return (Curve){.kind = node_is(node, "HardSrequest") ? CURVE_HARD_SWISH : CURVE_LINE};
 }
 
 static Activation silu_ending_in(const Node *product)

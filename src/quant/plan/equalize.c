@@ -1,13 +1,11 @@
-/*
- * One scale serves all channels of an activation, so the widest leaves the others few levels.
- * Storing the narrow ones larger, and undoing that in the weights that read them, evens this out.
- */
+#include "quant/plan/equalize.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "ir/query.h"
+#include "quant/plan/channel_groups.h"
 #include "quant/plan/sets.h"
-#include "quant/plan/strands.h"
 
 /* A channel that gives its readers little stays narrower by this power, to spare their weights. */
 #define RESTRAINT 0.3F
@@ -22,7 +20,7 @@
 /* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
 #define WORK_FOR_A_GATED_ELEMENT 400
 
-/* Strands that meet in some tensor, and so under some scale. */
+/* Channel groups that meet in some tensor, and so under some scale. */
 typedef struct {
     float reach;
     bool is_entry;
@@ -35,31 +33,31 @@ typedef struct {
 typedef struct {
     Recipe *recipe;
     Arena arena;
-    Strands strands;
-    size_t *neighbours; /* sets of strands, one for each region */
+    ChannelGroups groups;
+    size_t *neighbours; /* sets of groups, one for each region */
     Region *regions;    /* at their leaders */
-    float *factors;     /* at the leaders of joined strands */
+    float *factors;     /* at the leaders of joined groups */
 } Equalizer;
 
-static size_t leader_at(Equalizer *equalizer, Bundle bundle, size_t channel)
+static size_t leader_at(Equalizer *equalizer, ChannelMap map, size_t channel)
 {
-    return set_leader(equalizer->strands.joined.items, bundle.items[channel]);
+    return set_leader(equalizer->groups.joined.items, map.items[channel]);
 }
 
-static Strand *strand_at(Equalizer *equalizer, Bundle bundle, size_t channel)
+static ChannelGroup *group_at(Equalizer *equalizer, ChannelMap map, size_t channel)
 {
-    return &equalizer->strands.all.items[leader_at(equalizer, bundle, channel)];
+    return &equalizer->groups.all.items[leader_at(equalizer, map, channel)];
 }
 
-static Region *region_of(Equalizer *equalizer, size_t strand)
+static Region *region_of(Equalizer *equalizer, size_t group)
 {
-    return &equalizer->regions[set_leader(equalizer->neighbours, strand)];
+    return &equalizer->regions[set_leader(equalizer->neighbours, group)];
 }
 
-static Bundle scaled_bundle(const Equalizer *equalizer, const Value *value)
+static ChannelMap scaled_map(const Equalizer *equalizer, const Value *value)
 {
-    Bundle entry = equalizer->strands.entries[value->id];
-    return entry.items ? entry : equalizer->strands.bundles[value->id];
+    ChannelMap entry = equalizer->groups.entries[value->id];
+    return entry.items ? entry : equalizer->groups.maps[value->id];
 }
 
 /* The others repeat values that were measured before, or that are never stored. */
@@ -67,7 +65,7 @@ static bool has_own_reach(const Equalizer *equalizer, const Value *value)
 {
     const Recipe *recipe = equalizer->recipe;
     const Value *input = activation_making(value).input;
-    if (equalizer->strands.entries[value->id].items)
+    if (equalizer->groups.entries[value->id].items)
         return true;
     if (input)
         return !value_choice(recipe, input)->is_quantized;
@@ -76,17 +74,17 @@ static bool has_own_reach(const Equalizer *equalizer, const Value *value)
     return false;
 }
 
-static void measure_reach(Equalizer *equalizer, const Value *value, Bundle bundle)
+static void measure_reach(Equalizer *equalizer, const Value *value, ChannelMap map)
 {
     const Recipe *recipe = equalizer->recipe;
-    Source source = source_of(&recipe->subject->statistics, value);
+    Source source = source_of(&recipe->prepared->statistics, value);
     Method method = recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
 
-    for (size_t channel = 0; channel < bundle.count; channel++) {
+    for (size_t channel = 0; channel < map.count; channel++) {
         Part part = source_part(&source, channel, 1);
         Extremes range = range_choose(&(Distribution){&part, 1, 1}, method, recipe->options);
-        Strand *strand = strand_at(equalizer, bundle, channel);
-        strand->reach = MAX(strand->reach, MAX(-range.least, range.greatest));
+        ChannelGroup *group = group_at(equalizer, map, channel);
+        group->reach = MAX(group->reach, MAX(-range.least, range.greatest));
     }
 }
 
@@ -106,90 +104,91 @@ static void add_shares(double *shares, double *squares, const float *reaches, co
         shares[input] += squares[input] / total;
 }
 
-static void weigh_inputs(Equalizer *equalizer, Arena *scratch, const Layer *layer, Bundle bundle)
+static void weigh_inputs(Equalizer *equalizer, Arena *scratch, const Layer *layer, ChannelMap map)
 {
     float *weights = ARENA_ARRAY(scratch, float, layer->weight->count);
-    float *reaches = ARENA_ARRAY(scratch, float, bundle.count);
-    double *shares = ARENA_ARRAY(scratch, double, bundle.count);
+    float *reaches = ARENA_ARRAY(scratch, float, map.count);
+    double *shares = ARENA_ARRAY(scratch, double, map.count);
     double *squares = ARENA_ARRAY(scratch, double, layer->depth);
     if (scratch->failed)
         return;
     tensor_read_floats(weights, layer->weight, 0, layer->weight->count);
     tensor_release(layer->weight, 0, layer->weight->count);
-    for (size_t i = 0; i < bundle.count; i++)
-        reaches[i] = strand_at(equalizer, bundle, i)->reach;
+    for (size_t i = 0; i < map.count; i++)
+        reaches[i] = group_at(equalizer, map, i)->reach;
     for (size_t row = 0; row < layer->layout.channels; row++) {
         size_t first = layer_first_input(layer, row);
         add_shares(shares + first, squares, reaches + first, layer, weights, row);
     }
-    for (size_t first = 0; first < bundle.count; first += layer->depth) {
+    for (size_t first = 0; first < map.count; first += layer->depth) {
         double most = 0;
         for (size_t i = first; i < first + layer->depth; i++)
             most = MAX(most, shares[i]);
         for (size_t i = first; i < first + layer->depth && most > 0; i++) {
-            Strand *strand = strand_at(equalizer, bundle, i);
-            strand->importance = MAX(strand->importance, (float)sqrt(shares[i] / most));
+            ChannelGroup *group = group_at(equalizer, map, i);
+            group->importance = MAX(group->importance, (float)sqrt(shares[i] / most));
         }
     }
 }
 
-static void measure_strands(Equalizer *equalizer)
+static void measure_groups(Equalizer *equalizer)
 {
-    const Model *model = equalizer->recipe->subject->model;
+    const Model *model = equalizer->recipe->prepared->model;
     for (size_t id = 0; id < model->values.count; id++) {
         const Value *value = model->values.items[id];
-        Bundle bundle = scaled_bundle(equalizer, value);
-        for (size_t channel = 1; channel < bundle.count; channel++)
-            sets_unite(equalizer->neighbours, leader_at(equalizer, bundle, 0),
-                       leader_at(equalizer, bundle, channel));
-        if (bundle.items && has_own_reach(equalizer, value))
-            measure_reach(equalizer, value, bundle);
+        ChannelMap map = scaled_map(equalizer, value);
+        for (size_t channel = 1; channel < map.count; channel++)
+            sets_unite(equalizer->neighbours, leader_at(equalizer, map, 0),
+                       leader_at(equalizer, map, channel));
+        if (map.items && has_own_reach(equalizer, value))
+            measure_reach(equalizer, value, map);
     }
-    FOR_EACH_NODE(node, model->graph) {
+    FOR_EACH_PLANNED_NODE(node, equalizer->recipe->prepared)
+    {
         Layer layer;
-        if (!node_choice(equalizer->recipe, node)->reads_integers || !layer_of(&layer, node))
+        if (!reads_integers(equalizer->recipe, node) || !layer_of(&layer, node))
             continue;
-        Bundle bundle = scaled_bundle(equalizer, node->inputs[0]);
+        ChannelMap map = scaled_map(equalizer, node->inputs[0]);
         Arena scratch = {0};
-        if (bundle.count != layer.groups * layer.depth)
+        if (map.count != layer.groups * layer.depth)
             continue;
-        region_of(equalizer, leader_at(equalizer, bundle, 0))->layers++;
-        weigh_inputs(equalizer, &scratch, &layer, bundle);
+        region_of(equalizer, leader_at(equalizer, map, 0))->layers++;
+        weigh_inputs(equalizer, &scratch, &layer, map);
         equalizer->arena.failed |= scratch.failed;
         arena_free(&scratch);
     }
 }
 
-static float factor_for(const Strand *strand, const Region *region)
+static float factor_for(const ChannelGroup *group, const Region *region)
 {
-    if (strand->is_pinned || strand->reach == 0)
+    if (group->is_pinned || group->reach == 0)
         return 1;
-    float width = powf(MAX(strand->importance, LEAST_IMPORTANCE), RESTRAINT);
-    float factor = MAX(region->reach / strand->reach * width, 1);
-    if (strand->ceiling > 0)
-        factor = MIN(factor, MAX(strand->ceiling / strand->reach, 1));
-    if (!strand->is_gated)
+    float width = powf(MAX(group->importance, LEAST_IMPORTANCE), RESTRAINT);
+    float factor = MAX(region->reach / group->reach * width, 1);
+    if (group->ceiling > 0)
+        factor = MIN(factor, MAX(group->ceiling / group->reach, 1));
+    if (!group->is_gated)
         return MIN(factor, LARGEST_FACTOR);
     return GATE_LEVELS / ceilf(GATE_LEVELS / MIN(factor, LARGEST_GATED_FACTOR));
 }
 
 static void choose_factors(Equalizer *equalizer)
 {
-    const Strands *strands = &equalizer->strands;
+    const ChannelGroups *groups = &equalizer->groups;
 
-    for (size_t i = 0; i < strands->all.count; i++) {
+    for (size_t i = 0; i < groups->all.count; i++) {
         Region *region = region_of(equalizer, i);
-        region->reach = MAX(region->reach, strands->all.items[i].reach);
-        region->is_entry |= strands->all.items[i].is_entry;
-        region->cost += strands->all.items[i].cost;
+        region->reach = MAX(region->reach, groups->all.items[i].reach);
+        region->is_entry |= groups->all.items[i].is_entry;
+        region->cost += groups->all.items[i].cost;
     }
-    for (size_t i = 0; i < strands->all.count; i++) {
-        const Strand *strand = &strands->all.items[i];
+    for (size_t i = 0; i < groups->all.count; i++) {
+        const ChannelGroup *group = &groups->all.items[i];
         Region *region = region_of(equalizer, i);
-        double factor = equalizer->factors[i] = factor_for(strand, region);
-        double gain = strand->reach > 0 ? strand->importance / strand->reach : 0;
+        double factor = equalizer->factors[i] = factor_for(group, region);
+        double gain = group->reach > 0 ? group->importance / group->reach : 0;
         gain *= region->reach;
-        region->signal += strand->importance * strand->importance;
+        region->signal += group->importance * group->importance;
         region->noise_before += gain * gain;
         region->noise_after += gain * gain / (factor * factor);
     }
@@ -213,7 +212,7 @@ static int by_worth(const void *left, const void *right)
 static void take_regions(Equalizer *equalizer)
 {
     VECTOR(Region *) offers = {0};
-    for (size_t i = 0; i < equalizer->strands.all.count; i++) {
+    for (size_t i = 0; i < equalizer->groups.all.count; i++) {
         Region *region = &equalizer->regions[i];
         double least_gain = region->is_entry ? LEAST_ENTRY_GAIN : LEAST_GAIN;
         if (region->noise_before > least_gain * region->noise_after)
@@ -221,7 +220,7 @@ static void take_regions(Equalizer *equalizer)
     }
     if (offers.count > 0)
         qsort(offers.items, offers.count, sizeof *offers.items, by_worth);
-    double budget = equalizer->recipe->subject->work / WORK_FOR_A_GATED_ELEMENT;
+    double budget = equalizer->recipe->prepared->work / WORK_FOR_A_GATED_ELEMENT;
     for (size_t i = 0; i < offers.count; i++) {
         Region *region = offers.items[i];
         region->is_taken = region->cost <= budget;
@@ -229,30 +228,30 @@ static void take_regions(Equalizer *equalizer)
     }
 }
 
-static void apply_factors(Equalizer *equalizer, const Value *value, Bundle bundle)
+static void apply_factors(Equalizer *equalizer, const Value *value, ChannelMap map)
 {
-    if (!region_of(equalizer, leader_at(equalizer, bundle, 0))->is_taken)
+    if (!region_of(equalizer, leader_at(equalizer, map, 0))->is_taken)
         return;
-    float *factors = ARENA_ARRAY(&equalizer->recipe->arena, float, bundle.count);
+    float *factors = ARENA_ARRAY(&equalizer->recipe->arena, float, map.count);
     bool changes = false;
-    for (size_t channel = 0; factors && channel < bundle.count; channel++) {
-        factors[channel] = equalizer->factors[leader_at(equalizer, bundle, channel)];
+    for (size_t channel = 0; factors && channel < map.count; channel++) {
+        factors[channel] = equalizer->factors[leader_at(equalizer, map, channel)];
         changes |= factors[channel] != 1;
     }
     if (!changes)
         return;
     ValueChoice *choice = value_choice(equalizer->recipe, value);
     choice->factors = factors;
-    choice->channels = bundle.count;
-    choice->is_smoothed = equalizer->strands.entries[value->id].items != NULL;
+    choice->channels = map.count;
+    choice->is_smoothed = equalizer->groups.entries[value->id].items != NULL;
 }
 
 static void equalize(Equalizer *equalizer)
 {
     Arena *arena = &equalizer->arena;
-    if (!strands_trace(&equalizer->strands, arena, equalizer->recipe))
+    if (!channel_groups_trace(&equalizer->groups, arena, equalizer->recipe))
         return;
-    size_t count = equalizer->strands.all.count;
+    size_t count = equalizer->groups.all.count;
     equalizer->neighbours = ARENA_ARRAY(arena, size_t, count);
     equalizer->regions = ARENA_ARRAY(arena, Region, count);
     equalizer->factors = ARENA_ARRAY(arena, float, count);
@@ -260,15 +259,15 @@ static void equalize(Equalizer *equalizer)
         return;
     for (size_t i = 0; i < count; i++)
         equalizer->neighbours[i] = i;
-    measure_strands(equalizer);
+    measure_groups(equalizer);
     choose_factors(equalizer);
     take_regions(equalizer);
 
-    const ValueList *values = &equalizer->recipe->subject->model->values;
+    const ValueList *values = &equalizer->recipe->prepared->model->values;
     for (size_t id = 0; id < values->count; id++) {
-        Bundle bundle = scaled_bundle(equalizer, values->items[id]);
-        if (bundle.items)
-            apply_factors(equalizer, values->items[id], bundle);
+        ChannelMap map = scaled_map(equalizer, values->items[id]);
+        if (map.items)
+            apply_factors(equalizer, values->items[id], map);
     }
 }
 

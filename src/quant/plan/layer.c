@@ -3,21 +3,13 @@
 #include <math.h>
 
 #include "analysis/flow/quantized.h"
-#include "analysis/flow/resampling.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 #include "quant/plan/curve.h"
+#include "target/ort_quirks.h"
 
 enum { SCAN_BLOCK = 1024 };
-
-static bool is_one_of(const Node *node, const char *const *operators)
-{
-    for (; *operators; operators++)
-        if (node_is(node, *operators))
-            return true;
-    return false;
-}
 
 static bool describe_transposed(Layer *layer, int64_t groups)
 {
@@ -95,26 +87,11 @@ static bool has_one_data_input(const Node *node)
     return true;
 }
 
-/* ONNX Runtime's integer pool refuses dilations, and miscounts a window that overhangs. */
-static bool is_odd_pool(const Node *node)
-{
-    return node_is(node, "AveragePool") &&
-           (node_attribute(node, "dilations") ||
-            (node_int(node, "ceil_mode", 0) && node_int(node, "count_include_pad", 0)));
-}
-
-bool node_is_odd_resize(const Node *node)
-{
-    return node_is(node, "Resize") &&
-           (same_string(node_string(node, "mode", ""), "cubic") || resize_crops(node));
-}
-
 NodeKind node_kind(const Node *node)
 {
-    static const char *const kernels[] = {"Add", "Mul", "AveragePool", "GlobalAveragePool", NULL};
     Layer layer;
-    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) || is_odd_pool(node) ||
-        node_is_odd_resize(node))
+    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) ||
+        ort_breaks_on_integers(node))
         return KIND_NONE;
     if (layer_of(&layer, node))
         return KIND_LAYER;
@@ -129,7 +106,7 @@ NodeKind node_kind(const Node *node)
     if (node_has_trait(node, OP_MOVES_DATA))
         return has_one_data_input(node) && node_input_is_data(node, 0) ? KIND_MOVER : KIND_NONE;
     CurveKind curve = activation_making(node->outputs[0]).curve.kind;
-    if (is_one_of(node, kernels) || (curve != CURVE_LINE && curve != CURVE_HARD_SWISH))
+    if (ort_has_arithmetic_kernel(node) || (curve != CURVE_LINE && curve != CURVE_HARD_SWISH))
         return KIND_ARITHMETIC;
     bool computes = node_has_trait(node, OP_ELEMENTWISE | OP_REDUCES) || node_is(node, "Softmax");
     return computes && !node_has_trait(node, OP_QUANTIZED) && !node_is(node, "Cast") ? KIND_OTHER
@@ -142,8 +119,7 @@ bool node_reads_activation(const Node *node, size_t index)
         return false;
     if (node_is(node, "MatMul"))
         return index == 0 || !node->inputs[1]->initializer;
-    if (node_has_trait(node, OP_WEIGHTED) || node_is(node, "Clip") || node_is(node, "Resize") ||
-        node_is(node, "Pad") || node_is(node, "Pow"))
+    if (node_has_trait(node, OP_WEIGHTED) || node_is(node, "Pow"))
         return index == 0;
     return node_input_is_data(node, index);
 }

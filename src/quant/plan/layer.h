@@ -21,8 +21,6 @@ typedef enum {
 } NodeKind;
 
 NodeKind node_kind(const Node *node);
-/* On integers, ONNX Runtime fails at a cubic one, and pads a crop with an unscaled value. */
-bool node_is_odd_resize(const Node *node);
 /* Whether that input is one that an integer form of the node reads as an activation. */
 bool node_reads_activation(const Node *node, size_t index);
 /* A layer whose weights are integers, or pass a Q and a DQ as after quantization-aware training. */

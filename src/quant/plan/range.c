@@ -245,7 +245,7 @@ Extremes range_choose(const Distribution *distribution, Method method, const Qua
     return (Extremes){MAX(whole.least, -reach), MIN(whole.greatest, reach)};
 }
 
-Scale scale_covering(Extremes range, const QuantOptions *options)
+Grid grid_covering(Extremes range, const QuantOptions *options)
 {
     IntegerLimits limits = integer_limits(options->activation);
     if (range.least == range.greatest)
@@ -253,22 +253,20 @@ Scale scale_covering(Extremes range, const QuantOptions *options)
     range.greatest = MAX(range.greatest, range.least + options->target->least_range);
     float step = MAX((float)step_for(range.least, range.greatest, options), SMALLEST_SCALE);
     if (options->symmetric)
-        return (Scale){step, (limits.least + limits.greatest + 1) / 2};
+        return grid_make(options->activation, step, (limits.least + limits.greatest + 1) / 2);
     int32_t zero_point = limits.least + (int32_t)lroundf(-range.least / step);
-    return (Scale){step, MIN(zero_point, limits.greatest)};
+    return grid_make(options->activation, step, MIN(zero_point, limits.greatest));
 }
 
-Extremes scale_range(Scale scale, ElementType type)
+Extremes grid_range(Grid grid)
 {
-    IntegerLimits limits = integer_limits(type);
-    return (Extremes){(float)(limits.least - scale.zero_point) * scale.step,
-                      (float)(limits.greatest - scale.zero_point) * scale.step};
+    return (Extremes){(float)grid.low, (float)grid.high};
 }
 
-double scale_decibels(Scale scale, ElementType type, const Distribution *distribution)
+double grid_decibels(Grid grid, const Distribution *distribution)
 {
-    Extremes range = scale_range(scale, type);
-    double variance = (double)scale.step * scale.step * ROUNDING_VARIANCE;
+    Extremes range = grid_range(grid);
+    double variance = grid.step * grid.step * ROUNDING_VARIANCE;
     double signal = 0, noise = 0;
     for (size_t i = 0; i < distribution->count; i++) {
         const Part *part = &distribution->items[i];

@@ -2,14 +2,9 @@
 #ifndef QUANT_PLAN_RANGE_H
 #define QUANT_PLAN_RANGE_H
 
+#include "analysis/flow/quantized.h"
 #include "quant/options.h"
 #include "quant/plan/distribution.h"
-
-/* real = (integer - zero_point) * step */
-typedef struct {
-    float step;
-    int32_t zero_point;
-} Scale;
 
 typedef struct {
     int32_t least, greatest;
@@ -20,11 +15,11 @@ IntegerLimits integer_limits(ElementType type);
 /* The options give the type and the symmetry. The range encloses 0. */
 Extremes range_choose(const Distribution *distribution, Method method, const QuantOptions *options);
 
-Scale scale_covering(Extremes range, const QuantOptions *options);
-/* The reals that the ends of the type stand for. */
-Extremes scale_range(Scale scale, ElementType type);
+Grid grid_covering(Extremes range, const QuantOptions *options);
+/* Its ends as float32, in which the runtime works. */
+Extremes grid_range(Grid grid);
 
 /* Signal to the noise of rounding and clipping, both after the activation. */
-double scale_decibels(Scale scale, ElementType type, const Distribution *distribution);
+double grid_decibels(Grid grid, const Distribution *distribution);
 
 #endif

@@ -1,22 +1,20 @@
 #include "quant/plan/recipe.h"
 
-#include "base/memory.h"
-#include "ir/query.h"
-#include "passes/convert_opset.h"
-#include "quant/forms/forms.h"
-#include "quant/ort/kernels.h"
-#include "quant/weights/tables.h"
+#include "quant/plan/equalize.h"
+#include "quant/plan/place.h"
+#include "quant/plan/scales.h"
 
-enum { SIXTEEN_BIT_OPSET = 21, LARGEST_GATE = 1 << 13 };
+enum { LARGEST_GATE = 1 << 13 };
 
-Status recipe_make(Recipe *recipe, const Subject *subject, const bool *spared, Error *error)
+Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
+                   Error *error)
 {
-    *recipe = (Recipe){.subject = subject, .options = subject->options};
-    recipe->nodes = ARENA_ARRAY(&recipe->arena, NodeChoice, subject->model->nodes.count);
-    recipe->values = ARENA_ARRAY(&recipe->arena, ValueChoice, subject->model->values.count);
+    *recipe = (Recipe){.prepared = prepared, .options = prepared->options};
+    recipe->nodes = ARENA_ARRAY(&recipe->arena, NodeChoice, prepared->model->nodes.count);
+    recipe->values = ARENA_ARRAY(&recipe->arena, ValueChoice, prepared->model->values.count);
     TRY(arena_status(&recipe->arena, error));
-    recipe_place(recipe, spared);
-    if (recipe->options->dynamic)
+    recipe_place(recipe, limits);
+    if (!recipe->options->form->needs_statistics)
         return STATUS_OK;
     if (takes_step(recipe->options, STEP_EQUALIZE))
         recipe_equalize(recipe);
@@ -30,55 +28,22 @@ void recipe_free(Recipe *recipe)
     arena_free(&recipe->arena);
 }
 
-static Status write_dynamic(Model *model, const Recipe *recipe, Error *error)
+bool wants_whole_graph(const Recipe *recipe)
 {
-    bool *chosen = memory_new(model->nodes.count, sizeof *chosen);
-    if (!chosen)
-        return fail_memory(error);
-    for (size_t id = 0; id < recipe->subject->model->nodes.count; id++)
-        chosen[id] = recipe->nodes[id].reads_integers;
-    DynamicOptions options = {recipe->options->target, recipe->options->per_tensor, chosen};
-    Status status = quantize_dynamically(model, &options, error);
-    memory_free(chosen);
-    return status;
+    return recipe->options->target->runs_float_on_cpu;
 }
 
-static Status allow_sixteen_bits(Model *model, Error *error)
+bool value_is_seen(const Recipe *recipe, const Value *value)
 {
-    ChangeLog log = {0};
-    PassContext context = {.model = model, .log = &log, .opset = SIXTEEN_BIT_OPSET};
-    Status status = pass_run(&context, &convert_opset_pass, error);
-    pass_context_close(&context);
-    change_log_free(&log);
-    model->ir_version = MAX(model->ir_version, opset_ir_version(SIXTEEN_BIT_OPSET));
-    if (status != STATUS_OK)
-        return error_prefix(error, "16-bit activations need opset %d", SIXTEEN_BIT_OPSET);
-    return STATUS_OK;
-}
-
-Status recipe_write(Model **model, const Recipe *recipe, Error *error)
-{
-    const QuantOptions *options = recipe->options;
-    TRY(model_clone(model, recipe->subject->model, error));
-    FOR_EACH_NODE(node, recipe->subject->model->graph)
-        if (node_choice(recipe, node)->reads_table)
-            quantize_table((*model)->nodes.items[node->id]);
-    TRY(model_status(*model, error));
-    if (options->dynamic)
-        return write_dynamic(*model, recipe, error);
-    recipe_write_qdq(*model, recipe);
-    TRY(model_status(*model, error));
-    TRY(fit_kernels(*model, recipe, error));
-    if (element_bits(options->activation) > 8 && model_opset(*model, "") < SIXTEEN_BIT_OPSET)
-        TRY(allow_sixteen_bits(*model, error));
-    return options->form == FORM_QOPERATOR ? lower_to_qoperator(*model, error) : STATUS_OK;
+    Source source = source_of(&recipe->prepared->statistics, value);
+    return source_is_seen(&source);
 }
 
 bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index)
 {
     const NodeChoice *choice = node_choice(recipe, node);
-    return choice->reads_integers ? node_reads_activation(node, index)
-                                  : choice->skip && choice->skip == node->inputs[index];
+    return reads_integers(recipe, node) ? node_reads_activation(node, index)
+                                        : choice->skip && choice->skip == node->inputs[index];
 }
 
 bool recipe_writes_integer(const Recipe *recipe, const Value *value)
@@ -94,7 +59,7 @@ const float *recipe_own_factors(const Recipe *recipe, const Value *value)
 
 int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels)
 {
-    const Fact *fact = fact_of(recipe->subject->facts, value);
+    const Fact *fact = fact_of(recipe->prepared->facts, value);
     int64_t width;
     bool is_fixed =
         fact->has_rank && fact->rank > 2 && expr_number(&width, fact->dims[fact->rank - 1]);

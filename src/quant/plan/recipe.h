@@ -1,24 +1,21 @@
-/*
- * Every choice about a subject, as tables beside its graph. The steps fill them in the order in
- * which they are declared here, and only the last one makes a model.
- */
+/* Every choice about a prepared model, as tables beside its graph. A form writes them out. */
 #ifndef QUANT_PLAN_RECIPE_H
 #define QUANT_PLAN_RECIPE_H
 
 #include "quant/plan/range.h"
-#include "quant/subject.h"
+#include "quant/prepared.h"
 
 typedef struct {
-    Hold hold;
-    bool reads_integers;  /* all its activations come through a DQ */
-    bool writes_integers; /* and its outputs go only to a Q */
+    NodePrecision precision;
+    FloatReason reason;   /* why it is float, if it is */
+    bool writes_integers; /* it is static, and its outputs go only to a Q */
     bool reads_table;     /* a Gather whose table becomes int8 */
     const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
 } NodeChoice;
 
 typedef struct {
     bool is_quantized;
-    Scale scale;
+    Grid grid;
     size_t leader; /* the id of the value that stands for all which share its scale */
 
     const float *factors; /* by which each channel is stored larger, or NULL */
@@ -26,9 +23,9 @@ typedef struct {
     bool is_smoothed; /* the factors come from a node of its own, for integer readers only */
 } ValueChoice;
 
-typedef struct {
+typedef struct Recipe {
     Arena arena;
-    const Subject *subject;
+    const PreparedModel *prepared;
     const QuantOptions *options;
     NodeChoice *nodes;   /* by id */
     ValueChoice *values; /* by id */
@@ -37,19 +34,10 @@ typedef struct {
 /* A gate's constant undoes the factors before a SiLU's Sigmoid, so each is this over a byte. */
 enum { GATE_LEVELS = 255 };
 
-/* `spared` has, by node id, the layers that recovery returns to float; it may be NULL. */
-Status recipe_make(Recipe *recipe, const Subject *subject, const bool *spared, Error *error);
+/* `limits` has, by node id, the coarsest precision that recovery allows; it may be NULL. */
+Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
+                   Error *error);
 void recipe_free(Recipe *recipe);
-
-/* These leave a lack of memory in the recipe's arena. */
-void recipe_place(Recipe *recipe, const bool *spared);
-void recipe_equalize(Recipe *recipe);
-void recipe_choose_scales(Recipe *recipe);
-
-/* In the form that the options ask for. Free the model whether or not this succeeds. */
-Status recipe_write(Model **model, const Recipe *recipe, Error *error);
-/* Its main part: puts Q, DQ and integer weights into a clone of the subject's model. */
-void recipe_write_qdq(Model *clone, const Recipe *recipe);
 
 static inline NodeChoice *node_choice(const Recipe *recipe, const Node *node)
 {
@@ -60,6 +48,17 @@ static inline ValueChoice *value_choice(const Recipe *recipe, const Value *value
 {
     return &recipe->values[value->id];
 }
+
+/* Whether all its activations come through a DQ. */
+static inline bool reads_integers(const Recipe *recipe, const Node *node)
+{
+    return node_choice(recipe, node)->precision == PRECISION_STATIC;
+}
+
+/* An accelerator falls back to the CPU for a float node, so all that can be integer is. */
+bool wants_whole_graph(const Recipe *recipe);
+/* Whether calibration counted any value of it. */
+bool value_is_seen(const Recipe *recipe, const Value *value);
 
 bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index);
 /* Whether an integer node makes it, so that no float version of it exists. */
@@ -72,7 +71,5 @@ const float *recipe_own_factors(const Recipe *recipe, const Value *value);
  * channels-last, and is slow when it starts anew at every position.
  */
 int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels);
-/* Covers the inputs on which a rounded Sigmoid is neither 0 nor 1. */
-Scale gate_input_scale(const QuantOptions *options);
 
 #endif

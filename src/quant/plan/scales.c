@@ -1,9 +1,8 @@
-/* Which values share a scale, and what each scale is. */
-#include "infer/operands.h"
-#include "ir/attribute.h"
+#include "quant/plan/scales.h"
+
 #include "ir/query.h"
-#include "quant/plan/recipe.h"
 #include "quant/plan/sets.h"
+#include "target/ort_quirks.h"
 
 /* A value that others read too joins a Concat's scale only if that is at most so much coarser. */
 #define LARGEST_COARSENING 2
@@ -15,7 +14,7 @@ typedef struct {
     Extremes fixed; /* what it must cover, whatever the method */
     bool is_whole;  /* nothing may be clipped */
     bool is_chosen;
-    Scale scale;
+    Grid grid;
 } Group;
 
 typedef struct {
@@ -25,14 +24,14 @@ typedef struct {
     Group *groups;   /* at their leaders */
 } Chooser;
 
-Scale gate_input_scale(const QuantOptions *options)
+Grid gate_input_grid(const QuantOptions *options)
 {
-    return scale_covering((Extremes){-GATE_REACH, GATE_REACH}, options);
+    return grid_covering((Extremes){-GATE_REACH, GATE_REACH}, options);
 }
 
 static void add_value(Chooser *chooser, Distribution *distribution, const Value *value)
 {
-    Source source = source_of(&chooser->recipe->subject->statistics, value);
+    Source source = source_of(&chooser->recipe->prepared->statistics, value);
     distribution_add(distribution, &chooser->arena, &source,
                      value_choice(chooser->recipe, value)->factors);
 }
@@ -72,10 +71,10 @@ static void share_concat(Chooser *chooser, const Node *node)
 static void share_around(Chooser *chooser, const Node *node)
 {
     const Recipe *recipe = chooser->recipe;
-    NodeKind kind = notes_of(recipe->subject, node)->kind;
+    NodeKind kind = notes_of(recipe->prepared, node)->kind;
     bool is_integer = node_choice(recipe, node)->writes_integers;
     if (kind == KIND_JOIN && (is_integer || (recipe->options->target->shares_concat_scale &&
-                                             !notes_of(recipe->subject, node)->hold.name)))
+                                             !notes_of(recipe->prepared, node)->reason)))
         share_concat(chooser, node);
     if (!is_integer)
         return;
@@ -90,23 +89,9 @@ static void cover(Extremes *extremes, float value)
     *extremes = (Extremes){MIN(extremes->least, value), MAX(extremes->greatest, value)};
 }
 
-/*
- * ONNX Runtime's integer Softmax overflows unless its range reaches about twice the mean share. A
- * free length is taken to be short.
- */
-static float least_softmax_reach(const Subject *subject, const Node *softmax)
-{
-    const Fact *fact = fact_of(subject->facts, softmax->inputs[0]);
-    size_t axis;
-    int64_t length;
-    bool is_fixed = fact_axis(&axis, fact, node_int(softmax, "axis", -1)) &&
-                    expr_number(&length, fact->dims[axis]);
-    return is_fixed && length > 2 ? 2 / (float)length : 1;
-}
-
 static void join_group(Chooser *chooser, const Value *value)
 {
-    const Subject *subject = chooser->recipe->subject;
+    const PreparedModel *prepared = chooser->recipe->prepared;
     Group *group = &chooser->groups[set_leader(chooser->sharing, value->id)];
     if (value->initializer) {
         for (size_t i = 0; i < value->initializer->count; i++)
@@ -117,28 +102,28 @@ static void join_group(Chooser *chooser, const Value *value)
         add_value(chooser, &group->distribution, value);
     }
     if (node_is(value->producer, "Softmax") && recipe_writes_integer(chooser->recipe, value))
-        cover(&group->fixed, least_softmax_reach(subject, value->producer));
+        cover(&group->fixed, ort_least_softmax_reach(prepared->facts, value->producer));
     /* The rare high logits of a last layer are the answers. */
-    group->is_whole |= value->producer && float_plan_is_last_layer(subject->plan, value->producer);
+    group->is_whole |= value->producer && float_plan_is_last_layer(prepared->plan, value->producer);
 }
 
-static Scale choose_scale(const Group *group, const QuantOptions *options)
+static Grid choose_grid(const Group *group, const QuantOptions *options)
 {
     Method method = group->is_whole ? METHOD_MINMAX : options->method;
     Extremes range = range_choose(&group->distribution, method, options);
     cover(&range, group->fixed.least);
     cover(&range, group->fixed.greatest);
-    return scale_covering(range, options);
+    return grid_covering(range, options);
 }
 
 static void choose_scales(Chooser *chooser)
 {
     Recipe *recipe = chooser->recipe;
-    const Model *model = recipe->subject->model;
+    const Model *model = recipe->prepared->model;
     for (size_t id = 0; id < model->values.count; id++)
         chooser->sharing[id] = id;
-    FOR_EACH_NODE(node, model->graph)
-        share_around(chooser, node);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+    share_around(chooser, node);
     for (size_t id = 0; id < model->values.count; id++)
         if (recipe->values[id].is_quantized)
             join_group(chooser, model->values.items[id]);
@@ -149,15 +134,15 @@ static void choose_scales(Chooser *chooser)
         choice->leader = set_leader(chooser->sharing, id);
         Group *group = &chooser->groups[choice->leader];
         if (!group->is_chosen)
-            group->scale = choose_scale(group, recipe->options);
+            group->grid = choose_grid(group, recipe->options);
         group->is_chosen = true;
-        choice->scale = group->scale;
+        choice->grid = group->grid;
     }
 }
 
 void recipe_choose_scales(Recipe *recipe)
 {
-    size_t count = recipe->subject->model->values.count;
+    size_t count = recipe->prepared->model->values.count;
     Chooser chooser = {.recipe = recipe};
     chooser.sharing = ARENA_ARRAY(&chooser.arena, size_t, count);
     chooser.groups = ARENA_ARRAY(&chooser.arena, Group, count);

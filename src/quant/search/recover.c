@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PROBE_SAMPLES = 4, FIRST_STRETCHES = 12, MOST_RANKING_TRIALS = 36 };
+enum { PROBE_SAMPLES = 4, FIRST_SEGMENTS = 12, MOST_RANKING_CANDIDATES = 36 };
 
 #define CLEAR_GAIN 0.02
 
@@ -11,120 +11,121 @@ enum { PROBE_SAMPLES = 4, FIRST_STRETCHES = 12, MOST_RANKING_TRIALS = 36 };
 typedef struct {
     size_t first, count;
     double harm;
-} Stretch;
+} Segment;
 
 typedef struct {
     const Recovery *recovery;
-    const Subject *subject;
+    const PreparedModel *prepared;
     Arena arena;
-    NodeList layers; /* that may be spared */
-    size_t most;     /* of them at once */
-    bool *spared;    /* by node id */
-    Judge prober;
-    Stretch stretches[MOST_RANKING_TRIALS];
-    size_t stretch_count, trials;
+    NodeList layers;       /* that may be spared */
+    size_t most;           /* of them at once */
+    NodePrecision *limits; /* by node id */
+    Evaluator prober;
+    Segment segments[MOST_RANKING_CANDIDATES];
+    size_t segment_count, candidates;
 } Search;
 
 static void spare(Search *search, size_t first, size_t count, bool is_spared)
 {
     for (size_t i = first; i < first + count; i++)
-        search->spared[search->layers.items[i]->id] = is_spared;
+        search->limits[search->layers.items[i]->id] =
+            is_spared ? PRECISION_FLOAT : PRECISION_STATIC;
 }
 
-static Status try_spared(Trial *trial, Arena *arena, Search *search, const Judge *judge,
-                         Error *error)
+static Status try_spared(Candidate *candidate, Arena *arena, Search *search,
+                         const Evaluator *evaluator, Error *error)
 {
-    Judge quiet = *judge;
+    Evaluator quiet = *evaluator;
     quiet.bench.workers.progress = NULL;
-    TRY(trial_make(trial, search->subject, search->spared, error));
-    return trial_measure(trial, arena, &quiet, error);
+    TRY(candidate_make(candidate, search->prepared, search->limits, error));
+    return candidate_measure(candidate, arena, &quiet, error);
 }
 
-static Status measure_harm(Stretch *stretch, Search *search, Error *error)
+static Status measure_harm(Segment *segment, Search *search, Error *error)
 {
-    progress_report(search->recovery->judge->bench.workers.progress, "ranking layers",
-                    search->trials++, MOST_RANKING_TRIALS);
+    progress_report(search->recovery->evaluator->bench.workers.progress, "ranking layers",
+                    search->candidates++, MOST_RANKING_CANDIDATES);
     spare(search, 0, search->layers.count, true);
-    spare(search, stretch->first, stretch->count, false);
-    Trial trial;
-    Status status = try_spared(&trial, &search->arena, search, &search->prober, error);
-    stretch->harm = isnan(trial.fidelity.loss) ? INFINITY : trial.fidelity.loss;
-    trial_free(&trial);
+    spare(search, segment->first, segment->count, false);
+    Candidate candidate;
+    Status status = try_spared(&candidate, &search->arena, search, &search->prober, error);
+    segment->harm = isnan(candidate.fidelity.loss) ? INFINITY : candidate.fidelity.loss;
+    candidate_free(&candidate);
     return status;
 }
 
-static Stretch *worst_divisible(Search *search)
+static Segment *worst_divisible(Search *search)
 {
-    Stretch *worst = NULL;
-    for (size_t i = 0; i < search->stretch_count; i++) {
-        Stretch *stretch = &search->stretches[i];
-        if (stretch->count > 1 && (!worst || stretch->harm > worst->harm))
-            worst = stretch;
+    Segment *worst = NULL;
+    for (size_t i = 0; i < search->segment_count; i++) {
+        Segment *segment = &search->segments[i];
+        if (segment->count > 1 && (!worst || segment->harm > worst->harm))
+            worst = segment;
     }
     return worst;
 }
 
 static int by_harm_of_each(const void *left, const void *right)
 {
-    const Stretch *a = left, *b = right;
+    const Segment *a = left, *b = right;
     double first = a->harm / (double)a->count, second = b->harm / (double)b->count;
     if (first != second)
         return first > second ? -1 : 1;
     return a->first < b->first ? -1 : 1;
 }
 
-/* Halves the worst stretch again and again, so the trials go where the harm is. */
+/* Halves the worst segment again and again, so the candidates go where the harm is. */
 static Status rank_layers(Search *search, Error *error)
 {
     size_t total = search->layers.count;
-    search->stretch_count = MIN(total, FIRST_STRETCHES);
-    for (size_t i = 0; i < search->stretch_count; i++) {
-        size_t first = i * total / search->stretch_count;
-        search->stretches[i] = (Stretch){first, (i + 1) * total / search->stretch_count - first, 0};
-        TRY(measure_harm(&search->stretches[i], search, error));
+    search->segment_count = MIN(total, FIRST_SEGMENTS);
+    for (size_t i = 0; i < search->segment_count; i++) {
+        size_t first = i * total / search->segment_count;
+        search->segments[i] = (Segment){first, (i + 1) * total / search->segment_count - first, 0};
+        TRY(measure_harm(&search->segments[i], search, error));
     }
-    while (search->trials + 2 <= MOST_RANKING_TRIALS) {
-        Stretch *left = worst_divisible(search);
+    while (search->candidates + 2 <= MOST_RANKING_CANDIDATES) {
+        Segment *left = worst_divisible(search);
         if (!left)
             break;
-        Stretch *right = &search->stretches[search->stretch_count++];
-        *right = (Stretch){left->first + left->count / 2, left->count - left->count / 2, 0};
+        Segment *right = &search->segments[search->segment_count++];
+        *right = (Segment){left->first + left->count / 2, left->count - left->count / 2, 0};
         left->count /= 2;
         TRY(measure_harm(left, search, error));
         TRY(measure_harm(right, search, error));
     }
-    qsort(search->stretches, search->stretch_count, sizeof(Stretch), by_harm_of_each);
+    qsort(search->segments, search->segment_count, sizeof(Segment), by_harm_of_each);
     return STATUS_OK;
 }
 
-/* Takes the trial that spares the `count` worst layers if it passes, or is clearly better. */
-static Status try_count(bool *passes, Trial *best, size_t *spared, Search *search, size_t count,
+/* Takes the candidate that spares the `count` worst layers if it passes, or is clearly better. */
+static Status try_count(bool *passes, Candidate *best, size_t *spared, Search *search, size_t count,
                         Error *error)
 {
     const Recovery *recovery = search->recovery;
-    progress_report(recovery->judge->bench.workers.progress, "returning layers to float", count,
+    progress_report(recovery->evaluator->bench.workers.progress, "returning layers to float", count,
                     search->layers.count + 1);
     spare(search, 0, search->layers.count, false);
     for (size_t i = 0, left = count; left > 0; i++) {
-        size_t taken = MIN(left, search->stretches[i].count);
-        spare(search, search->stretches[i].first, taken, true);
+        size_t taken = MIN(left, search->segments[i].count);
+        spare(search, search->segments[i].first, taken, true);
         left -= taken;
     }
-    Trial trial;
-    Status status = try_spared(&trial, recovery->arena, search, recovery->judge, error);
-    *passes = trial.fidelity.value >= recovery->bar;
+    Candidate candidate;
+    Status status = try_spared(&candidate, recovery->arena, search, recovery->evaluator, error);
+    *passes = candidate.fidelity.value >= recovery->bar;
     if (status == STATUS_OK &&
-        (*passes || trial.fidelity.value > best->fidelity.value + CLEAR_GAIN)) {
-        Trial former = *best;
-        *best = trial;
+        (*passes || candidate.fidelity.value > best->fidelity.value + CLEAR_GAIN)) {
+        Candidate former = *best;
+        *best = candidate;
         *spared = count;
-        trial = former;
+        candidate = former;
     }
-    trial_free(&trial);
+    candidate_free(&candidate);
     return status;
 }
 
-static Status find_fewest(Trial *best, size_t *spared, Search *search, Error *error)
+static Status find_fewest(Candidate *best, size_t *spared, Search *search, Error *error)
 {
     size_t too_few = 0, enough = 0;
     while (enough ? too_few + 1 < enough : too_few < search->most) {
@@ -144,20 +145,23 @@ static Status open_prober(Search *search, Error *error)
     size_t *indices = ARENA_ARRAY(&search->arena, size_t, PROBE_SAMPLES);
     if (!indices)
         return fail_memory(error);
-    Bench bench = search->recovery->judge->bench;
+    Bench bench = search->recovery->evaluator->bench;
     bench.samples = sample_set_thin(indices, PROBE_SAMPLES, &search->recovery->probes);
     bench.workers.progress = NULL;
-    return judge_open(&search->prober, search->subject, &bench, error);
+    return evaluator_open(&search->prober, search->prepared, &bench, error);
 }
 
-static Status run_search(Trial *best, size_t *spared, Search *search, Error *error)
+static Status run_search(Candidate *best, size_t *spared, Search *search, Error *error)
 {
-    NodeList all = trial_layers(&search->arena, best);
+    NodeList all = candidate_layers(&search->arena, best);
     for (size_t i = 0; i < all.count; i++)
-        if (!notes_of(search->subject, all.items[i])->is_forced)
+        if (!notes_of(search->prepared, all.items[i])->is_forced)
             VECTOR_PUSH(&search->arena, &search->layers, all.items[i]);
-    search->spared = ARENA_ARRAY(&search->arena, bool, search->subject->model->nodes.count);
+    search->limits =
+        ARENA_ARRAY(&search->arena, NodePrecision, search->prepared->model->nodes.count);
     TRY(arena_status(&search->arena, error));
+    for (size_t id = 0; id < search->prepared->model->nodes.count; id++)
+        search->limits[id] = PRECISION_STATIC;
     /* A model with no integer layer left would be no answer. */
     if (all.count < 2 || search->layers.count == 0)
         return STATUS_OK;
@@ -167,13 +171,13 @@ static Status run_search(Trial *best, size_t *spared, Search *search, Error *err
     return find_fewest(best, spared, search, error);
 }
 
-Status recover(Trial *best, size_t *spared, const Recovery *recovery, Error *error)
+Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error)
 {
-    Search search = {.recovery = recovery, .subject = best->recipe.subject};
+    Search search = {.recovery = recovery, .prepared = best->recipe.prepared};
     *spared = 0;
     Status status = run_search(best, spared, &search, error);
-    progress_report(recovery->judge->bench.workers.progress, "returning layers to float", 1, 1);
-    judge_close(&search.prober);
+    progress_report(recovery->evaluator->bench.workers.progress, "returning layers to float", 1, 1);
+    evaluator_close(&search.prober);
     arena_free(&search.arena);
     return status;
 }

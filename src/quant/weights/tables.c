@@ -37,7 +37,7 @@ static void round_table(int8_t *integers, float *scales, float *row, const Tenso
     tensor_release(table, 0, table->count);
 }
 
-void quantize_table(Node *gather)
+static void quantize_table(Node *gather)
 {
     Model *model = gather->graph->model;
     Value *stored = gather->inputs[0], *rows = gather->outputs[0];
@@ -59,4 +59,12 @@ void quantize_table(Node *gather)
     node_set_output(dequantize, 0, rows);
     if (!value_is_read(stored))
         value_remove(stored);
+}
+
+Status write_tables(Model *clone, const Recipe *recipe, Error *error)
+{
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+    if (node_choice(recipe, node)->reads_table)
+        quantize_table(clone->nodes.items[node->id]);
+    return model_status(clone, error);
 }

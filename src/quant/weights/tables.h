@@ -2,12 +2,12 @@
 #ifndef QUANT_WEIGHTS_TABLES_H
 #define QUANT_WEIGHTS_TABLES_H
 
-#include "ir/model.h"
+#include "quant/plan/recipe.h"
 
 /* Whether it is a Gather of rows from a large, finite float32 matrix that nothing else reads. */
 bool node_reads_table(const Node *node);
 
-/* Stores the table as int8 with a scale for each column, and dequantizes only the rows taken. */
-void quantize_table(Node *gather);
+/* Stores each chosen table as int8, a scale a column, and dequantizes only the rows taken. */
+Status write_tables(Model *clone, const Recipe *recipe, Error *error);
 
 #endif

@@ -1,11 +1,11 @@
 /*
  * Which channels of a graph can be scaled without changing what it computes.
  *
- * A strand is one output channel of a Conv, followed through activations, pools, Concat, Split and
- * residual Adds to the layers that read it. Those can undo any factor in their weights.
+ * A channel group is one output channel of a Conv, followed through activations, pools, Concat,
+ * Split and residual Adds to the layers that read it. Those can undo any factor in their weights.
  */
-#ifndef QUANT_PLAN_STRANDS_H
-#define QUANT_PLAN_STRANDS_H
+#ifndef QUANT_PLAN_CHANNEL_GROUPS_H
+#define QUANT_PLAN_CHANNEL_GROUPS_H
 
 #include "quant/plan/recipe.h"
 
@@ -18,22 +18,22 @@ typedef struct {
     float reach;      /* the largest magnitude worth keeping */
     float ceiling;    /* of a Relu6 that it passes, which must not cut into that reach; or 0 */
     float importance; /* what it gives a reader, against the channel that gives that one most */
-} Strand;
+} ChannelGroup;
 
-/* The strands of a value's channels. */
+/* The groups of a value's channels. */
 typedef struct {
     size_t *items; /* NULL when it has none */
     size_t count;
-} Bundle;
+} ChannelMap;
 
 typedef struct {
-    VECTOR(Strand) all;
-    VECTOR(size_t) joined; /* sets of strands that an Add made one; ask the leader */
-    Bundle *bundles;       /* by value id */
-    Bundle *entries;       /* by value id: of a float value that only a new node could scale */
-} Strands;
+    VECTOR(ChannelGroup) all;
+    VECTOR(size_t) joined; /* sets of groups that an Add made one; ask the leader */
+    ChannelMap *maps;      /* by value id */
+    ChannelMap *entries;   /* by value id: of a float value that only a new node could scale */
+} ChannelGroups;
 
 /* Leaves `reach` and `importance` at 0. False when the arena fails. */
-bool strands_trace(Strands *strands, Arena *arena, const Recipe *recipe);
+bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *recipe);
 
 #endif

@@ -1,23 +1,18 @@
-/* Each rewrite is offered every node, and leaves those that it does not know. */
-#ifndef QUANT_ORT_REWRITES_H
-#define QUANT_ORT_REWRITES_H
+/* Where a rewrite works. Each is offered every node, and leaves those that it does not know. */
+#ifndef QUANT_ORT_SITE_H
+#define QUANT_ORT_SITE_H
 
 #include "ir/build.h"
 #include "quant/plan/recipe.h"
 
 typedef struct {
     const Recipe *recipe;
-    const Facts *facts; /* of the subject */
+    const Facts *facts; /* of the prepared model */
     Model *model;
-    const Node *node; /* of the subject */
-    Node *twin;       /* in the model, to be edited */
-    Builder builder;  /* before the twin */
+    const Node *node; /* of the prepared model */
+    Node *copy;       /* in the model, to be edited */
+    Builder builder;  /* before the copy */
 } Site;
-
-void keep_bias_apart(const Site *site);
-void project_by_matmul(const Site *site);
-void spell_out_softmax(const Site *site);
-void upsample_by_tiling(const Site *site);
 
 /* The runtime's integer kernels work channels-last. It cancels its own Transposes against these. */
 Value *build_channels_last(const Builder *builder, Value *value, size_t rank);

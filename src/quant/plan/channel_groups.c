@@ -1,4 +1,4 @@
-#include "quant/plan/strands.h"
+#include "quant/plan/channel_groups.h"
 
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -8,46 +8,46 @@
 enum { RUN_OVERHEAD = 100 };
 
 typedef struct {
-    Strands *strands;
+    ChannelGroups *groups;
     Arena *arena;
     const Recipe *recipe;
     bool allows_new_nodes;
 } Tracer;
 
-static Bundle bundle_of(const Tracer *tracer, const Value *value)
+static ChannelMap map_of(const Tracer *tracer, const Value *value)
 {
-    return value ? tracer->strands->bundles[value->id] : (Bundle){0};
+    return value ? tracer->groups->maps[value->id] : (ChannelMap){0};
 }
 
-static Bundle new_bundle(Tracer *tracer, size_t count, Strand strand)
+static ChannelMap new_map(Tracer *tracer, size_t count, ChannelGroup group)
 {
-    Strands *strands = tracer->strands;
+    ChannelGroups *groups = tracer->groups;
     size_t *items = ARENA_ARRAY(tracer->arena, size_t, count);
     for (size_t i = 0; items && i < count; i++) {
-        items[i] = strands->all.count;
-        VECTOR_PUSH(tracer->arena, &strands->joined, items[i]);
-        VECTOR_PUSH(tracer->arena, &strands->all, strand);
+        items[i] = groups->all.count;
+        VECTOR_PUSH(tracer->arena, &groups->joined, items[i]);
+        VECTOR_PUSH(tracer->arena, &groups->all, group);
     }
-    return tracer->arena->failed ? (Bundle){0} : (Bundle){items, count};
+    return tracer->arena->failed ? (ChannelMap){0} : (ChannelMap){items, count};
 }
 
 static void pin(Tracer *tracer, const Value *value)
 {
-    Bundle bundle = bundle_of(tracer, value);
-    for (size_t i = 0; i < bundle.count; i++)
-        tracer->strands->all.items[bundle.items[i]].is_pinned = true;
+    ChannelMap map = map_of(tracer, value);
+    for (size_t i = 0; i < map.count; i++)
+        tracer->groups->all.items[map.items[i]].is_pinned = true;
 }
 
 static size_t rank_of(const Tracer *tracer, const Value *value)
 {
-    const Fact *fact = fact_of(tracer->recipe->subject->facts, value);
+    const Fact *fact = fact_of(tracer->recipe->prepared->facts, value);
     return fact->has_rank ? fact->rank : 0;
 }
 
 /* As calibration counted them; 0 when it did not. */
 static size_t channels_of(const Tracer *tracer, const Value *value)
 {
-    const TensorStatistics *tensor = source_of(&tracer->recipe->subject->statistics, value).tensor;
+    const TensorStatistics *tensor = source_of(&tracer->recipe->prepared->statistics, value).tensor;
     return tensor && tensor->axis == AXIS_SECOND ? tensor->channels : 0;
 }
 
@@ -57,11 +57,11 @@ static bool is_channel_axis(const Tracer *tracer, const Node *node, int64_t axis
     return axis == 1 || (rank > 0 && axis == 1 - (int64_t)rank);
 }
 
-static bool pass_on(Tracer *tracer, const Value *output, Bundle bundle)
+static bool pass_on(Tracer *tracer, const Value *output, ChannelMap map)
 {
-    if (!bundle.items || channels_of(tracer, output) != bundle.count)
+    if (!map.items || channels_of(tracer, output) != map.count)
         return false;
-    tracer->strands->bundles[output->id] = bundle;
+    tracer->groups->maps[output->id] = map;
     return true;
 }
 
@@ -70,71 +70,71 @@ static bool trace_convolution(Tracer *tracer, const Node *node)
     Layer layer;
     if (!layer_of(&layer, node) || !layer.takes_bias)
         return false;
-    Strand strand = {.size = notes_of(tracer->recipe->subject, node)->work /
-                             (double)layer.weight->count};
+    ChannelGroup group = {.size = notes_of(tracer->recipe->prepared, node)->work /
+                                  (double)layer.weight->count};
     if (channels_of(tracer, node->outputs[0]) == layer.outputs)
-        pass_on(tracer, node->outputs[0], new_bundle(tracer, layer.outputs, strand));
-    return bundle_of(tracer, node->inputs[0]).count == layer.groups * layer.depth;
+        pass_on(tracer, node->outputs[0], new_map(tracer, layer.outputs, group));
+    return map_of(tracer, node->inputs[0]).count == layer.groups * layer.depth;
 }
 
 /* It can undo factors. Having no integer kernel, it is not worth the Mul that a gate would need. */
 static bool trace_transposed(const Tracer *tracer, const Node *node)
 {
     Layer layer;
-    Bundle bundle = bundle_of(tracer, node->inputs[0]);
-    for (size_t i = 0; i < bundle.count; i++)
-        if (tracer->strands->all.items[bundle.items[i]].is_gated)
+    ChannelMap map = map_of(tracer, node->inputs[0]);
+    for (size_t i = 0; i < map.count; i++)
+        if (tracer->groups->all.items[map.items[i]].is_gated)
             return false;
-    return layer_of(&layer, node) && layer.takes_bias && bundle.count == layer.depth;
+    return layer_of(&layer, node) && layer.takes_bias && map.count == layer.depth;
 }
 
-static void lower_ceiling(Strand *strand, float ceiling)
+static void lower_ceiling(ChannelGroup *group, float ceiling)
 {
-    if (ceiling > 0 && (strand->ceiling == 0 || ceiling < strand->ceiling))
-        strand->ceiling = ceiling;
+    if (ceiling > 0 && (group->ceiling == 0 || ceiling < group->ceiling))
+        group->ceiling = ceiling;
 }
 
 /* A Relu6 cuts a scaled channel earlier, but only beyond its reach, where rounding would too. */
-static bool trace_capped_relu(Tracer *tracer, const Activation *activation, Bundle bundle)
+static bool trace_capped_relu(Tracer *tracer, const Activation *activation, ChannelMap map)
 {
     Curve curve = activation->curve;
     if (curve.kind != CURVE_CLIP || curve.low != 0 ||
         !recipe_writes_integer(tracer->recipe, activation->output))
         return false;
-    for (size_t i = 0; i < bundle.count; i++)
-        lower_ceiling(&tracer->strands->all.items[bundle.items[i]], curve.high);
-    return pass_on(tracer, activation->output, bundle);
+    for (size_t i = 0; i < map.count; i++)
+        lower_ceiling(&tracer->groups->all.items[map.items[i]], curve.high);
+    return pass_on(tracer, activation->output, map);
 }
 
 static bool trace_activation(Tracer *tracer, const Activation *activation)
 {
-    Bundle bundle = bundle_of(tracer, activation->input);
+    ChannelMap map = map_of(tracer, activation->input);
     if (curve_commutes_with_scaling(activation->curve))
-        return pass_on(tracer, activation->output, bundle);
+        return pass_on(tracer, activation->output, map);
     if (!activation->gate)
-        return trace_capped_relu(tracer, activation, bundle);
-    if (!tracer->allows_new_nodes || rank_of(tracer, activation->input) == 0 || !bundle.items ||
-        !node_choice(tracer->recipe, activation->gate)->reads_integers)
+        return trace_capped_relu(tracer, activation, map);
+    if (!tracer->allows_new_nodes || rank_of(tracer, activation->input) == 0 || !map.items ||
+        !reads_integers(tracer->recipe, activation->gate))
         return false;
-    double run = (double)bundle.count *
-                 (double)gate_repeats(tracer->recipe, activation->input, bundle.count);
-    for (size_t i = 0; i < bundle.count; i++) {
-        Strand *strand = &tracer->strands->all.items[bundle.items[i]];
-        strand->is_gated = true;
-        strand->cost += strand->size * (1 + RUN_OVERHEAD / run);
+    double run =
+        (double)map.count * (double)gate_repeats(tracer->recipe, activation->input, map.count);
+    for (size_t i = 0; i < map.count; i++) {
+        ChannelGroup *group = &tracer->groups->all.items[map.items[i]];
+        group->is_gated = true;
+        group->cost += group->size * (1 + RUN_OVERHEAD / run);
     }
-    return pass_on(tracer, activation->output, bundle);
+    return pass_on(tracer, activation->output, map);
 }
 
 static bool trace_sum(Tracer *tracer, const Node *node)
 {
     const Value *left = node->inputs[0], *right = node_input(node, 1);
-    Bundle a = bundle_of(tracer, left), b = bundle_of(tracer, right);
+    ChannelMap a = map_of(tracer, left), b = map_of(tracer, right);
     if (a.count != b.count || rank_of(tracer, left) != rank_of(tracer, right) ||
         !pass_on(tracer, node->outputs[0], a))
         return false;
     for (size_t i = 0; i < a.count; i++)
-        sets_unite(tracer->strands->joined.items, a.items[i], b.items[i]);
+        sets_unite(tracer->groups->joined.items, a.items[i], b.items[i]);
     return true;
 }
 
@@ -145,23 +145,23 @@ static bool trace_concat(Tracer *tracer, const Node *node)
         return false;
     size_t *items = ARENA_ARRAY(tracer->arena, size_t, total);
     for (size_t i = 0; items && i < node->input_count; i++) {
-        Bundle part = bundle_of(tracer, node->inputs[i]);
-        const Fact *fact = fact_of(tracer->recipe->subject->facts, node->inputs[i]);
+        ChannelMap part = map_of(tracer, node->inputs[i]);
+        const Fact *fact = fact_of(tracer->recipe->prepared->facts, node->inputs[i]);
         int64_t channels;
         if (!part.items && fact->has_rank && fact->rank > 1 &&
             expr_number(&channels, fact->dims[1]) && channels > 0 && (size_t)channels <= total)
-            part = new_bundle(tracer, (size_t)channels, (Strand){.is_pinned = true});
+            part = new_map(tracer, (size_t)channels, (ChannelGroup){.is_pinned = true});
         if (!part.items || part.count > total - filled)
             return false;
         memcpy(items + filled, part.items, part.count * sizeof *items);
         filled += part.count;
     }
-    return filled == total && pass_on(tracer, node->outputs[0], (Bundle){items, total});
+    return filled == total && pass_on(tracer, node->outputs[0], (ChannelMap){items, total});
 }
 
 static bool trace_split(Tracer *tracer, const Node *node)
 {
-    Bundle whole = bundle_of(tracer, node->inputs[0]);
+    ChannelMap whole = map_of(tracer, node->inputs[0]);
     size_t total = 0;
     for (size_t i = 0; i < node->output_count; i++)
         total += channels_of(tracer, node->outputs[i]);
@@ -171,7 +171,7 @@ static bool trace_split(Tracer *tracer, const Node *node)
     for (size_t i = 0, first = 0; i < node->output_count; i++) {
         size_t count = channels_of(tracer, node->outputs[i]);
         if (count > 0)
-            pass_on(tracer, node->outputs[i], (Bundle){whole.items + first, count});
+            pass_on(tracer, node->outputs[i], (ChannelMap){whole.items + first, count});
         first += count;
     }
     return true;
@@ -187,7 +187,7 @@ static bool read_single(int64_t *number, const Value *value)
 
 static bool trace_slice(Tracer *tracer, const Node *node)
 {
-    Bundle whole = bundle_of(tracer, node->inputs[0]);
+    ChannelMap whole = map_of(tracer, node->inputs[0]);
     size_t count = channels_of(tracer, node->outputs[0]);
     int64_t start, axis, step = 1;
     if (!whole.items || !read_single(&start, node_input(node, 1)) ||
@@ -196,7 +196,7 @@ static bool trace_slice(Tracer *tracer, const Node *node)
         return false;
     size_t first = (size_t)(start < 0 ? MAX(start + (int64_t)whole.count, 0) : start);
     return count > 0 && first + count <= whole.count &&
-           pass_on(tracer, node->outputs[0], (Bundle){whole.items + first, count});
+           pass_on(tracer, node->outputs[0], (ChannelMap){whole.items + first, count});
 }
 
 static bool works_within_channels(const Node *node)
@@ -211,7 +211,7 @@ static bool trace_node(Tracer *tracer, const Node *node)
 {
     if (node_has_trait(node, OP_READS_SHAPE))
         return true;
-    if (notes_of(tracer->recipe->subject, node)->hold.name)
+    if (notes_of(tracer->recipe->prepared, node)->reason)
         return false;
     Activation activation = activation_making(node->outputs[0]);
     if (value_is_gate(node->outputs[0]))
@@ -234,7 +234,7 @@ static bool trace_node(Tracer *tracer, const Node *node)
         return false;
     for (size_t i = 1; i < node->input_count; i++)
         pin(tracer, node->inputs[i]);
-    return pass_on(tracer, node->outputs[0], bundle_of(tracer, node->inputs[0]));
+    return pass_on(tracer, node->outputs[0], map_of(tracer, node->inputs[0]));
 }
 
 static bool only_layers_round(const Tracer *tracer, const Value *value,
@@ -254,40 +254,41 @@ static bool only_layers_round(const Tracer *tracer, const Value *value,
 static void trace_entry(Tracer *tracer, const Value *value)
 {
     const Recipe *recipe = tracer->recipe;
-    const TensorStatistics *tensor = source_of(&recipe->subject->statistics, value).tensor;
+    const TensorStatistics *tensor = source_of(&recipe->prepared->statistics, value).tensor;
     if (tensor && tensor->axis != AXIS_NONE && value_choice(recipe, value)->is_quantized &&
-        !recipe_writes_integer(recipe, value) && !bundle_of(tracer, value).items &&
+        !recipe_writes_integer(recipe, value) && !map_of(tracer, value).items &&
         (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
         only_layers_round(tracer, value, tensor))
-        tracer->strands->entries[value->id] =
-            new_bundle(tracer, tensor->channels, (Strand){.is_entry = true});
+        tracer->groups->entries[value->id] =
+            new_map(tracer, tensor->channels, (ChannelGroup){.is_entry = true});
 }
 
-/* A flag on any strand of a set holds for all of it. */
-static void gather_flags(Strands *strands)
+/* A flag on any group of a set holds for all of it. */
+static void gather_flags(ChannelGroups *groups)
 {
-    for (size_t i = 0; i < strands->all.count; i++) {
-        Strand *leader = &strands->all.items[set_leader(strands->joined.items, i)];
-        leader->is_pinned |= strands->all.items[i].is_pinned;
+    for (size_t i = 0; i < groups->all.count; i++) {
+        ChannelGroup *leader = &groups->all.items[set_leader(groups->joined.items, i)];
+        leader->is_pinned |= groups->all.items[i].is_pinned;
 
-        leader->is_gated |= strands->all.items[i].is_gated;
-        lower_ceiling(leader, strands->all.items[i].ceiling);
+        leader->is_gated |= groups->all.items[i].is_gated;
+        lower_ceiling(leader, groups->all.items[i].ceiling);
     }
 }
 
-bool strands_trace(Strands *strands, Arena *arena, const Recipe *recipe)
+bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *recipe)
 {
-    const Model *model = recipe->subject->model;
+    const Model *model = recipe->prepared->model;
     const QuantOptions *options = recipe->options;
-    *strands = (Strands){.bundles = ARENA_ARRAY(arena, Bundle, model->values.count),
-                         .entries = ARENA_ARRAY(arena, Bundle, model->values.count)};
+    *groups = (ChannelGroups){.maps = ARENA_ARRAY(arena, ChannelMap, model->values.count),
+                              .entries = ARENA_ARRAY(arena, ChannelMap, model->values.count)};
     /* Other runtimes fuse a Conv with its SiLU, which a node between them would prevent. */
-    Tracer tracer = {strands, arena, recipe,
-                     options->target->is_onnx_runtime_cpu && !options->per_tensor &&
+    Tracer tracer = {groups, arena, recipe,
+                     options->target->mixes_precisions && !options->per_tensor &&
                          !options->symmetric && element_bits(options->activation) == 8};
     ValueList reads = {0};
-    for (const Node *node = model->graph->first; node && !arena->failed; node = node_next(node)) {
-        if (trace_node(&tracer, node))
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+    {
+        if (arena->failed || trace_node(&tracer, node))
             continue;
         reads.count = 0;
         node_list_reads(&reads, arena, node);
@@ -302,6 +303,6 @@ bool strands_trace(Strands *strands, Arena *arena, const Recipe *recipe)
             trace_entry(&tracer, value);
     }
     if (!arena->failed)
-        gather_flags(strands);
+        gather_flags(groups);
     return !arena->failed;
 }

@@ -1,0 +1,16 @@
+/* Which samples calibrate, and which are kept to measure the result. */
+#ifndef QUANT_CALIBRATE_SPLIT_H
+#define QUANT_CALIBRATE_SPLIT_H
+
+#include "compare/bench.h"
+#include "quant/calibrate/statistics.h"
+
+typedef struct {
+    SampleSet calibration, verification;
+    bool is_held_out; /* with few samples, both sets are all of them */
+} SampleSplit;
+
+/* The samples held out are the same for every shard. */
+Status samples_split(SampleSplit *split, Arena *arena, Dataset *dataset, Shard shard, Error *error);
+
+#endif

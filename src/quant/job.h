@@ -1,0 +1,22 @@
+/* What the stages of one quantization hand to each other. */
+#ifndef QUANT_JOB_H
+#define QUANT_JOB_H
+
+#include "quant/calibrate/split.h"
+#include "quant/quant.h"
+#include "quant/search/candidate.h"
+
+typedef struct {
+    const Model *model;
+    const QuantSources *sources;
+    QuantOptions options;
+    PreparedModel prepared;
+    SampleSplit split;
+    Evaluator evaluator;
+    Candidate candidate; /* the best so far */
+    QuantResult *result;
+} QuantJob;
+
+Bench job_bench(const QuantJob *job, SampleSet samples, const char *stage);
+
+#endif

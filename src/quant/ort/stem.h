@@ -1,0 +1,14 @@
+/*
+ * An image has too few channels for ONNX Runtime's fast integer Conv. On x86 a second Conv that
+ * shrinks the map is as fast in float too, since less is then converted, and so are pointwise ones
+ * after that. No maps suffer more from rounding than these first ones.
+ */
+#ifndef QUANT_ORT_STEM_H
+#define QUANT_ORT_STEM_H
+
+#include "quant/plan/recipe.h"
+
+/* The nodes before it must have been placed. */
+bool is_stem(const Recipe *recipe, const Node *node);
+
+#endif

@@ -1,0 +1,47 @@
+/* The repaired float model, with all that is known about it before any choice is made. */
+#ifndef QUANT_PREPARED_H
+#define QUANT_PREPARED_H
+
+#include "analysis/flow/float_plan.h"
+#include "ir/query.h"
+#include "quant/options.h"
+#include "quant/plan/layer.h"
+
+typedef struct {
+    NodeKind kind;
+    FloatReason reason; /* that holds for every form and target */
+    bool is_kept;       /* by --keep-float */
+    bool is_forced;     /* by --quantize */
+    bool can_run;       /* false from an operator of another runtime onwards */
+    double work;        /* multiply-adds */
+} NodeNotes;
+
+typedef struct {
+    Arena arena;
+    const QuantOptions *options;
+    Model *model;
+    Facts *facts;
+    const FloatPlan *plan;
+    NodeNotes *notes; /* by node id */
+    double work;      /* of all nodes */
+    size_t repairs;
+    StringList warnings; /* printable */
+    Statistics statistics;
+} PreparedModel;
+
+/* Repairs a clone of the model. Close it whether or not this succeeds. */
+Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOptions *options,
+                     Error *error);
+void prepared_close(PreparedModel *prepared);
+
+/* The nodes about which the quantizer makes choices, in the order of running and against it. */
+#define FOR_EACH_PLANNED_NODE(node, prepared) FOR_EACH_NODE(node, (prepared)->model->graph)
+#define FOR_EACH_PLANNED_NODE_BACKWARD(node, prepared)                                             \
+    FOR_EACH_NODE_BACKWARD(node, (prepared)->model->graph)
+
+static inline const NodeNotes *notes_of(const PreparedModel *prepared, const Node *node)
+{
+    return &prepared->notes[node->id];
+}
+
+#endif

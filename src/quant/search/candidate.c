@@ -1,0 +1,41 @@
+#include "quant/search/candidate.h"
+
+#include "ir/query.h"
+
+Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
+                      const NodePrecision *limits, Error *error)
+{
+    *candidate = (Candidate){0};
+    TRY(recipe_make(&candidate->recipe, prepared, limits, error));
+    TRY(model_clone(&candidate->model, prepared->model, error));
+    return prepared->options->form->write(candidate->model, &candidate->recipe, error);
+}
+
+Status candidate_measure(Candidate *candidate, Arena *arena, const Evaluator *evaluator,
+                         Error *error)
+{
+    Model *part = NULL;
+    Status status = evaluator_runnable_part(&part, evaluator, candidate->model, error);
+    if (status == STATUS_OK)
+        status = fidelity_measure(&candidate->fidelity, arena, &evaluator->bench,
+                                  evaluator->reference, part, error);
+    model_free(part);
+    return status == STATUS_OK ? STATUS_OK : error_prefix(error, "the quantized model");
+}
+
+void candidate_free(Candidate *candidate)
+{
+    recipe_free(&candidate->recipe);
+    model_free(candidate->model);
+    *candidate = (Candidate){0};
+}
+
+NodeList candidate_layers(Arena *arena, const Candidate *candidate)
+{
+    NodeList layers = {0};
+    FOR_EACH_PLANNED_NODE(node, candidate->recipe.prepared)
+    if (node_has_trait(node, OP_WEIGHTED) &&
+        node_choice(&candidate->recipe, node)->precision != PRECISION_FLOAT)
+        VECTOR_PUSH(arena, &layers, node);
+    return layers;
+}

@@ -1,0 +1,25 @@
+/* Measuring a model against the float one's outputs on some samples. */
+#ifndef QUANT_SEARCH_EVALUATOR_H
+#define QUANT_SEARCH_EVALUATOR_H
+
+#include "compare/fidelity.h"
+#include "quant/prepared.h"
+
+typedef struct {
+    const PreparedModel *prepared;
+    Bench bench;
+    Arena arena;
+    ValueList frontier; /* where running stops, when the model has an operator of another runtime */
+    Reference *reference;
+} Evaluator;
+
+/* Close the evaluator whether or not this succeeds. */
+Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const Bench *bench,
+                      Error *error);
+void evaluator_close(Evaluator *evaluator);
+
+/* A clone of the prepared model or of a candidate, without what cannot run here. */
+Status evaluator_runnable_part(Model **part, const Evaluator *evaluator, const Model *model,
+                               Error *error);
+
+#endif

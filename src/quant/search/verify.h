@@ -1,0 +1,13 @@
+/* The stages that make a candidate and measure it. Without samples, nothing is measured. */
+#ifndef QUANT_SEARCH_VERIFY_H
+#define QUANT_SEARCH_VERIFY_H
+
+#include "quant/job.h"
+
+/* Meanwhile it records the float model's outputs. */
+Status make_first_candidate(QuantJob *job, Error *error);
+/* Below the bar, recovery may replace the candidate. */
+Status verify_candidate(QuantJob *job, Error *error);
+Status measure_latency(QuantJob *job, Error *error);
+
+#endif

@@ -1,0 +1,79 @@
+#include "target/ort_quirks.h"
+
+#include "analysis/flow/resampling.h"
+#include "infer/operands.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+
+enum { PAD_AXES = 3 };
+
+/* The pool refuses dilations (1.17 to 1.32), and miscounts a window that overhangs (1.26, 1.32). */
+static bool is_broken_pool(const Node *node)
+{
+    return node_is(node, "AveragePool") &&
+           (node_attribute(node, "dilations") ||
+            (node_int(node, "ceil_mode", 0) && node_int(node, "count_include_pad", 0)));
+}
+
+/* A cubic Resize fails, and a crop is padded with an unscaled value. 1.17 to 1.26; not 1.32. */
+static bool is_broken_resize(const Node *node)
+{
+    return node_is(node, "Resize") &&
+           (same_string(node_string(node, "mode", ""), "cubic") || resize_crops(node));
+}
+
+bool ort_breaks_on_integers(const Node *node)
+{
+    return is_broken_pool(node) || is_broken_resize(node);
+}
+
+/* 1.24, as for the next two. */
+bool ort_has_arithmetic_kernel(const Node *node)
+{
+    return node_is(node, "Add") || node_is(node, "Mul") || node_is(node, "AveragePool") ||
+           node_is(node, "GlobalAveragePool");
+}
+
+bool ort_has_layer_kernel(const Node *node)
+{
+    return !node_is(node, "ConvTranspose");
+}
+
+bool ort_kernel_writes_floats(const Node *node)
+{
+    return node_is(node, "Gemm") || node_is(node, "MatMul");
+}
+
+/*
+ * It takes their operands to cover every axis in order. A CenterCropPad becomes such a Pad, and
+ * resize_axes.c cannot complete every Resize. 1.24.
+ */
+bool ort_misreads_axes(const Node *node)
+{
+    if (node_is(node, "Pad"))
+        return node_input(node, PAD_AXES) != NULL;
+    return (node_is(node, "Resize") || node_is(node, "CenterCropPad")) &&
+           node_attribute(node, "axes");
+}
+
+/* It overflows below about twice the mean share. A free length is taken to be short. 1.24. */
+float ort_least_softmax_reach(const Facts *facts, const Node *softmax)
+{
+    const Fact *fact = fact_of(facts, softmax->inputs[0]);
+    size_t axis;
+    int64_t length;
+    bool is_fixed = fact_axis(&axis, fact, node_int(softmax, "axis", -1)) &&
+                    expr_number(&length, fact->dims[axis]);
+    return is_fixed && length > 2 ? 2 / (float)length : 1;
+}
+
+/* On x86 without VNNI, whatever the version; see saturation.h. */
+bool ort_may_saturate_here(const Target *target)
+{
+#if defined(__x86_64__)
+    return !target->pair_safe && !__builtin_cpu_supports("avx512vnni");
+#else
+    (void)target;
+    return false;
+#endif
+}
