@@ -46,7 +46,7 @@ pf_status pf_model_read(pf_model **model, const char *path, pf_error *error)
 {
     Error cause;
     *model = memory_new(1, sizeof **model);
-    Status status = *model ? model_read(&(*model)->model, path, &cause) : fail_memory(&cause);
+    Status status = *model ? model_read_copy(&(*model)->model, path, &cause) : fail_memory(&cause);
     if (status != STATUS_OK) {
         pf_model_free(*model);
         *model = NULL;

@@ -33,10 +33,16 @@ const char *pf_version(void);
 
 typedef struct pf_model pf_model;
 
-/* The file and its side files are mapped, and must not be changed while the model is open. */
+/*
+ * The file and its side files are copied, large ones to nameless files in TMPDIR or /var/tmp, so
+ * they may change afterwards. A side file must lie where ONNX Runtime would accept it.
+ */
 pf_status pf_model_read(pf_model **model, const char *path, pf_error *error);
 
-/* The file appears whole or not at all. `path` may be the one that was read. */
+/*
+ * The file and its side file appear as one or not at all, no more readable than those that were
+ * read. `path` may be the model that was read or another, but no file of another kind.
+ */
 pf_status pf_model_write(const pf_model *model, const char *path, pf_error *error);
 
 /* Accepts NULL. */

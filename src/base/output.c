@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/path.h"
+#include "base/same_file.h"
 #include "base/seam.h"
 
 enum { BUFFER_SIZE = 128 << 10, WRITEBACK_SIZE = 4 << 20, NAMING_ATTEMPTS = 1000 };
@@ -56,6 +58,11 @@ static bool link_unnamed(Output *output)
     return linkat(AT_FDCWD, handle, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
+static bool link_committed(Output *output)
+{
+    return link(output->target, output->temporary) == 0;
+}
+
 static bool claim_temporary_name(Output *output, bool (*claim)(Output *))
 {
     hold_signals(output);
@@ -80,15 +87,11 @@ static bool create_unnamed(Output *output)
     return output->descriptor >= 0;
 }
 
-static void locate(Output *output)
+static void give_access(Output *output, Access access)
 {
-    if (!realpath(output->path, output->target))
-        memcpy(output->target, output->path, sizeof output->target);
-    const char *slash = strrchr(output->target, '/');
-    if (slash)
-        memcpy(output->folder, output->target, (size_t)MAX(slash - output->target, 1));
-    else
-        output->folder[0] = '.';
+    bool has_group = fchown(output->descriptor, (uid_t)-1, access.group) == 0;
+    mode_t withheld = has_group ? 0 : access_withheld(access, (gid_t)-1);
+    fchmod(output->descriptor, access.mode & 0777 & ~withheld);
 }
 
 static bool create(Output *output)
@@ -104,11 +107,11 @@ static bool create(Output *output)
     }
     if (exists && access(output->path, W_OK) != 0)
         return false;
-    locate(output);
+    path_copy_folder(output->folder, path_follow(output->target, output->path));
     if (!create_unnamed(output) && !claim_temporary_name(output, create_named))
         return false;
     if (exists)
-        fchmod(output->descriptor, old.st_mode & 0777);
+        give_access(output, (Access){old.st_mode, old.st_gid});
     return true;
 }
 
@@ -129,6 +132,25 @@ Status output_open(Output **output, const char *path, Error *error)
     }
     *output = opened;
     return STATUS_OK;
+}
+
+void output_restrict(Output *output, Access source)
+{
+    struct stat file;
+    if (output->is_stream || fstat(output->descriptor, &file) != 0)
+        return;
+    /* A source that only its group may read keeps that group, if we are in it. */
+    if (access_withheld(source, file.st_gid) != access_withheld(source, source.group) &&
+        (file.st_mode & S_IROTH) && fchown(output->descriptor, (uid_t)-1, source.group) == 0)
+        file.st_gid = source.group;
+    fchmod(output->descriptor, file.st_mode & 0777 & ~access_withheld(source, file.st_gid));
+}
+
+void output_copy_access(Output *output, const Output *original)
+{
+    struct stat file;
+    if (fstat(original->descriptor, &file) == 0)
+        give_access(output, (Access){file.st_mode, file.st_gid});
 }
 
 /* The disk works while the rest is written, which shortens the final fsync. */
@@ -188,6 +210,11 @@ static bool reach_disk(Output *output)
            (output->is_stream || fsync(output->descriptor) == 0 || errno == EINVAL);
 }
 
+Status output_sync(Output *output, Error *error)
+{
+    return reach_disk(output) ? STATUS_OK : fail_errno(error, "cannot write %s", output->path);
+}
+
 static bool take_name(Output *output)
 {
     return output->is_stream || output->temporary[0] || claim_temporary_name(output, link_unnamed);
@@ -209,6 +236,14 @@ Status output_commit(Output *const *outputs, size_t count, Error *error)
             if (!steps[step](outputs[i]))
                 return fail_errno(error, "cannot write %s", outputs[i]->path);
     return STATUS_OK;
+}
+
+bool output_add_name(Output *output, const char *path)
+{
+    if (!claim_temporary_name(output, link_committed) || rename(output->temporary, path) != 0)
+        return false;
+    output->temporary[0] = '\0';
+    return true;
 }
 
 void output_free(Output *output)

@@ -1,5 +1,7 @@
 #include "base/same_file.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
@@ -17,4 +19,16 @@ bool paths_lead_to_same_file(const char *a, const char *b)
     return exist_as_one(a, b) ||
            (same_string(path_base(a), path_base(b)) &&
             exist_as_one(path_copy_folder(first, a), path_copy_folder(second, b)));
+}
+
+char *path_follow(char followed[PATH_MAX], const char *path)
+{
+    char folder[PATH_MAX];
+    if (realpath(path, followed))
+        return followed;
+    bool has_folder = realpath(path_copy_folder(folder, path), followed);
+    size_t length = has_folder && followed[1] ? strlen(followed) : 0;
+    snprintf(followed + length, PATH_MAX - length, "%s%s", has_folder ? "/" : "",
+             has_folder ? path_base(path) : path);
+    return followed;
 }

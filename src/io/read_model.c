@@ -2,7 +2,7 @@
 #include "io/io.h"
 #include "io/reader.h"
 
-enum { FIRST_IR_WITH_OPSETS = 3 };
+enum { FIRST_IR_WITH_OPSETS = 3, READING_ATTEMPTS = 10 };
 
 static OpsetList read_opsets(Arena *arena, Onnx__OperatorSetIdProto *const *protos, size_t count)
 {
@@ -89,7 +89,7 @@ static Status decode(Model *model, Bytes bytes, Error *error)
     return identify_mistake(bytes, error);
 }
 
-static Status load(Model *model, const char *path, Error *error)
+static Status load(Model *model, const char *path, bool copies, Error *error)
 {
     model->path = arena_strdup(&model->arena, path);
     Mapping *file = ARENA_NEW(&model->arena, Mapping);
@@ -97,10 +97,10 @@ static Status load(Model *model, const char *path, Error *error)
         VECTOR_PUSH(&model->arena, &model->files, file);
     if (!file || model->arena.failed)
         return fail(error, STATUS_NO_MEMORY, "%s: out of memory", path);
-    TRY(mapping_open(file, path, error));
-    if (decode(model, file->bytes, error) != STATUS_OK)
-        return error_prefix(error, "%s", path);
-    return STATUS_OK;
+    TRY((copies ? mapping_open_copy : mapping_open)(file, model->path, error));
+    Status status = decode(model, file->bytes, error);
+    TRY(model_require_unchanged(model, error));
+    return status == STATUS_OK ? status : error_prefix(error, "%s", path);
 }
 
 static Status discard_on_failure(Model **model, Status status)
@@ -112,10 +112,27 @@ static Status discard_on_failure(Model **model, Status status)
     return status;
 }
 
+/* If the model was replaced meanwhile, the side files may be those of the new one. */
+static Status read_pair(Model **model, const char *path, bool copies, Error *error)
+{
+    for (int attempt = 0; attempt < READING_ATTEMPTS; attempt++) {
+        TRY(model_new(model, 0, error));
+        TRY(discard_on_failure(model, load(*model, path, copies, error)));
+        if ((*model)->files.count == 1 || mapping_is_file((*model)->files.items[0], path))
+            return STATUS_OK;
+        discard_on_failure(model, STATUS_IO);
+    }
+    return fail(error, STATUS_IO, "%s: keeps being replaced while it is read", path);
+}
+
 Status model_read(Model **model, const char *path, Error *error)
 {
-    TRY(model_new(model, 0, error));
-    return discard_on_failure(model, load(*model, path, error));
+    return read_pair(model, path, false, error);
+}
+
+Status model_read_copy(Model **model, const char *path, Error *error)
+{
+    return read_pair(model, path, true, error);
 }
 
 Status model_decode(Model **model, Bytes bytes, Error *error)

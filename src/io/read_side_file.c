@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/path.h"
+#include "base/same_file.h"
 #include "io/reader.h"
 
 typedef struct {
@@ -31,40 +33,66 @@ static bool read_number(uint64_t *number, const Onnx__TensorProto *proto, const 
     return isdigit((uint8_t)*digits) && !*end && errno == 0;
 }
 
-/* Judged by the text alone: a link in the folder may point elsewhere, as in model caches. */
-static bool escapes_folder(const char *location)
+static bool lies_under(const char *path, const char *folder)
 {
-    if (*location == '/')
-        return true;
-    while (*location) {
-        size_t length = strcspn(location, "/");
-        if (length == 2 && strncmp(location, "..", 2) == 0)
-            return true;
-        location += length + strspn(location + length, "/");
-    }
-    return false;
+    return starts_with(path, folder) && (strchr("/", path[strlen(folder)]) || !folder[1]);
+}
+
+/*
+ * As in ONNX Runtime, the file may lie under the model's folder, or under that of the file which
+ * the model links to, as in Hugging Face's cache. Any other could be a private one of the user's.
+ */
+static bool is_allowed(const char *followed, const char *model_path)
+{
+    char first[PATH_MAX], second[PATH_MAX];
+    return lies_under(followed, path_follow(second, path_copy_folder(first, model_path))) ||
+           lies_under(followed, path_copy_folder(second, path_follow(first, model_path)));
+}
+
+/* The fault names no folder, since it may be shown on a page. */
+static const char *explain_failure(Arena *arena, const Model *model, const char *location,
+                                   const char *cause)
+{
+    char target[PATH_MAX];
+    const char *folder = path_folder(arena, path_follow(target, model->path));
+    bool lies_with_target = !paths_lead_to_same_file(folder, path_folder(arena, model->path)) &&
+                            path_exists(path_join(arena, folder, location));
+    return arena_printf(arena, "needs the side file %s%s%s", location, cause,
+                        lies_with_target ? "; the model is a link, so that file needs one too"
+                                         : "");
 }
 
 static const char *map_side_file(Mapping *mapping, Reader *reader, const char *location)
 {
+    Arena *arena = reader->arena;
     Model *model = reader->model;
     if (!*location)
         return "is marked as external but names no side file";
-    if (escapes_folder(location))
-        return arena_printf(reader->arena, "needs the side file '%s', outside the model's folder",
-                            location);
     if (!reader->file)
-        return arena_printf(reader->arena, "needs the side file '%s', but has no folder", location);
-    const char *slash = strrchr(model->path, '/');
-    int folder_length = slash ? (int)(slash + 1 - model->path) : 0;
-    const char *path = arena_printf(reader->arena, "%.*s%s", folder_length, model->path, location);
+        return arena_printf(arena, "needs the side file '%s', but has no folder", location);
+    char followed[PATH_MAX];
+    const char *named = path_join(arena, path_folder(arena, model->path), location);
+    struct stat file;
+    bool is_link = lstat(named, &file) == 0 && S_ISLNK(file.st_mode);
+    const char *path = arena_strdup(arena, path_follow(followed, named));
+    if (*location == '/' ||
+        (path_exists(path_folder(arena, named)) && !is_allowed(path, model->path)))
+        return arena_printf(arena, "needs the side file '%s', %soutside the model's folder",
+                            location, is_link ? "a link to a file " : "");
+
+    /* A missing file is listed too: whatever took its name would be read as these weights. */
+    VECTOR_PUSH(arena, &model->files, mapping);
+    if (arena->failed)
+        return "";
     Error error;
-    if (mapping_open(mapping, path, &error) != STATUS_OK)
-        return arena_printf(reader->arena, "needs the side file %s", error.message);
-    VECTOR_PUSH(reader->arena, &model->files, mapping);
-    if (model->files.items[model->files.count - 1] != mapping)
-        mapping_close(mapping);
-    return NULL;
+    Status status =
+        (reader->file->is_copy ? mapping_open_copy : mapping_open)(mapping, path, &error);
+    if (status == STATUS_OK)
+        return NULL;
+    *mapping = (Mapping){.path = path};
+    arena->failed |= status == STATUS_NO_MEMORY;
+    return explain_failure(arena, model, location,
+                           starts_with(error.message, path) ? error.message + strlen(path) : "");
 }
 
 static const SideFile *open_side_file(Reader *reader, const char *location)

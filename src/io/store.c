@@ -1,8 +1,7 @@
 /* Decides where each payload goes, and streams the bytes there. */
-#include <sys/stat.h>
+#include "io/store.h"
 
 #include "io/io.h"
-#include "io/writer.h"
 #include "ir/query.h"
 
 enum {
@@ -18,14 +17,6 @@ typedef struct {
     Output *file; /* or else */
     Text *memory;
 } Sink;
-
-typedef struct {
-    const Model *model;
-    Writer writer;
-    Onnx__ModelProto *proto;
-    Output *files[2]; /* in the order of commit */
-    size_t file_count;
-} Store;
 
 static Status fail_on_tensor(const Model *model, const Tensor *tensor, const char *name,
                              Error *error)
@@ -65,6 +56,13 @@ bool model_uses_file(const Model *model, const char *path)
     return false;
 }
 
+Status model_require_unchanged(const Model *model, Error *error)
+{
+    for (size_t i = 0; i < model->files.count; i++)
+        TRY(mapping_require_unchanged(model->files.items[i], error));
+    return STATUS_OK;
+}
+
 /* A block at a time, so that a mapped payload is never resident as a whole. */
 static void pour(ProtobufCBuffer *buffer, size_t size, const uint8_t *data)
 {
@@ -83,6 +81,7 @@ static void pour(ProtobufCBuffer *buffer, size_t size, const uint8_t *data)
 static Status prepare(Store *store, Error *error)
 {
     TRY(model_status(store->model, error));
+    TRY(model_require_unchanged(store->model, error));
     store->proto = write_model(&store->writer, store->model);
     TRY(arena_status(&store->writer.arena, error));
     for (size_t i = 0; i < store->writer.tensors.count; i++)
@@ -109,72 +108,45 @@ static Status pack(Store *store, Output *file, Text *memory, Error *error)
     return STATUS_OK;
 }
 
-/* PATH.data, unless that would overwrite a side file which the input goes on needing. */
-static const char *side_file_path(Store *store, const char *path)
+Status store_prepare(Store *store, Error *error)
 {
-    const Model *model = store->model;
-    bool is_in_place = model_uses_file(model, path);
-    const char *side_path = arena_printf(&store->writer.arena, "%s.data", path);
-    for (size_t number = 1; !is_in_place && model_uses_file(model, side_path); number++)
-        side_path = arena_printf(&store->writer.arena, "%s.%zu.data", path, number);
-    return side_path;
+    TRY(prepare(store, error));
+    bool is_too_large = packed_size(store) > MAX_MESSAGE_SIZE;
+    for (size_t i = 0; i < store->writer.tensors.count; i++) {
+        StoredTensor stored = store->writer.tensors.items[i];
+        if (stored.tensor->payload.size >= LEAST_EXTERNAL_SIZE &&
+            (is_too_large || stored.tensor->side_file))
+            VECTOR_PUSH(&store->writer.arena, &store->large, stored);
+    }
+    return arena_status(&store->writer.arena, error);
 }
 
-static Status write_side_file(Store *store, const char *path, Error *error)
+void store_write_weights(Store *store, Output *side_file)
 {
     static const uint8_t padding[PAGE_SIZE];
-    bool is_too_large = packed_size(store) > MAX_MESSAGE_SIZE;
-    const char *side_path = side_file_path(store, path);
-    TRY(arena_status(&store->writer.arena, error));
-    const char *slash = strrchr(side_path, '/');
-    Sink sink = {.model = store->model};
-    for (size_t i = 0; i < store->writer.tensors.count; i++) {
-        const StoredTensor *stored = &store->writer.tensors.items[i];
-        Bytes payload = stored->tensor->payload;
-        if (payload.size < LEAST_EXTERNAL_SIZE || !(is_too_large || stored->tensor->side_file))
-            continue;
-        if (!sink.file) {
-            TRY(output_open(&sink.file, side_path, error));
-            store->files[store->file_count++] = sink.file;
-        }
-        output_write(sink.file, padding, -output_size(sink.file) % PAGE_SIZE);
-        mark_external(&store->writer, stored, slash ? slash + 1 : side_path,
-                      output_size(sink.file));
+    Sink sink = {.model = store->model, .file = side_file};
+    for (size_t i = 0; i < store->large.count; i++) {
+        Bytes payload = store->large.items[i].tensor->payload;
+        output_write(side_file, padding, -output_size(side_file) % PAGE_SIZE);
         pour(&sink.buffer, payload.size, payload.data);
     }
-    return STATUS_OK;
 }
 
-static Status write_files(Store *store, const char *path, Error *error)
+Status store_write_graph(Store *store, Output *file, const char *location, Error *error)
 {
-    const Model *model = store->model;
-    if (model_uses_file(model, path) && !mapping_is_file(model->files.items[0], path))
-        return fail(error, STATUS_INVALID, "%s holds the weights of %s; choose another output",
-                    path, model->path);
-    TRY(prepare(store, error));
-    /* A pipe or a device has no folder for a side file. */
-    struct stat old;
-    if (stat(path, &old) != 0 || S_ISREG(old.st_mode))
-        TRY(write_side_file(store, path, error));
-    Output *file;
-    TRY(output_open(&file, path, error));
-    store->files[store->file_count++] = file;
-    TRY(pack(store, file, NULL, error));
-    return output_commit(store->files, store->file_count, error);
+    uint64_t offset = 0;
+    for (size_t i = 0; location && i < store->large.count; i++) {
+        offset += -offset % PAGE_SIZE;
+        mark_external(&store->writer, &store->large.items[i], location, offset);
+        offset += store->large.items[i].tensor->payload.size;
+    }
+    return pack(store, file, NULL, error);
 }
 
 static Status finish(Store *store, Status status)
 {
-    while (store->file_count > 0)
-        output_free(store->files[--store->file_count]);
     arena_free(&store->writer.arena);
     return status;
-}
-
-Status model_write(const Model *model, const char *path, Error *error)
-{
-    Store store = {.model = model};
-    return finish(&store, write_files(&store, path, error));
 }
 
 Status model_stored_size(uint64_t *size, const Model *model, Error *error)
@@ -198,7 +170,8 @@ static Status encode(Store *store, Text *bytes, ValueList *detached, Arena *aren
         }
     }
     TRY(arena_status(arena, error));
-    return pack(store, NULL, bytes, error);
+    TRY(pack(store, NULL, bytes, error));
+    return model_require_unchanged(store->model, error);
 }
 
 Status model_encode(Text *bytes, ValueList *detached, Arena *arena, const Model *model,

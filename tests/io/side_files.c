@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/io.h"
@@ -66,6 +67,32 @@ START_TEST(a_link_in_the_folder_is_followed)
 }
 END_TEST
 
+START_TEST(a_link_may_leave_the_folder_only_with_the_model)
+{
+    model_naming("w.bin", "3", "blob");
+    ck_assert_int_eq(mkdir(test_path("snapshot"), 0700), 0);
+    ck_assert_int_eq(symlink("../model.onnx", test_path("snapshot/linked.onnx")), 0);
+    ck_assert_int_eq(link(test_path("model.onnx"), test_path("snapshot/plain.onnx")), 0);
+    ck_assert_int_eq(symlink("../blob", test_path("snapshot/w.bin")), 0);
+    assert_whole("snapshot/linked.onnx", "w.bin");
+    Model *model;
+    assert_ok(model_read(&model, test_path("snapshot/plain.onnx"), &test_error));
+    assert_fails(model_require_data(test_keep(model), &test_error), "a link to a file outside");
+}
+END_TEST
+
+START_TEST(a_linked_folder_leads_outside_too)
+{
+    model_naming("up/blob", "3", "blob");
+    ck_assert_int_eq(mkdir(test_path("unpacked"), 0700), 0);
+    ck_assert_int_eq(symlink("..", test_path("unpacked/up")), 0);
+    ck_assert_int_eq(rename(test_path("model.onnx"), test_path("unpacked/model.onnx")), 0);
+    Model *model;
+    assert_ok(model_read(&model, test_path("unpacked/model.onnx"), &test_error));
+    assert_fails(model_require_data(test_keep(model), &test_error), "'up/blob', outside");
+}
+END_TEST
+
 static const struct {
     const char *location, *offset, *fault;
 } broken[] = {
@@ -75,11 +102,12 @@ static const struct {
     {"w.bin", "-1", "in 'w.bin' that is no number"},
     {"../w.bin", "3", "'../w.bin', outside the model's folder"},
     {"/w.bin", "3", "'/w.bin', outside the model's folder"},
-    {".", "3", "is a folder"},
+    {"sub", "3", "is a folder"},
 };
 
 START_TEST(a_bad_side_file_is_named_and_blocks_writing)
 {
+    ck_assert_int_eq(mkdir(test_path("sub"), 0700), 0);
     Model *model = model_naming(broken[_i].location, broken[_i].offset, "w.bin");
     assert_fails(model_write(model, test_path("b.onnx"), &test_error), broken[_i].fault);
     ck_assert_int_ne(access(test_path("b.onnx"), F_OK), 0);
@@ -113,6 +141,8 @@ TEST_CASE(side_files)
     tcase_add_test(tcase, a_copy_gets_its_own_side_file);
     tcase_add_test(tcase, the_inputs_side_file_is_never_overwritten);
     tcase_add_test(tcase, a_link_in_the_folder_is_followed);
+    tcase_add_test(tcase, a_link_may_leave_the_folder_only_with_the_model);
+    tcase_add_test(tcase, a_linked_folder_leads_outside_too);
     tcase_add_loop_test(tcase, a_bad_side_file_is_named_and_blocks_writing, 0, COUNT_OF(broken));
     tcase_add_test(tcase, writing_in_place_survives_faults);
 }

@@ -1,6 +1,7 @@
 #include "tools/cli/data_options.h"
 
 #include "tools/cli/console.h"
+#include "tools/cli/outputs.h"
 
 static Status option_image(const OptionUse *use, Error *error)
 {
@@ -63,6 +64,15 @@ Status data_open(Dataset **dataset, const Command *command, const Model *model,
         fprintf(stderr, "%s: preprocessing: %s\n", command->name, dataset_assumptions(*dataset));
     else if (asks_for_preprocessing(&options->image))
         console_warn(command, "arrays are fed as they are; the options for images have no effect");
+    return STATUS_OK;
+}
+
+/* Here, so that the tools which read no data need not link its libraries. */
+Status outputs_spare_data(const Outputs *outputs, const Dataset *dataset, Error *error)
+{
+    for (size_t i = 0; dataset && i < outputs->paths.count; i++)
+        if (dataset_uses_file(dataset, outputs->paths.items[i]))
+            return outputs_refuse_input(outputs->paths.items[i], error);
     return STATUS_OK;
 }
 
