@@ -2,9 +2,8 @@
 #ifndef COMPARE_DIFF_H
 #define COMPARE_DIFF_H
 
-#include "compare/fidelity.h"
 #include "compare/layers/layers.h"
-#include "compare/precision.h"
+#include "compare/verdict.h"
 
 typedef struct {
     const char *path;
@@ -17,13 +16,19 @@ typedef struct {
 typedef struct {
     DiffSide reference, candidate;
     Fidelity fidelity; /* its parts cover every element */
-    size_t labels;     /* objects in the label files; with 0 there is no `precision` */
+    Verdict verdict;
+    size_t labels; /* objects in the label files; with 0 there is no `precision` */
     bool has_layers;
     LayerComparison layers;
     StringList unpaired; /* names of outputs that only one model has */
 } Diff;
 
-Status models_diff(Diff *diff, Arena *arena, const Bench *bench, const Model *reference,
-                   const Model *candidate, bool with_layers, Error *error);
+typedef struct {
+    double min_fidelity; /* or DEFAULT_FIDELITY */
+    bool with_layers;
+} DiffOptions;
+
+Status models_diff(Diff *diff, Arena *arena, const RunSetup *setup, const Model *reference,
+                   const Model *candidate, const DiffOptions *options, Error *error);
 
 #endif

@@ -1,154 +1,110 @@
 #include "compare/fidelity.h"
 
-#include <math.h>
-
-#include "compare/shelf.h"
-#include "compare/verdict.h"
-
-struct Reference {
-    Arena arena;
-    Layout layout;
-    Shelf digests;
-};
+#include "compare/labels.h"
+#include "compare/parts.h"
+#include "compare/totals.h"
 
 typedef struct {
     const Reference *reference;
     Runner runner;
-    const size_t *places; /* of a candidate's outputs */
-    Shelf verdicts;
+    Preview preview;
+    const size_t *places; /* of the candidate's outputs */
+    Layout own_layout;    /* found only if it presents its detections in another way */
+    bool has_labels;
+    SampleSlots results; /* of SampleResult */
 } Measurement;
 
-const char *fidelity_kind_name(FidelityKind kind)
+/* The candidate may have gained an NMS, for one. */
+static Status find_own_layout(Measurement *measurement, Arena *arena, const RunSetup *setup,
+                              Error *error)
 {
-    static const char *const names[] = {[FIDELITY_TENSORS] = "tensors",
-                                        [FIDELITY_CLASSIFIER] = "classifier",
-                                        [FIDELITY_DETECTOR] = "detector"};
-    return names[kind];
+    Runner *runner = &measurement->runner;
+    if (!measurement->reference->runner.session ||
+        !head_detects(&measurement->reference->layout.head))
+        return STATUS_OK;
+    TRY(preview_run(&measurement->preview, runner, setup, MOST_PREVIEWS, error));
+    return layout_find(&measurement->own_layout, arena, runner->model, runner->previewed, error);
 }
 
-const char *fidelity_kind_meaning(FidelityKind kind)
+static Status find_detections(SamplePair *pair, const Measurement *measurement, Error *error)
 {
-    static const char *const meanings[] = {
-        [FIDELITY_TENSORS] = "1 minus the relative error of the worst part",
-        [FIDELITY_CLASSIFIER] = "top-1 agreement",
-        [FIDELITY_DETECTOR] = "mAP50-95 against the original's detections",
-    };
-    return meanings[kind];
+    Reading own = *pair->actual;
+    if (!own.fits && head_detects(&measurement->own_layout.head))
+        TRY(reading_make(&own, pair->scratch, &measurement->own_layout, own.run, NULL, error));
+    DetectionList *found = ARENA_ARRAY(pair->scratch, DetectionList, pair->expected->image_count);
+    for (size_t i = 0; found && i < pair->expected->image_count; i++)
+        found[i] = reading_detections(pair->scratch, &own, i);
+    pair->found = found;
+    return arena_status(pair->scratch, error);
 }
 
-#define DETECTOR_BAR 0.8
-#define CLASSIFIER_BAR 0.9
-#define TENSOR_BAR 0.8
-#define BLIND_DETECTOR_BAR 0.5
-/* Agreement that is counted, not summed, moves by about one over the root of the count. */
-#define CHANCE_ALLOWANCE 0.8
-#define LOWEST_BAR 0.3
-
-double default_bar(const Fidelity *fidelity)
+static void list_pictures(SampleResult *result, Arena *arena, const SamplePair *pair)
 {
-    if (fidelity->kind == FIDELITY_TENSORS)
-        return fidelity->detects_nothing ? BLIND_DETECTOR_BAR : TENSOR_BAR;
-    double bar = fidelity->kind == FIDELITY_DETECTOR ? DETECTOR_BAR : CLASSIFIER_BAR;
-    bar -= CHANCE_ALLOWANCE / sqrt((double)MAX(fidelity->evidence, 1));
-    return fmax(round(100 * bar) / 100, LOWEST_BAR);
-}
-
-static Status record_sample(void *user, const Sample *sample, size_t worker, Error *error)
-{
-    const Measurement *measurement = user;
-    const Shelf *shelf = &measurement->reference->digests;
-    Results results;
-    Reading reading;
-    Status status = runner_run(&results, &measurement->runner, sample, error);
-    if (status == STATUS_OK)
-        status = reading_make(&reading, &results.arena, &measurement->reference->layout,
-                              &results.outputs, NULL, sample, error);
-    if (status == STATUS_OK)
-        status = digest_make((SampleDigest *)shelf->slots + sample->index, &shelf->arenas[worker],
-                             &reading, sample, false, error);
-    results_free(&results);
-    return status;
-}
-
-static Status record(Reference *reference, const Bench *bench, const Model *model, Error *error)
-{
-    TRY(layout_find(&reference->layout, &reference->arena, model, error));
-    TRY(shelf_new(&reference->digests, bench, sizeof(SampleDigest), error));
-    Measurement measurement = {.reference = reference};
-    TRY(runner_open(&measurement.runner, bench, model, error));
-    Status status =
-        for_each_sample(&bench->workers, &bench->samples, record_sample, &measurement, error);
-    runner_close(&measurement.runner);
-    return status;
-}
-
-Status reference_record(Reference **reference, const Bench *bench, const Model *model, Error *error)
-{
-    *reference = memory_new(1, sizeof **reference);
-    if (!*reference)
-        return fail_memory(error);
-    Status status = record(*reference, bench, model, error);
-    if (status != STATUS_OK) {
-        reference_free(*reference);
-        *reference = NULL;
+    for (size_t i = 0; i < pair->expected->image_count; i++) {
+        const ImageOutputs *image = &pair->expected->images[i];
+        VECTOR_PUSH(
+            arena, &result->pictures,
+            (PictureDetections){image->path, pair->actual->run->sample, i,
+                                detections_copy(arena, detections_confident(image->detections)),
+                                detections_copy(arena, detections_confident(pair->found[i]))});
     }
-    return status;
 }
 
-void reference_free(Reference *reference)
-{
-    if (!reference)
-        return;
-    shelf_free(&reference->digests);
-    arena_free(&reference->arena);
-    memory_free(reference);
-}
-
-static Status judge_outputs(const Measurement *measurement, Results *results, const Sample *sample,
-                            size_t worker, Error *error)
-{
-    const SampleDigest *digest =
-        (const SampleDigest *)measurement->reference->digests.slots + sample->index;
-    if (!digest->excerpts)
-        return fail(error, STATUS_INVALID, "the reference was not run on this sample");
-    Reading reading;
-    TRY(reading_make(&reading, &results->arena, &measurement->reference->layout, &results->outputs,
-                     measurement->places, sample, error));
-    const DetectionList *found =
-        reading_all_detections(&results->arena, &reading, digest->image_count);
-    TRY(arena_status(&results->arena, error));
-    return verdict_make((SampleVerdict *)measurement->verdicts.slots + sample->index,
-                        &measurement->verdicts.arenas[worker], digest, &reading, found,
-                        sample->index, error);
-}
-
-static Status judge_sample(void *user, const Sample *sample, size_t worker, Error *error)
+static Status compare_sample(void *user, RunPair *runs, Error *error)
 {
     const Measurement *measurement = user;
-    Results results;
-    Status status = runner_run(&results, &measurement->runner, sample, error);
-    if (status == STATUS_OK)
-        status = judge_outputs(measurement, &results, sample, worker, error);
-    results_free(&results);
-    return status;
+    const Reference *reference = measurement->reference;
+    Arena *arena = &measurement->results.arenas[runs->worker];
+    SampleResult *result = (SampleResult *)measurement->results.items + runs->sample->index;
+    ReferenceSample expected;
+    Reading actual;
+    TRY(reference_sample(&expected, reference, runs, error));
+    TRY(reading_make(&actual, &runs->scratch, &reference->layout, &runs->runs[CANDIDATE],
+                     measurement->places, error));
+    result->parts = ARENA_ARRAY(arena, TensorError, reference->layout.parts.count);
+    result->by_claim = ARENA_ARRAY(arena, const void *, reference->claims.count);
+    if (!result->parts || !result->by_claim)
+        return fail_memory(error);
+
+    SamplePair pair = {&expected.outputs, &actual, .parts = result->parts,
+                       .scratch = &runs->scratch};
+    TRY(find_detections(&pair, measurement, error));
+    for (size_t i = 0; i < reference->claims.count; i++) {
+        const Claim *claim = reference->claims.items[i];
+        if (claim->metric->compare)
+            result->by_claim[i] = claim->metric->compare(arena, claim, expected.kept[i], &pair);
+    }
+    parts_compare(result->parts, pair.expected, &actual, pair.is_head_paired);
+    list_pictures(result, arena, &pair);
+    if (measurement->has_labels)
+        TRY(labels_match(result->labelled, arena, &pair, error));
+    return arena_status(arena, error);
 }
 
-Status fidelity_measure(Fidelity *fidelity, Arena *arena, const Bench *bench,
+static Status measure(Fidelity *fidelity, Arena *arena, Measurement *measurement,
+                      const RunSetup *setup, const Model *candidate, Error *error)
+{
+    const Reference *reference = measurement->reference;
+    measurement->places = layout_pair_outputs(arena, &reference->layout, candidate);
+    TRY(arena_status(arena, error));
+    if (setup->uses_labels && head_detects(&reference->layout.head))
+        TRY(dataset_find_labels(&measurement->has_labels, setup->samples.dataset, error));
+    TRY(sample_slots_new(&measurement->results, setup, sizeof(SampleResult), error));
+    TRY(runner_open(&measurement->runner, setup, candidate, error));
+    TRY(find_own_layout(measurement, arena, setup, error));
+    TRY(for_each_pair(setup, reference->runner.session ? &reference->runner : NULL,
+                      &measurement->runner, compare_sample, measurement, error));
+    return totals_sum(fidelity, arena, reference, measurement->results.items,
+                      measurement->results.count, error);
+}
+
+Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                         const Reference *reference, const Model *candidate, Error *error)
 {
-    Measurement measurement = {reference,
-                               .places = layout_pair_outputs(arena, &reference->layout, candidate)};
-    TRY(arena_status(arena, error));
-    Status status = shelf_new(&measurement.verdicts, bench, sizeof(SampleVerdict), error);
-    if (status == STATUS_OK)
-        status = runner_open(&measurement.runner, bench, candidate, error);
-    if (status == STATUS_OK)
-        status =
-            for_each_sample(&bench->workers, &bench->samples, judge_sample, &measurement, error);
+    Measurement measurement = {.reference = reference};
+    Status status = measure(fidelity, arena, &measurement, setup, candidate, error);
     runner_close(&measurement.runner);
-    if (status == STATUS_OK)
-        status = verdicts_sum(fidelity, arena, &reference->layout, measurement.verdicts.slots,
-                              measurement.verdicts.count, error);
-    shelf_free(&measurement.verdicts);
+    preview_free(&measurement.preview);
+    sample_slots_free(&measurement.results);
     return status;
 }

@@ -1,27 +1,18 @@
 /*
- * How well a candidate does the job of a reference model, from 0 to 1 and without labels.
- *
- * The reference is run once and kept in a compact form; any number of candidates are then measured
- * against it, on all its samples or on some. No figure depends on threads or on the order of runs.
+ * How well a candidate does the job of a reference model, from 0 to 1 and without labels. No figure
+ * depends on threads or on the order of runs.
  */
 #ifndef COMPARE_FIDELITY_H
 #define COMPARE_FIDELITY_H
 
-#include "compare/bench.h"
-#include "compare/deviation.h"
-#include "outputs/detection.h"
-
-typedef enum {
-    FIDELITY_TENSORS,    /* one minus the relative error of the worst part of any output */
-    FIDELITY_CLASSIFIER, /* top-1 agreement */
-    FIDELITY_DETECTOR,   /* mAP50-95 against the reference's confident detections */
-} FidelityKind;
+#include "compare/precision.h"
+#include "compare/reference.h"
 
 /* An output, or a slice of one whose parts differ in nature. */
 typedef struct {
     const char *output; /* not yet printable */
     const char *part;   /* such as "boxes" or "4:84 of axis 1"; "" for a whole output */
-    Deviation deviation;
+    TensorError error;
 } PartError;
 
 typedef struct {
@@ -30,41 +21,31 @@ typedef struct {
     DetectionList reference, candidate; /* the confident ones */
 } PictureDetections;
 
+/* Both models against the label files. */
 typedef struct {
-    FidelityKind kind;
-    double value;
-    /* Smooth, for ranking candidates: a mean squared error, so harms roughly add. 0 is none. */
-    double loss;
+    size_t objects; /* with 0 there is no precision */
+    Precision precision[SIDES];
+} LabelScores;
+
+typedef struct {
+    const Metric *metric; /* that gave the value */
+    double value, loss;   /* as in a Total */
     size_t samples;
-    size_t evidence;    /* the detections, top-1 answers or elements that `value` rests on */
+    size_t evidence;
     const char *layout; /* such as "anchor-free detector, 80 classes"; "" for plain tensors */
-    /* A detector whose reference has no confident detection. The kind is then FIDELITY_TENSORS. */
+    /* A detector whose reference has no confident detection. It is then compared as tensors. */
     bool detects_nothing;
     /* Printable. A warning that a part which mAP does not see, such as masks, is ruined; or NULL.
      */
     const char *blind_spot;
-    VECTOR(PartError) parts; /* of a large output, from an even choice of its elements */
+    VECTOR(PartError) parts; /* of a large recorded output, from an even choice of its elements */
     size_t worst_part;
     VECTOR(PictureDetections) pictures; /* of a detector, in the order of the samples */
+    LabelScores labels;                 /* if the setup asks for them */
 } Fidelity;
 
-/* "tensors", "classifier", "detector"; and words such as "top-1 agreement". */
-const char *fidelity_kind_name(FidelityKind kind);
-const char *fidelity_kind_meaning(FidelityKind kind);
-
-/* What fidelity a result must have, when the user names none. */
-double default_bar(const Fidelity *fidelity);
-
-typedef struct Reference Reference;
-
-/* Runs the model on the bench's samples. The model may be edited or freed afterwards. */
-Status reference_record(Reference **reference, const Bench *bench, const Model *model,
-                        Error *error);
-/* Accepts NULL. */
-void reference_free(Reference *reference);
-
-/* The bench's samples must be among the reference's. Outputs are paired by name, else by place. */
-Status fidelity_measure(Fidelity *fidelity, Arena *arena, const Bench *bench,
+/* The setup's samples must be among the reference's. Outputs are paired by name, else by place. */
+Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                         const Reference *reference, const Model *candidate, Error *error);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct {
     Runner runner;
     TensorList inputs;
     double seconds[MOST_ROUNDS];
-} Lane;
+} TimedModel;
 
 static double now(void)
 {
@@ -24,30 +24,31 @@ static int compare_seconds(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static Status run_round(Lane *lanes, size_t count, size_t round, Error *error)
+static Status run_round(TimedModel *timed, size_t count, size_t round, Error *error)
 {
     for (size_t i = 0; i < count; i++) {
         Results results;
         double start = now();
-        Status status = session_run(&results, lanes[i].runner.session, &lanes[i].inputs, error);
-        lanes[i].seconds[round] = now() - start;
+        Status status = session_run(&results, timed[i].runner.session, &timed[i].inputs, error);
+        timed[i].seconds[round] = now() - start;
         results_free(&results);
         TRY(status);
     }
     return STATUS_OK;
 }
 
-static Status race(double *seconds, Lane *lanes, size_t count, double budget, Error *error)
+static Status take_turns(double *seconds, TimedModel *timed, size_t count, double budget,
+                         Error *error)
 {
     double start = now();
     /* A session's first run also allocates its memory, so it is run again. */
-    TRY(run_round(lanes, count, 0, error));
+    TRY(run_round(timed, count, 0, error));
     size_t rounds = 0;
     while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now() - start < budget))
-        TRY(run_round(lanes, count, rounds++, error));
+        TRY(run_round(timed, count, rounds++, error));
     for (size_t i = 0; i < count; i++) {
-        qsort(lanes[i].seconds, rounds, sizeof(double), compare_seconds);
-        seconds[i] = lanes[i].seconds[rounds / 2];
+        qsort(timed[i].seconds, rounds, sizeof(double), compare_seconds);
+        seconds[i] = timed[i].seconds[rounds / 2];
     }
     return STATUS_OK;
 }
@@ -63,37 +64,37 @@ static Status load_first(Sample *sample, Arena *arena, const SampleSet *samples,
 }
 
 typedef struct {
-    const Bench *bench;
+    const RunSetup *setup;
     const Model *const *models;
-    Lane *lanes;
-} Field;
+    TimedModel *timed;
+} Timing;
 
-static Status open_lane(void *user, size_t index, size_t worker, Error *error)
+static Status open_timed(void *user, size_t index, size_t worker, Error *error)
 {
     (void)worker;
-    const Field *field = user;
-    return runner_open_threaded(&field->lanes[index].runner, field->bench, field->models[index],
+    const Timing *timing = user;
+    return runner_open_threaded(&timing->timed[index].runner, timing->setup, timing->models[index],
                                 error);
 }
 
-Status latency_measure(double *seconds, const Bench *bench, const Model *const *models,
+Status latency_measure(double *seconds, const RunSetup *setup, const Model *const *models,
                        size_t count, double budget, Error *error)
 {
     Arena arena = {0};
-    Lane *lanes = ARENA_ARRAY(&arena, Lane, count);
-    if (!lanes)
+    TimedModel *timed = ARENA_ARRAY(&arena, TimedModel, count);
+    if (!timed)
         return fail_memory(error);
     Sample sample;
-    Status status = load_first(&sample, &arena, &bench->samples, error);
+    Status status = load_first(&sample, &arena, &setup->samples, error);
     if (status == STATUS_OK)
-        status = parallel_for(&(Workers){.threads = bench->workers.threads}, count, open_lane,
-                              &(Field){bench, models, lanes}, error);
+        status = parallel_for(&(Workers){.threads = setup->workers.threads}, count, open_timed,
+                              &(Timing){setup, models, timed}, error);
     for (size_t i = 0; status == STATUS_OK && i < count; i++)
-        status = runner_feed(&lanes[i].inputs, &arena, &lanes[i].runner, &sample, error);
+        status = runner_feed(&timed[i].inputs, &arena, &timed[i].runner, &sample, error);
     if (status == STATUS_OK)
-        status = race(seconds, lanes, count, budget, error);
+        status = take_turns(seconds, timed, count, budget, error);
     for (size_t i = 0; i < count; i++)
-        runner_close(&lanes[i].runner);
+        runner_close(&timed[i].runner);
     arena_free(&arena);
     return status;
 }

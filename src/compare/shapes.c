@@ -47,45 +47,45 @@ Status shape_probe_new(Model **probe, const Model *model, const Facts *facts, co
 typedef struct {
     Arena *arena;
     Bindings bindings;
-    Table seen;
-} Witness;
+    Table formulas;
+} SeenSizes;
 
 enum { MOST_BINDINGS = 1024 };
 
-static bool size_agrees(Witness *witness, const Expr *size, int64_t actual)
+static bool size_agrees(SeenSizes *seen, const Expr *size, int64_t actual)
 {
     int64_t expected;
     if (actual < expr_least(size) || actual > expr_greatest(size))
         return false;
-    if (expr_evaluate(&expected, size, &witness->bindings))
+    if (expr_evaluate(&expected, size, &seen->bindings))
         return expected == actual;
-    const Binding *earlier = table_get_bytes(&witness->seen, &size, sizeof size);
+    const Binding *earlier = table_get_bytes(&seen->formulas, &size, sizeof size);
     if (earlier)
         return earlier->value == actual;
-    Binding *binding = arena_copy(witness->arena, &(Binding){size, actual}, 1, sizeof(Binding));
+    Binding *binding = arena_copy(seen->arena, &(Binding){size, actual}, 1, sizeof(Binding));
     if (binding)
-        table_put_bytes(&witness->seen, witness->arena, &binding->symbol, sizeof size, binding);
-    if (expr_is_symbol(size) && witness->bindings.list.count < MOST_BINDINGS)
-        VECTOR_PUSH(witness->arena, &witness->bindings.list, (Binding){size, actual});
+        table_put_bytes(&seen->formulas, seen->arena, &binding->symbol, sizeof size, binding);
+    if (expr_is_symbol(size) && seen->bindings.list.count < MOST_BINDINGS)
+        VECTOR_PUSH(seen->arena, &seen->bindings.list, (Binding){size, actual});
     return true;
 }
 
-static bool shape_agrees(Witness *witness, const Fact *fact, const Tensor *actual)
+static bool shape_agrees(SeenSizes *seen, const Fact *fact, const Tensor *actual)
 {
     if ((fact->element && fact->element != actual->type) ||
         (fact->has_rank && fact->rank != actual->rank))
         return false;
     bool agrees = true;
     for (size_t axis = 0; axis < fact->rank; axis++)
-        agrees &= size_agrees(witness, fact->dims[axis], actual->dims[axis]);
+        agrees &= size_agrees(seen, fact->dims[axis], actual->dims[axis]);
     return agrees;
 }
 
-static bool elements_agree(Witness *witness, const Fact *fact, const Tensor *actual)
+static bool elements_agree(SeenSizes *seen, const Fact *fact, const Tensor *actual)
 {
     bool agrees = true;
     for (size_t i = 0; fact->elements && tensor_is_readable(actual) && i < actual->count; i++)
-        agrees &= size_agrees(witness, fact->elements[i], tensor_int(actual, i));
+        agrees &= size_agrees(seen, fact->elements[i], tensor_int(actual, i));
     return agrees;
 }
 
@@ -100,40 +100,39 @@ static void add_mismatch(ShapeCheck *check, Arena *arena, const Value *value, co
     VECTOR_PUSH(arena, &check->mismatches, (Mismatch){value, shown});
 }
 
-static void compare_value(ShapeCheck *check, Witness *witness, const Facts *facts,
+static void compare_value(ShapeCheck *check, SeenSizes *seen, const Facts *facts,
                           const Value *value, const Tensor *actual)
 {
     const Fact *fact = fact_of(facts, value);
     if (!actual || fact->kind != TYPE_TENSOR)
         return;
     check->compared += value->producer != NULL;
-    if (!shape_agrees(witness, fact, actual))
-        add_mismatch(check, witness->arena, value, actual, false);
-    else if (!elements_agree(witness, fact, actual))
-        add_mismatch(check, witness->arena, value, actual, true);
+    if (!shape_agrees(seen, fact, actual))
+        add_mismatch(check, seen->arena, value, actual, false);
+    else if (!elements_agree(seen, fact, actual))
+        add_mismatch(check, seen->arena, value, actual, true);
 }
 
 static void compare_run(ShapeCheck *check, Arena *arena, const Graph *graph, const Facts *facts,
                         const TensorList *inputs, const TensorList *outputs)
 {
-    Witness witness = {.arena = arena};
+    SeenSizes seen = {.arena = arena};
     check->runs++;
     check->compared = 0;
     for (size_t i = 0; i < graph->inputs.count; i++) {
         const Value *value = graph->inputs.items[i].value;
-        compare_value(check, &witness, facts, value, tensors_find(inputs, value->name));
+        compare_value(check, &seen, facts, value, tensors_find(inputs, value->name));
     }
     check->sizes = (Bindings){0};
-    for (size_t i = 0; i < witness.bindings.list.count; i++) {
-        if (expr_input_name(witness.bindings.list.items[i].symbol))
-            VECTOR_PUSH(arena, &check->sizes.list, witness.bindings.list.items[i]);
+    for (size_t i = 0; i < seen.bindings.list.count; i++) {
+        if (expr_input_name(seen.bindings.list.items[i].symbol))
+            VECTOR_PUSH(arena, &check->sizes.list, seen.bindings.list.items[i]);
     }
     size_t next = 0;
     FOR_EACH_NODE(node, graph) {
         for (size_t i = 0; i < node->output_count && next < outputs->count; i++) {
             if (node->outputs[i])
-                compare_value(check, &witness, facts, node->outputs[i],
-                              outputs->items[next++].tensor);
+                compare_value(check, &seen, facts, node->outputs[i], outputs->items[next++].tensor);
         }
     }
 }

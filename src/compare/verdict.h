@@ -1,29 +1,33 @@
-/* How a candidate did on one sample. */
+/* Whether a model still does its job. The text, the JSON, the page and the exit status show this.
+ */
 #ifndef COMPARE_VERDICT_H
 #define COMPARE_VERDICT_H
 
-#include "compare/digest.h"
 #include "compare/fidelity.h"
-#include "compare/precision.h"
 
+/* The user named no minimum. */
+#define DEFAULT_FIDELITY (-1.0)
+
+typedef enum {
+    OUTCOME_NOT_MEASURED, /* the user chose that */
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,
+    OUTCOME_NO_EVIDENCE, /* the samples cannot tell */
+} Outcome;
+
+/* Zeroed, nothing was measured. */
 typedef struct {
-    Deviation *parts; /* for each of the layout's */
-    size_t answers, agreements;
-    MatchList matches;
-    VECTOR(PictureDetections) pictures;
-    double harm, weight; /* to the detections: a squared error, and what it is relative to */
-} SampleVerdict;
+    Outcome outcome;
+    double minimum; /* 0 is none */
+} Verdict;
 
-/*
- * `reading` is the candidate's run in the reference's layout, and `found` its detections in each of
- * the digest's images. Nothing is borrowed but the paths, which are the dataset's.
- */
-Status verdict_make(SampleVerdict *verdict, Arena *arena, const SampleDigest *digest,
-                    const Reading *reading, const DetectionList *found, size_t sample,
-                    Error *error);
+/* `minimum` is 0 for none, or DEFAULT_FIDELITY. */
+Verdict verdict_decide(const Fidelity *fidelity, double minimum);
 
-/* Adds up verdicts in their order. One without `parts` stands for a sample that was not run. */
-Status verdicts_sum(Fidelity *fidelity, Arena *arena, const Layout *layout,
-                    const SampleVerdict *verdicts, size_t count, Error *error);
+/* Whether the exit status is 0. */
+static inline bool verdict_accepts(const Verdict *verdict)
+{
+    return verdict->outcome != OUTCOME_FAILED;
+}
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "analysis/values/extremes.h"
 #include "base/printable.h"
-#include "compare/deviation.h"
-#include "outputs/layout.h"
 
 /* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
 static const double least_part_size = 1;
@@ -147,76 +145,77 @@ typedef struct {
     size_t first_wrong;
     Text mismatch;
     bool *has_elements, *is_opaque; /* for each output */
-} Witness;
+} Tally;
 
 typedef struct {
-    Session *before, *after;
+    Runner runners[SIDES];
     Layout layout; /* of the new model */
-    Witness *witnesses;
-} Hearing;
+    Tally *tallies;
+} Verifier;
 
-static void compare_outputs(Witness *witness, const Layout *layout, const Sample *sample,
+static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sample,
                             const TensorList *before, const TensorList *after)
 {
-    witness->samples++;
+    tally->samples++;
     for (size_t i = 0; i < after->count; i++) {
         const Tensor *actual = after->items[i].tensor;
         const Tensor *expected = tensors_find(before, after->items[i].name);
-        witness->is_opaque[i] |= !actual || !expected;
+        tally->is_opaque[i] |= !actual || !expected;
         if (!actual || !expected)
             continue;
-        witness->has_elements[i] |= expected->count > 0;
+        tally->has_elements[i] |= expected->count > 0;
         Text reason = {0};
-        bool agrees = tensors_agree(&reason, &witness->largest, expected, actual) &&
-                      parts_agree(&reason, &witness->largest, expected, actual, layout, i);
-        if (!agrees && witness->mismatch.length == 0) {
-            witness->first_wrong = sample->index;
-            text_append(&witness->mismatch, "output '");
-            text_append_printable(&witness->mismatch, after->items[i].name);
-            text_append(&witness->mismatch, "' on ");
-            text_append_printable(&witness->mismatch, sample->name);
-            text_printf(&witness->mismatch, ": %s", text_string(&reason));
-            witness->mismatch.failed |= reason.failed;
+        bool agrees = tensors_agree(&reason, &tally->largest, expected, actual) &&
+                      parts_agree(&reason, &tally->largest, expected, actual, layout, i);
+        if (!agrees && tally->mismatch.length == 0) {
+            tally->first_wrong = sample->index;
+            text_append(&tally->mismatch, "output '");
+            text_append_printable(&tally->mismatch, after->items[i].name);
+            text_append(&tally->mismatch, "' on ");
+            text_append_printable(&tally->mismatch, sample->name);
+            text_printf(&tally->mismatch, ": %s", text_string(&reason));
+            tally->mismatch.failed |= reason.failed;
         }
         text_free(&reason);
     }
 }
 
-static Status verify_sample(void *user, const Sample *sample, size_t worker, Error *error)
+static Status verify_sample(void *user, RunPair *pair, Error *error)
 {
-    const Hearing *hearing = user;
-    Results before = {0}, after = {0};
-    Status status = session_run(&before, hearing->before, &sample->inputs, error);
-    if (status != STATUS_OK)
-        error_prefix(error, "the original model");
-    else if (session_run(&after, hearing->after, &sample->inputs, error) != STATUS_OK)
-        status = error_prefix(error, "the new model");
-    else
-        compare_outputs(&hearing->witnesses[worker], &hearing->layout, sample, &before.outputs,
-                        &after.outputs);
-    results_free(&before);
-    results_free(&after);
-    return status;
+    (void)error;
+    const Verifier *verifier = user;
+    compare_outputs(&verifier->tallies[pair->worker], &verifier->layout, pair->sample,
+                    &pair->runs[REFERENCE].outputs, &pair->runs[CANDIDATE].outputs);
+    return STATUS_OK;
 }
 
-static void sum_up(Verification *result, Arena *arena, Witness *witnesses, size_t count,
+static Status open_named(Runner *runner, const RunSetup *setup, const Model *model,
+                         const char *name, Error *error)
+{
+    if (runner_open(runner, setup, model, error) != STATUS_OK)
+        return error_prefix(error, "%s", name);
+    runner->name = name;
+    return STATUS_OK;
+}
+
+static void sum_up(Verification *result, Arena *arena, Tally *tallies, size_t count,
                    const PortList *outputs)
 {
     size_t first_wrong = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        result->samples += witnesses[i].samples;
-        result->largest = MAX(result->largest, witnesses[i].largest);
-        const char *mismatch = text_finish(&witnesses[i].mismatch, arena);
-        if (mismatch[0] && witnesses[i].first_wrong < first_wrong) {
-            first_wrong = witnesses[i].first_wrong;
+        result->samples += tallies[i].samples;
+        result->largest = MAX(result->largest, tallies[i].largest);
+        const char *mismatch = text_finish(&tallies[i].mismatch, arena);
+        if (mismatch[0] && tallies[i].first_wrong < first_wrong) {
+            first_wrong = tallies[i].first_wrong;
             result->mismatch = mismatch;
         }
     }
     for (size_t k = 0; k < outputs->count; k++) {
         bool has_elements = false, is_opaque = false;
         for (size_t i = 0; i < count; i++) {
-            has_elements |= witnesses[i].has_elements[k];
-            is_opaque |= witnesses[i].is_opaque[k];
+            has_elements |= tallies[i].has_elements[k];
+            is_opaque |= tallies[i].is_opaque[k];
         }
         result->outputs += !is_opaque;
         StringList *doubts = is_opaque ? &result->not_compared : &result->always_empty;
@@ -225,29 +224,30 @@ static void sum_up(Verification *result, Arena *arena, Witness *witnesses, size_
     }
 }
 
-Status models_verify(Verification *result, Arena *arena, const Bench *bench, const Model *before,
+Status models_verify(Verification *result, Arena *arena, const RunSetup *setup, const Model *before,
                      const Model *after, Error *error)
 {
     *result = (Verification){0};
-    size_t count = workers_count(&bench->workers, bench->samples.count);
+    size_t count = workers_count(&setup->workers, setup->samples.count);
     const PortList *outputs = &after->graph->outputs;
-    Hearing hearing = {.witnesses = ARENA_ARRAY(arena, Witness, count)};
-    for (size_t i = 0; hearing.witnesses && i < count; i++) {
-        hearing.witnesses[i].has_elements = ARENA_ARRAY(arena, bool, outputs->count);
-        hearing.witnesses[i].is_opaque = ARENA_ARRAY(arena, bool, outputs->count);
+    Verifier verifier = {.tallies = ARENA_ARRAY(arena, Tally, count)};
+    for (size_t i = 0; verifier.tallies && i < count; i++) {
+        verifier.tallies[i].has_elements = ARENA_ARRAY(arena, bool, outputs->count);
+        verifier.tallies[i].is_opaque = ARENA_ARRAY(arena, bool, outputs->count);
     }
-    if (!hearing.witnesses || arena->failed)
+    if (!verifier.tallies || arena->failed)
         return fail_memory(error);
-    TRY(layout_find(&hearing.layout, arena, after, error));
-    Status status = bench_open_session(&hearing.before, bench, before, error);
-    if (status != STATUS_OK)
-        error_prefix(error, "the original model");
-    else if (bench_open_session(&hearing.after, bench, after, error) != STATUS_OK)
-        status = error_prefix(error, "the new model");
-    else
-        status = for_each_sample(&bench->workers, &bench->samples, verify_sample, &hearing, error);
-    session_free(hearing.before);
-    session_free(hearing.after);
-    sum_up(result, arena, hearing.witnesses, count, outputs);
+    TRY(layout_find(&verifier.layout, arena, after, (ModelRunList){0}, error));
+    Runner *original = &verifier.runners[REFERENCE], *rewritten = &verifier.runners[CANDIDATE];
+    Status status = open_named(original, setup, before, "the original model", error);
+    if (status == STATUS_OK)
+        status = open_named(rewritten, setup, after, "the new model", error);
+    if (status == STATUS_OK)
+        status = for_each_pair(setup, original, rewritten, verify_sample, &verifier, error);
+    runner_close(original);
+    runner_close(rewritten);
+    sum_up(result, arena, verifier.tallies, count, outputs);
+    Fidelity all_or_nothing = {.value = !result->mismatch, .evidence = result->outputs};
+    result->verdict = verdict_decide(&all_or_nothing, 1);
     return status == STATUS_OK ? arena_status(arena, error) : status;
 }

@@ -2,7 +2,7 @@
 #ifndef COMPARE_VERIFY_H
 #define COMPARE_VERIFY_H
 
-#include "compare/bench.h"
+#include "compare/verdict.h"
 
 /*
  * Appends a printable reason and returns false unless type and shape are the same, integers equal,
@@ -17,13 +17,14 @@ typedef struct {
     const char *mismatch; /* printable: the first sample and output that differ, and how; or NULL */
     StringList always_empty; /* names of outputs that never had an element, which proves little */
     StringList not_compared; /* names of sequences, maps and strings */
+    Verdict verdict;
 } Verification;
 
 /*
  * Each output of `after` is compared with the output of that name in `before`, whole and then part
  * by part.
  */
-Status models_verify(Verification *result, Arena *arena, const Bench *bench, const Model *before,
+Status models_verify(Verification *result, Arena *arena, const RunSetup *setup, const Model *before,
                      const Model *after, Error *error);
 
 #endif

@@ -105,7 +105,7 @@ static Status add_pair(Page *page, Arena *arena, Dataset *dataset, const Picture
 Status page_add_detections(Page *page, const ReportOptions *options, const Fidelity *fidelity,
                            const char *reference_name, const char *candidate_name, Error *error)
 {
-    Dataset *dataset = options->bench ? options->bench->samples.dataset : NULL;
+    Dataset *dataset = options->dataset;
     if (!dataset || !dataset_has_images(dataset) || fidelity->pictures.count == 0)
         return STATUS_OK;
     page_add(page, "<section id='detections'>\n<h2>Detections</h2>\n");

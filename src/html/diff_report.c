@@ -1,19 +1,17 @@
 #include "html/faults.h"
 #include "html/measures.h"
 
-static Headline judge(Page *page, const Diff *diff, double bar)
+static Headline make_headline(Page *page, const Diff *diff, bool has_bar)
 {
     const Fidelity *fidelity = &diff->fidelity;
     const char *reference = page_name(page, diff->reference.path);
     const char *remark =
-        bar > 0 ? "" : " No bar was given, so this is the one that onnx-quant sets.";
-    if (bar <= 0)
-        bar = default_bar(fidelity);
+        has_bar ? "" : " No bar was given, so this is the one that onnx-quant sets.";
     return (Headline){
         .tool = "onnx-diff",
         .subject = page_name(page, diff->candidate.path),
-        .outcome = fidelity_outcome(fidelity, bar),
-        .verdict = fidelity_verdict(page, fidelity, bar),
+        .tone = verdict_tone(&diff->verdict),
+        .verdict = verdict_headline(page, &diff->verdict, fidelity),
         .reason = page_format(page, "%s. The reference is %s.%s",
                               fidelity_explanation(page, fidelity), reference, remark),
     };
@@ -33,7 +31,7 @@ static void add_figures(Page *page, const Diff *diff)
     if (after->seconds > 0)
         add_change(page, "One run", page_milliseconds(page, before->seconds),
                    page_milliseconds(page, after->seconds));
-    if (diff->fidelity.kind == FIDELITY_DETECTOR)
+    if (diff->fidelity.metric == &metric_boxes)
         add_change(page, "Detections", page_format(page, "%zu", before->detections),
                    page_format(page, "%zu", after->detections));
     if (diff->labels > 0)
@@ -52,7 +50,7 @@ static void add_figures(Page *page, const Diff *diff)
 }
 
 static Status write_page(Page *page, const ReportOptions *options, const Model *candidate,
-                         const Diff *diff, double bar, Error *error)
+                         const Diff *diff, bool has_bar, Error *error)
 {
     add_figures(page, diff);
     TRY(page_add_detections(page, options, &diff->fidelity, "Reference", "Candidate", error));
@@ -60,15 +58,15 @@ static Status write_page(Page *page, const ReportOptions *options, const Model *
     if (diff->has_layers)
         page_add_layers(page, &diff->layers);
     page_add_outputs(page, &diff->fidelity);
-    Headline headline = judge(page, diff, bar);
+    Headline headline = make_headline(page, diff, has_bar);
     return page_write(page, &headline, options->path, error);
 }
 
 Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
-                        double bar, Error *error)
+                        bool has_bar, Error *error)
 {
     Page page = {0};
-    Status status = write_page(&page, options, candidate, diff, bar, error);
+    Status status = write_page(&page, options, candidate, diff, has_bar, error);
     page_free(&page);
     return status;
 }

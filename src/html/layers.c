@@ -5,11 +5,11 @@
 /* The chart's height in dB. Above it, an error no longer matters. */
 enum { BEST_SHOWN = 60, GRID_STEP = 20, POOR = 10 };
 
-static void add_deviation_cells(Page *page, const Deviation *deviation)
+static void add_tensor_error_cells(Page *page, const TensorError *measured)
 {
-    double decibels = deviation_decibels(deviation);
+    double decibels = tensor_error_decibels(measured);
     page_add_number_cell(page, decibels, page_decibels(page, decibels));
-    page_add_number_cell(page, deviation->largest, page_format(page, "%.3g", deviation->largest));
+    page_add_number_cell(page, measured->largest, page_format(page, "%.3g", measured->largest));
 }
 
 void page_add_outputs(Page *page, const Fidelity *fidelity)
@@ -23,7 +23,7 @@ void page_add_outputs(Page *page, const Fidelity *fidelity)
         const PartError *part = &fidelity->parts.items[i];
         page_add(page, "<tr><td class='name'>{}</td><td>{}</td>", page_name(page, part->output),
                  part->part[0] ? part->part : "all");
-        add_deviation_cells(page, &part->deviation);
+        add_tensor_error_cells(page, &part->error);
         page_add(page, "</tr>\n");
     }
     page_close_table(page, fidelity->parts.count);
@@ -79,7 +79,7 @@ static void add_row(Page *page, const LayerError *layer, size_t place)
     page_add_number_cell(page, (double)place, page_format(page, "%zu", place));
     page_add(page, "<td class='name'>{} {}</td><td>{}</td>", page_name(page, layer->tensor),
              layer->part, page_name(page, layer->op_type));
-    add_deviation_cells(page, &layer->deviation);
+    add_tensor_error_cells(page, &layer->error);
     bool has_drop = isfinite(layer->drop) && layer->drop > 0;
     page_add_number_cell(page, has_drop ? layer->drop : 0,
                          has_drop ? page_decibels(page, layer->drop) : "");

@@ -70,13 +70,13 @@ Status lint_report_write(LintReport *report, const char *path, Error *error)
         .reason = "The rules found nothing that stands in the way of quantization.",
     };
     if (report->counts[SEVERITY_WARNING] > 0)
-        headline.outcome = OUTCOME_DOUBTFUL;
+        headline.tone = TONE_DOUBTFUL;
     if (report->counts[SEVERITY_ERROR] > 0)
-        headline.outcome = OUTCOME_BAD;
-    if (headline.outcome != OUTCOME_GOOD)
+        headline.tone = TONE_BAD;
+    if (headline.tone != TONE_GOOD)
         headline.reason = report->gravest;
     if (report->unreadable > 0) {
-        headline.outcome = OUTCOME_BAD;
+        headline.tone = TONE_BAD;
         headline.reason = "A model that cannot be read cannot be examined. The cause is below.";
     }
     return page_write(page, &headline, path, error);

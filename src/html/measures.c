@@ -13,28 +13,23 @@ const char *page_milliseconds(Page *page, double seconds)
     return page_format(page, milliseconds < 100 ? "%.3g ms" : "%.0f ms", milliseconds);
 }
 
-static bool passes_on_nothing(const Fidelity *fidelity, double bar)
+Tone verdict_tone(const Verdict *verdict)
 {
-    return fidelity->evidence == 0 && fidelity->value >= bar;
+    static const Tone tones[] = {[OUTCOME_NOT_MEASURED] = TONE_NEUTRAL,
+                                 [OUTCOME_PASSED] = TONE_GOOD,
+                                 [OUTCOME_FAILED] = TONE_BAD,
+                                 [OUTCOME_NO_EVIDENCE] = TONE_DOUBTFUL};
+    return tones[verdict->outcome];
 }
 
-Outcome fidelity_outcome(const Fidelity *fidelity, double bar)
+const char *verdict_headline(Page *page, const Verdict *verdict, const Fidelity *fidelity)
 {
-    if (passes_on_nothing(fidelity, bar))
-        return OUTCOME_DOUBTFUL;
-    if (bar <= 0)
-        return OUTCOME_NEUTRAL;
-    return fidelity->value >= bar ? OUTCOME_GOOD : OUTCOME_BAD;
-}
-
-const char *fidelity_verdict(Page *page, const Fidelity *fidelity, double bar)
-{
-    if (passes_on_nothing(fidelity, bar))
+    if (verdict->outcome == OUTCOME_NO_EVIDENCE)
         return "The outputs hold no numbers to compare";
-    if (bar <= 0)
+    if (verdict->outcome == OUTCOME_NOT_MEASURED)
         return page_format(page, "Fidelity %.3f out of 1", fidelity->value);
     return page_format(page, "Fidelity %.3f %s the bar of %.3g", fidelity->value,
-                       fidelity->value >= bar ? "meets" : "is below", bar);
+                       verdict->outcome == OUTCOME_PASSED ? "meets" : "is below", verdict->minimum);
 }
 
 const char *fidelity_explanation(Page *page, const Fidelity *fidelity)
@@ -43,7 +38,6 @@ const char *fidelity_explanation(Page *page, const Fidelity *fidelity)
                              ? "The original detects nothing in these samples, which usually means "
                                "wrong preprocessing. "
                              : "";
-    return page_format(page, "%sFidelity is %s, on %zu sample%s", caveat,
-                       fidelity_kind_meaning(fidelity->kind), fidelity->samples,
-                       plural(fidelity->samples));
+    return page_format(page, "%sFidelity is %s, on %zu sample%s", caveat, fidelity->metric->meaning,
+                       fidelity->samples, plural(fidelity->samples));
 }

@@ -9,9 +9,8 @@
 const char *page_decibels(Page *page, double decibels);
 const char *page_milliseconds(Page *page, double seconds);
 
-/* A `bar` of 0 is none. */
-Outcome fidelity_outcome(const Fidelity *fidelity, double bar);
-const char *fidelity_verdict(Page *page, const Fidelity *fidelity, double bar);
+Tone verdict_tone(const Verdict *verdict);
+const char *verdict_headline(Page *page, const Verdict *verdict, const Fidelity *fidelity);
 /* What it measures, ending in "on 32 samples". */
 const char *fidelity_explanation(Page *page, const Fidelity *fidelity);
 

@@ -106,7 +106,7 @@ static void add_head(Page *file, const Headline *headline)
 static void add_verdict(Page *file, const Headline *headline)
 {
     static const char *const classes[] = {"good", "warning", "error", "note"};
-    page_add(file, "<header id='verdict' class='{}'>\n", classes[headline->outcome]);
+    page_add(file, "<header id='verdict' class='{}'>\n", classes[headline->tone]);
     page_add(file, "<p class='aside'>{} &middot; <code>{}</code></p>\n", headline->tool,
              headline->subject);
     page_add(file, "<h1>{}</h1>\n<p>{}</p>\n</header>\n", headline->verdict, headline->reason);

@@ -11,12 +11,12 @@ typedef struct {
     size_t diagrams; /* so far; their ids must differ */
 } Page;
 
-typedef enum { OUTCOME_GOOD, OUTCOME_DOUBTFUL, OUTCOME_BAD, OUTCOME_NEUTRAL } Outcome;
+typedef enum { TONE_GOOD, TONE_DOUBTFUL, TONE_BAD, TONE_NEUTRAL } Tone;
 
 /* What a reader sees first. The strings may be anything. */
 typedef struct {
     const char *tool, *subject;
-    Outcome outcome;
+    Tone tone;
     const char *verdict; /* a few words */
     const char *reason;  /* a sentence or two */
 } Headline;

@@ -1,20 +1,18 @@
 #include "html/faults.h"
 #include "html/measures.h"
 
-enum { MOST_COMPARED_SAMPLES = 8 };
-
-static Headline judge(Page *page, const QuantResult *result, const char *output)
+static Headline make_headline(Page *page, const QuantResult *result, const char *output)
 {
     Headline headline = {.tool = "onnx-quant", .subject = page_name(page, output)};
     if (!result->is_verified) {
-        headline.outcome = OUTCOME_DOUBTFUL;
+        headline.tone = TONE_DOUBTFUL;
         headline.verdict = "Quantized, but not measured";
         headline.reason = "Give --data, or run onnx-diff, to learn how well it works.";
         return headline;
     }
     const Fidelity *fidelity = &result->fidelity;
-    headline.outcome = fidelity_outcome(fidelity, result->bar);
-    headline.verdict = fidelity_verdict(page, fidelity, result->bar);
+    headline.tone = verdict_tone(&result->verdict);
+    headline.verdict = verdict_headline(page, &result->verdict, fidelity);
     headline.reason = page_format(
         page, "%s that calibration %s.%s", fidelity_explanation(page, fidelity),
         result->is_held_out ? "did not see" : "saw too",
@@ -68,44 +66,31 @@ static void add_float_nodes(Page *page, const FloatNodeList *nodes)
     page_add(page, "</section>\n");
 }
 
-/* A model that cannot be compared this way, as one with a plugin cannot, still gets its report. */
-static Status add_layers(Page *page, const Bench *bench, const Model *model,
-                         const QuantResult *result, Error *error)
-{
-    if (!bench || !result->is_verified)
-        return STATUS_OK;
-    Bench few = *bench;
-    few.samples.count = MIN(few.samples.count, MOST_COMPARED_SAMPLES);
-    LayerComparison comparison;
-    Status status = layers_compare(&comparison, &page->arena, &few, model, result->model, error);
-    if (status == STATUS_OK)
-        page_add_layers(page, &comparison);
-    else if (status != STATUS_NO_MEMORY)
-        page_add(page, "<p class='aside'>No error by layer: {}</p>\n", error->message);
-    return status == STATUS_NO_MEMORY ? status : STATUS_OK;
-}
-
 static Status write_page(Page *page, const ReportOptions *options, const Model *model,
-                         const QuantResult *result, const char *output, Error *error)
+                         const QuantResult *result, const ReportLayers *layers, const char *output,
+                         Error *error)
 {
     add_figures(page, result);
     TRY(page_add_faults(page, result->model, "Findings in the quantized model", NULL, error));
     TRY(page_add_detections(page, options, &result->fidelity, "Float", "Quantized", error));
-    TRY(add_layers(page, options->bench, model, result, error));
+    page_add_layers(page, &layers->comparison);
+    if (layers->failure)
+        page_add(page, "<p class='aside'>No error by layer: {}</p>\n", layers->failure);
     page_add_outputs(page, &result->fidelity);
     page_add_ranges(page, &result->tensors);
     add_float_nodes(page, &result->float_nodes);
     TRY(page_add_faults(page, model, "Findings in the float model",
                         "These are what onnx-quant had to repair or work around.", error));
-    Headline headline = judge(page, result, output);
+    Headline headline = make_headline(page, result, output);
     return page_write(page, &headline, options->path, error);
 }
 
 Status html_quant_report(const ReportOptions *options, const Model *model,
-                         const QuantResult *result, const char *output, Error *error)
+                         const QuantResult *result, const ReportLayers *layers, const char *output,
+                         Error *error)
 {
     Page page = {0};
-    Status status = write_page(&page, options, model, result, output, error);
+    Status status = write_page(&page, options, model, result, layers, output, error);
     page_free(&page);
     return status;
 }

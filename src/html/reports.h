@@ -8,19 +8,22 @@
 typedef struct {
     const char *path; /* of the report */
     bool omits_images;
-    const Bench *bench; /* what the models were measured with; NULL if they were not run */
+    Dataset *dataset; /* that the models were measured on; NULL if they were not run */
 } ReportOptions;
 
-/*
- * `output` is where the quantized model went. This compares the two models layer by layer, on the
- * first few of the bench's samples.
- */
-Status html_quant_report(const ReportOptions *options, const Model *model,
-                         const QuantResult *result, const char *output, Error *error);
+/* The error by layer of a quantized model, or why there is none. Zeroed, it was not measured. */
+typedef struct {
+    LayerComparison comparison;
+    const char *failure;
+} ReportLayers;
 
-/* `bar` is the least fidelity that passes, or 0 for the usual one. Layers are shown if `diff` has
- * them. */
+/* `output` is where the quantized model went. */
+Status html_quant_report(const ReportOptions *options, const Model *model,
+                         const QuantResult *result, const ReportLayers *layers, const char *output,
+                         Error *error);
+
+/* `has_bar` is whether the user named the minimum. Layers are shown if `diff` has them. */
 Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
-                        double bar, Error *error);
+                        bool has_bar, Error *error);
 
 #endif

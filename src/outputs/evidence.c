@@ -21,13 +21,14 @@ static Outlet describe_port(const Tracer *tracer, const PortList *ports, size_t 
     return outlet;
 }
 
-Evidence evidence_gather(Tracer *tracer)
+Evidence evidence_gather(Tracer *tracer, ModelRunList runs)
 {
     const Model *model = tracer->model;
     UltralyticsMetadata said = ultralytics_read(&tracer->arena, model);
     Evidence evidence = {tracer,           said.task,
                          said.finds_boxes, said.selects_boxes,
-                         said.has_stride,  .classes = said.names.count};
+                         said.has_stride,  .classes = said.names.count,
+                         .runs = runs};
     for (size_t i = 0; i < model->graph->inputs.count; i++)
         if (!model->graph->inputs.items[i].value->initializer)
             evidence.sees_images |=

@@ -1,7 +1,8 @@
-/* What a model's ports and metadata say about its job. */
+/* What a model's ports, metadata and values say about its job. */
 #ifndef OUTPUTS_EVIDENCE_H
 #define OUTPUTS_EVIDENCE_H
 
+#include "outputs/run.h"
 #include "outputs/trace.h"
 
 enum { IMAGE_RANK = 4, UNKNOWN_SIZE = -1 };
@@ -15,6 +16,12 @@ typedef struct {
     int64_t dims[IMAGE_RANK]; /* or UNKNOWN_SIZE */
 } Outlet;
 
+/* `axis` counts from the end. The rank must be known, and at most IMAGE_RANK. */
+static inline int64_t outlet_size(const Outlet *outlet, int axis)
+{
+    return outlet->dims[(int)outlet->rank + axis];
+}
+
 /* The metadata is read as Ultralytics writes it. */
 typedef struct {
     Tracer *tracer;
@@ -23,9 +30,10 @@ typedef struct {
     size_t classes; /* 0 when not known */
     bool sees_images;
     VECTOR(Outlet) outlets;
+    ModelRunList runs; /* on a few of the samples; there may be none */
 } Evidence;
 
 /* Lives in the tracer's arena. */
-Evidence evidence_gather(Tracer *tracer);
+Evidence evidence_gather(Tracer *tracer, ModelRunList runs);
 
 #endif

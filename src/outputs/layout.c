@@ -2,6 +2,7 @@
 
 #include "analysis/values/mixed.h"
 #include "ir/query.h"
+#include "outputs/formats/formats.h"
 
 const char *slice_name(Arena *arena, size_t begin, size_t end, size_t rank, int axis)
 {
@@ -27,12 +28,10 @@ static void add_head_parts(Layout *layout, Arena *arena, size_t output)
                                          [TASK_POSE] = "keypoints",
                                          [TASK_ORIENTED] = "angles"};
     const Head *head = &layout->head;
-    Field objectness = {head->box.output, BOX_FIELDS, head->box.fields};
     Field extra = {head->box.output, head->extra, head->box.fields};
     add_field(layout, arena, output, head->box, BOX_FIELDS, "boxes");
-    add_field(layout, arena, output, objectness, head->kind == HEAD_ANCHOR_BASED, "objectness");
-    add_field(layout, arena, output, head->score, head_is_dense(head) ? head->classes : 1,
-              "scores");
+    add_field(layout, arena, output, head->objectness, 1, "objectness");
+    add_field(layout, arena, output, head->score, head->is_dense ? head->classes : 1, "scores");
     add_field(layout, arena, output, extra, extra.fields - extra.offset, extras[head->task]);
     if (head->class_index.fields == 1)
         add_field(layout, arena, output, head->class_index, 1, "classes");
@@ -75,12 +74,12 @@ static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t
     }
 }
 
-static Status find(Layout *layout, Arena *arena, Tracer *tracer, Error *error)
+Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error)
 {
+    const Tracer *tracer = evidence->tracer;
     const PortList *ports = &tracer->model->graph->outputs;
-    layout->head = head_recognize(tracer);
+    *layout = (Layout){.head = head_recognize(evidence)};
     TRY(arena_status(&tracer->arena, error));
-    layout->description = head_describe(arena, &layout->head);
     for (size_t i = 0; i < ports->count; i++) {
         VECTOR_PUSH(arena, &layout->outputs,
                     (OutputLayout){arena_strdup(arena, ports->items[i].value->name), .fields = 1});
@@ -90,13 +89,15 @@ static Status find(Layout *layout, Arena *arena, Tracer *tracer, Error *error)
     return arena_status(arena, error);
 }
 
-Status layout_find(Layout *layout, Arena *arena, const Model *model, Error *error)
+Status layout_find(Layout *layout, Arena *arena, const Model *model, ModelRunList runs,
+                   Error *error)
 {
-    *layout = (Layout){0};
     Tracer tracer;
     Status status = tracer_open(&tracer, model, error);
-    if (status == STATUS_OK)
-        status = find(layout, arena, &tracer, error);
+    if (status == STATUS_OK) {
+        Evidence evidence = evidence_gather(&tracer, runs);
+        status = layout_recognize(layout, arena, &evidence, error);
+    }
     tracer_close(&tracer);
     return status;
 }

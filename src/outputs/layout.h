@@ -2,6 +2,7 @@
 #ifndef OUTPUTS_LAYOUT_H
 #define OUTPUTS_LAYOUT_H
 
+#include "outputs/evidence.h"
 #include "outputs/head.h"
 
 typedef struct {
@@ -20,13 +21,14 @@ typedef struct {
 
 typedef struct {
     Head head;
-    const char *description;
     VECTOR(OutputLayout) outputs;
     VECTOR(OutputPart) parts; /* by output */
 } Layout;
 
-/* Borrows nothing from the model. */
-Status layout_find(Layout *layout, Arena *arena, const Model *model, Error *error);
+/* These borrow nothing from the model or the runs, of which there may be none. */
+Status layout_find(Layout *layout, Arena *arena, const Model *model, ModelRunList runs,
+                   Error *error);
+Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error);
 
 /* For each of the layout's outputs, the place of the candidate's, or SIZE_MAX. NULL if the arena
  * fails. */

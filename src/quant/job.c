@@ -1,9 +1,9 @@
 #include "quant/job.h"
 
-Bench job_bench(const QuantJob *job, SampleSet samples, const char *stage)
+RunSetup job_setup(const QuantJob *job, SampleSet samples, const char *stage)
 {
-    Bench bench = {
+    RunSetup setup = {
         .runtime = job->sources->runtime, .samples = samples, .workers = job->sources->workers};
-    bench.workers.stage = stage;
-    return bench;
+    setup.workers.stage = stage;
+    return setup;
 }

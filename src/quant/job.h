@@ -17,6 +17,6 @@ typedef struct {
     QuantResult *result;
 } QuantJob;
 
-Bench job_bench(const QuantJob *job, SampleSet samples, const char *stage);
+RunSetup job_setup(const QuantJob *job, SampleSet samples, const char *stage);
 
 #endif

@@ -17,9 +17,6 @@ typedef enum {
     STEP_FIT_KERNELS = 1 << 4,
 } Step;
 
-/* Stands for the bar that suits the kind of fidelity and the evidence for it. */
-#define DEFAULT_FIDELITY (-1.0)
-
 /* Zeroed, these ask for the whole recipe in the default form and target, with no bar. */
 struct QuantOptions {
     const Target *target;
@@ -30,7 +27,7 @@ struct QuantOptions {
     bool per_tensor;
     unsigned skipped_steps;
     StringList keep_float, quantize; /* names of nodes, shell patterns or operators */
-    double min_fidelity;
+    double min_fidelity;             /* or DEFAULT_FIDELITY */
 };
 
 /* Fills in what the target and the form decide, and refuses a combination that cannot work. */

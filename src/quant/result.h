@@ -2,7 +2,7 @@
 #ifndef QUANT_RESULT_H
 #define QUANT_RESULT_H
 
-#include "compare/fidelity.h"
+#include "compare/verdict.h"
 #include "quant/options.h"
 
 typedef struct {
@@ -46,18 +46,13 @@ typedef struct {
     bool is_held_out;   /* whether `fidelity` rests on samples that calibration did not see */
     bool is_partly_run; /* only the part before an operator that cannot run here was compared */
     Fidelity fidelity;
-    double bar;                              /* 0 is none */
+    Verdict verdict;
     double first_fidelity;                   /* before any layer was returned to float */
     size_t recovered_layers;                 /* how many were */
     double float_seconds, quantized_seconds; /* of one run; 0 when not measured */
 
     StringList warnings; /* printable */
 } QuantResult;
-
-static inline bool quant_result_passes(const QuantResult *result)
-{
-    return !result->is_verified || result->fidelity.value >= result->bar;
-}
 
 void quant_warn(QuantResult *result, const char *format, ...) PRINTF_LIKE(2);
 

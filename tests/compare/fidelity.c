@@ -6,48 +6,10 @@
 #include "ir/build.h"
 #include "ir/edit.h"
 #include "ir/query.h"
+#include "tests/compare/measure.h"
 #include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
-
-static Bench open_bench(const Model *model, const DataOptions *options)
-{
-    Bench bench = {.workers.threads = 1};
-    Dataset *dataset;
-    assert_ok(runtime_open(&bench.runtime, NULL, &test_error));
-    assert_ok(dataset_open(&dataset, model, options, &test_error));
-    bench.samples = all_samples(dataset);
-    return bench;
-}
-
-static Bench noise_bench(const Model *model, size_t samples)
-{
-    return open_bench(model, &(DataOptions){.random = true, .limit = samples});
-}
-
-static void close_bench(Bench *bench)
-{
-    dataset_free(bench->samples.dataset);
-    runtime_free(bench->runtime);
-}
-
-static Fidelity measure_on(const Bench *bench, const Model *model, const Model *candidate)
-{
-    Reference *reference;
-    Fidelity fidelity;
-    assert_ok(reference_record(&reference, bench, model, &test_error));
-    assert_ok(fidelity_measure(&fidelity, &test_arena, bench, reference, candidate, &test_error));
-    reference_free(reference);
-    return fidelity;
-}
-
-static Fidelity measure(const Model *model, const Model *candidate)
-{
-    Bench bench = noise_bench(model, 8);
-    Fidelity fidelity = measure_on(&bench, model, candidate);
-    close_bench(&bench);
-    return fidelity;
-}
 
 #define X "input x float32[1,3,4]; const k float32[] 0.9; const big float32[] 640\n"
 #define SAME X "y = Identity(x); output y"
@@ -91,7 +53,7 @@ START_TEST(plain_outputs_are_judged_by_their_worst_part)
 {
     Fidelity fidelity =
         measure(sketch("%s", pairs[_i].reference), sketch("%s", pairs[_i].candidate));
-    ck_assert_int_eq(fidelity.kind, FIDELITY_TENSORS);
+    ck_assert_ptr_eq(fidelity.metric, &metric_tensor);
     ck_assert_double_eq_tol(fidelity.value, pairs[_i].value, 1e-3);
     ck_assert(isfinite(fidelity.loss) && (fidelity.loss < 1e-6) == (pairs[_i].value == 1));
 }
@@ -122,16 +84,17 @@ START_TEST(large_labels_are_compared_exactly)
     int64_t id = large_ids[_i].id;
     Model *model = model_of_ids(large_ids[_i].type, id, id);
     Model *other = model_of_ids(large_ids[_i].type, id, id + 1);
-    Bench bench = noise_bench(model, 2);
-    ck_assert_double_eq(measure_on(&bench, model, model).value, 1);
+    RunSetup setup = noise_setup(model, 2);
+    ck_assert_double_eq(measure_on(&setup, model, model).value, 1);
     Diff diff;
-    assert_ok(models_diff(&diff, &test_arena, &bench, model, other, false, &test_error));
-    const Fidelity results[] = {measure_on(&bench, model, other), diff.fidelity};
+    assert_ok(
+        models_diff(&diff, &test_arena, &setup, model, other, &(DiffOptions){0}, &test_error));
+    const Fidelity results[] = {measure_on(&setup, model, other), diff.fidelity};
     for (size_t i = 0; i < COUNT_OF(results); i++) {
         ck_assert_double_eq(results[i].value, 0.75);
-        ck_assert_double_eq(results[i].parts.items[0].deviation.largest, 1);
+        ck_assert_double_eq(results[i].parts.items[0].error.largest, 1);
     }
-    close_bench(&bench);
+    close_setup(&setup);
 }
 END_TEST
 
@@ -140,17 +103,17 @@ START_TEST(inventing_elements_where_there_were_none_is_wrong)
     const char *source = "input x float32[1]; r = %s(x); i = NonZero(r); f = Cast(i) to=float32\n"
                          "y = Exp(f); output y; output i";
     Model *sometimes_empty = sketch(source, "Relu"), *never_empty = sketch(source, "Abs");
-    Bench bench = noise_bench(sometimes_empty, 8);
-    Fidelity fidelity = measure_on(&bench, sometimes_empty, never_empty);
-    double share = (double)fidelity.parts.items[0].deviation.misshapen / 8;
+    RunSetup setup = noise_setup(sometimes_empty, 8);
+    Fidelity fidelity = measure_on(&setup, sometimes_empty, never_empty);
+    double share = (double)fidelity.parts.items[0].error.misshapen / 8;
     ck_assert(share > 0 && share < 1);
     ck_assert_double_eq(fidelity.value, 1 - share);
-    ck_assert_double_eq(deviation_relative(&fidelity.parts.items[1].deviation), share);
+    ck_assert_double_eq(tensor_error_relative(&fidelity.parts.items[1].error), share);
     LayerComparison result;
     assert_ok(
-        layers_compare(&result, &test_arena, &bench, sometimes_empty, never_empty, &test_error));
-    ck_assert_double_eq(deviation_relative(&result.layers.items[2].deviation), share);
-    close_bench(&bench);
+        layers_compare(&result, &test_arena, &setup, sometimes_empty, never_empty, &test_error));
+    ck_assert_double_eq(tensor_error_relative(&result.layers.items[2].error), share);
+    close_setup(&setup);
 }
 END_TEST
 
@@ -159,7 +122,7 @@ START_TEST(a_classifier_is_judged_by_its_answers)
     const char *source =
         "input x float32[4,6]; const k float32[] %g; m = Mul(x, k); y = Softmax(m); output y";
     Fidelity sharper = measure(sketch(source, 1.0), sketch(source, 5.0));
-    ck_assert(sharper.kind == FIDELITY_CLASSIFIER && sharper.value == 1 && sharper.loss > 0.1);
+    ck_assert(sharper.metric == &metric_classes && sharper.value == 1 && sharper.loss > 0.1);
     ck_assert_uint_eq(sharper.evidence, 32);
     ck_assert_double_eq(measure(sketch(source, 1.0), sketch(source, -1.0)).value, 0);
 }
@@ -188,39 +151,39 @@ static Model *distorted(size_t first_field, size_t end_field, float factor)
     return model;
 }
 
-static Bench picture_bench(void)
+static RunSetup picture_setup(void)
 {
     DataOptions options = {.limit = 12};
     VECTOR_PUSH(&test_arena, &options.sources, test_fixture("detector/images"));
-    return open_bench(detector(), &options);
+    return open_setup(detector(), &options);
 }
 
 START_TEST(a_detector_is_judged_by_its_detections)
 {
-    Bench bench = picture_bench();
-    Fidelity same = measure_on(&bench, detector(), detector());
-    ck_assert(same.kind == FIDELITY_DETECTOR && same.value == 1 && same.loss == 0);
+    RunSetup setup = picture_setup();
+    Fidelity same = measure_on(&setup, detector(), detector());
+    ck_assert(same.metric == &metric_boxes && same.value == 1 && same.loss == 0);
     ck_assert_uint_eq(same.pictures.count, 12);
     ck_assert_uint_gt(same.evidence, 12);
 
     /* Narrower boxes overlap the true ones by 0.78, which passes six of the ten thresholds. */
-    Fidelity narrow = measure_on(&bench, detector(), distorted(2, 3, 0.78F));
+    Fidelity narrow = measure_on(&setup, detector(), distorted(2, 3, 0.78F));
     ck_assert_double_eq_tol(narrow.value, 0.6, 0.02);
-    Fidelity slight = measure_on(&bench, detector(), distorted(2, 3, 0.99F));
+    Fidelity slight = measure_on(&setup, detector(), distorted(2, 3, 0.99F));
     ck_assert(slight.value > 0.98 && slight.loss > 0 && slight.loss < narrow.loss);
 
-    Fidelity blind = measure_on(&bench, detector(), distorted(4, 7, 0));
+    Fidelity blind = measure_on(&setup, detector(), distorted(4, 7, 0));
     ck_assert(blind.value == 0 && !blind.detects_nothing && blind.loss > narrow.loss);
     ck_assert_str_eq(blind.parts.items[blind.worst_part].part, "scores");
 
-    Fidelity faint = measure_on(&bench, distorted(4, 7, 0.1F), distorted(4, 7, 0.09F));
-    ck_assert(faint.detects_nothing && faint.kind == FIDELITY_TENSORS);
+    Fidelity faint = measure_on(&setup, distorted(4, 7, 0.1F), distorted(4, 7, 0.09F));
+    ck_assert(faint.detects_nothing && faint.metric == &metric_tensor);
     ck_assert_double_eq_tol(faint.value, 0.9, 1e-3);
-    close_bench(&bench);
+    close_setup(&setup);
 }
 END_TEST
 
-START_TEST(selected_rows_are_compared_with_their_twins)
+START_TEST(selected_rows_are_compared_with_their_counterparts)
 {
     const char *source =
         "input x float32[1,3,1,2]; const k int64[1] 2; const axes int64[1] 2; const gain float32[] "
@@ -231,9 +194,8 @@ START_TEST(selected_rows_are_compared_with_their_twins)
         "c = Cast(index) to=float32; class = Unsqueeze(c, axes)\n"
         "y = Concat(boxes, score, class) axis=2; output y";
     Fidelity reversed = measure(sketch(source, 1.0, 1), sketch(source, 1.0, 0));
-    ck_assert(reversed.kind == FIDELITY_DETECTOR && reversed.value == 1 && reversed.loss == 0);
-    ck_assert(reversed.parts.items[0].deviation.count > 0 &&
-              reversed.parts.items[0].deviation.noise == 0);
+    ck_assert(reversed.metric == &metric_boxes && reversed.value == 1 && reversed.loss == 0);
+    ck_assert(reversed.parts.items[0].error.count > 0 && reversed.parts.items[0].error.noise == 0);
     Fidelity lost = measure(sketch(source, 0.1, 1), sketch(source, 0.0, 1));
     ck_assert(lost.detects_nothing && lost.value == 0);
 }
@@ -260,7 +222,7 @@ START_TEST(ruin_that_the_boxes_do_not_show_gets_a_warning)
     Fidelity fidelity =
         measure(sketch(source, extras, 1.0, 1.0),
                 sketch(source, extras, blind_spots[_i].gain, blind_spots[_i].other_gain));
-    ck_assert(fidelity.kind == FIDELITY_DETECTOR && fidelity.value == 1);
+    ck_assert(fidelity.metric == &metric_boxes && fidelity.value == 1);
     if (blind_spots[_i].warning)
         assert_contains(fidelity.blind_spot, blind_spots[_i].warning);
     else
@@ -270,25 +232,25 @@ END_TEST
 
 START_TEST(threads_and_order_change_no_bit)
 {
-    Bench bench = picture_bench();
-    Fidelity alone = measure_on(&bench, detector(), distorted(0, 7, 0.97F));
-    bench.workers.threads = 3;
-    bench.samples.indices = (size_t[]){11, 3, 5, 0, 9, 1, 10, 2, 8, 4, 7, 6};
-    Fidelity together = measure_on(&bench, detector(), distorted(0, 7, 0.97F));
+    RunSetup setup = picture_setup();
+    Fidelity alone = measure_on(&setup, detector(), distorted(0, 7, 0.97F));
+    setup.workers.threads = 3;
+    setup.samples.indices = (size_t[]){11, 3, 5, 0, 9, 1, 10, 2, 8, 4, 7, 6};
+    Fidelity together = measure_on(&setup, detector(), distorted(0, 7, 0.97F));
     ck_assert(alone.value == together.value && alone.loss == together.loss);
-    ck_assert(alone.parts.items[0].deviation.noise == together.parts.items[0].deviation.noise);
-    close_bench(&bench);
+    ck_assert(alone.parts.items[0].error.noise == together.parts.items[0].error.noise);
+    close_setup(&setup);
 }
 END_TEST
 
 static Verification verify(const char *before, const char *after)
 {
-    Bench bench = noise_bench(sketch("%s", before), 4);
-    bench.workers.threads = 2;
+    RunSetup setup = noise_setup(sketch("%s", before), 4);
+    setup.workers.threads = 2;
     Verification result;
-    assert_ok(models_verify(&result, &test_arena, &bench, sketch("%s", before), sketch("%s", after),
+    assert_ok(models_verify(&result, &test_arena, &setup, sketch("%s", before), sketch("%s", after),
                             &test_error));
-    close_bench(&bench);
+    close_setup(&setup);
     return result;
 }
 
@@ -348,17 +310,17 @@ static const char *const quantized_chains[] = {
 START_TEST(the_jump_is_found_whatever_the_form_and_the_names)
 {
     Model *model = sketch(CHAIN);
-    Bench bench = noise_bench(model, 2);
+    RunSetup setup = noise_setup(model, 2);
     LayerComparison result;
-    assert_ok(layers_compare(&result, &test_arena, &bench, model,
+    assert_ok(layers_compare(&result, &test_arena, &setup, model,
                              sketch("%s", quantized_chains[_i]), &test_error));
     ck_assert_uint_eq(result.layers.count, 3);
-    ck_assert_double_gt(deviation_decibels(&result.layers.items[0].deviation), 35);
+    ck_assert_double_gt(tensor_error_decibels(&result.layers.items[0].error), 35);
     ck_assert_ptr_eq(result.jump, &result.layers.items[1]);
     ck_assert_str_eq(result.jump->tensor, "b");
-    assert_ok(layers_compare(&result, &test_arena, &bench, model, model, &test_error));
+    assert_ok(layers_compare(&result, &test_arena, &setup, model, model, &test_error));
     ck_assert(!result.jump && result.unmatched == 0);
-    close_bench(&bench);
+    close_setup(&setup);
 }
 END_TEST
 
@@ -382,15 +344,15 @@ START_TEST(an_error_that_an_activation_flattens_is_no_jump)
                          "const offset float32[] 1e5; const floor float32[] %g\n"
                          "g = Mul(x, gain); a = Max(g, floor); %s; output y";
     Model *model = sketch(source, -1e9, clipped_tails[_i].readers);
-    Bench bench = noise_bench(model, 2);
+    RunSetup setup = noise_setup(model, 2);
     LayerComparison result;
-    assert_ok(layers_compare(&result, &test_arena, &bench, model,
+    assert_ok(layers_compare(&result, &test_arena, &setup, model,
                              sketch(source, -10.0, clipped_tails[_i].readers), &test_error));
     const LayerError *clipped = &result.layers.items[1];
-    ck_assert_double_lt(deviation_decibels(&clipped->deviation), 10);
+    ck_assert_double_lt(tensor_error_decibels(&clipped->error), 10);
     ck_assert_ptr_eq(result.jump, clipped_tails[_i].jumps ? clipped : NULL);
     ck_assert_uint_eq(result.decay.steps, 0);
-    close_bench(&bench);
+    close_setup(&setup);
 }
 END_TEST
 
@@ -417,18 +379,18 @@ START_TEST(a_scaled_tensor_is_compared_without_its_factors)
     Model *scaled = sketch(X "const f float32[3,1] -1 -2.5 -40; a_scaled = Mul(x, f)\n"
                              "n = Div(a_scaled, f); y = Abs(n); output y");
     model_set_metadata(scaled, "onnx_preflight.factors", factor_records[_i].record);
-    Bench bench = noise_bench(model, 2);
+    RunSetup setup = noise_setup(model, 2);
     LayerComparison result;
-    assert_ok(layers_compare(&result, &test_arena, &bench, model, scaled, &test_error));
+    assert_ok(layers_compare(&result, &test_arena, &setup, model, scaled, &test_error));
     ck_assert_uint_eq(result.unmatched, !factor_records[_i].is_understood);
     ck_assert_str_eq(result.layers.items[0].tensor, factor_records[_i].is_understood ? "a" : "y");
-    ck_assert_double_gt(deviation_decibels(&result.layers.items[0].deviation), 100);
-    close_bench(&bench);
+    ck_assert_double_gt(tensor_error_decibels(&result.layers.items[0].error), 100);
+    close_setup(&setup);
 }
 END_TEST
 
 typedef struct {
-    Bench bench;
+    RunSetup setup;
     Model *reference, *candidate;
 } Comparison;
 
@@ -440,16 +402,16 @@ static Status compare_every_way(Text *result, void *user, Error *error)
     Fidelity fidelity = {0};
     Verification verification = {0};
     LayerComparison layers = {0};
-    TRY(reference_record(&reference, &task->bench, task->reference, error));
+    TRY(reference_record(&reference, &task->setup, task->reference, error));
     Status status =
-        fidelity_measure(&fidelity, &arena, &task->bench, reference, task->candidate, error);
+        fidelity_measure(&fidelity, &arena, &task->setup, reference, task->candidate, error);
     if (status == STATUS_OK)
-        status = models_verify(&verification, &arena, &task->bench, task->reference,
+        status = models_verify(&verification, &arena, &task->setup, task->reference,
                                task->candidate, error);
     if (status == STATUS_OK)
         status =
-            layers_compare(&layers, &arena, &task->bench, task->reference, task->candidate, error);
-    text_printf(result, "%d %g %g %zu", fidelity.kind, fidelity.value, verification.largest,
+            layers_compare(&layers, &arena, &task->setup, task->reference, task->candidate, error);
+    text_printf(result, "%zu %g %g %zu", fidelity.evidence, fidelity.value, verification.largest,
                 layers.layers.count);
     reference_free(reference);
     arena_free(&arena);
@@ -463,10 +425,10 @@ START_TEST(running_out_of_memory_is_survived)
         "r = Reshape(x, p); m = ReduceMax(r) axes=[1]; b = Mul(m, k); s = Sigmoid(r)\n"
         "y = Concat(b, s) axis=1; output y";
     Comparison task = {.reference = sketch(source, 640), .candidate = sketch(source, 600)};
-    task.bench = noise_bench(task.reference, 1);
-    task.bench.optimization = OPTIMIZE_NONE;
+    task.setup = noise_setup(task.reference, 1);
+    task.setup.optimization = OPTIMIZE_NONE;
     assert_survives_allocation_faults(compare_every_way, &task);
-    close_bench(&task.bench);
+    close_setup(&task.setup);
 }
 END_TEST
 
@@ -477,7 +439,7 @@ TEST_CASE(fidelity)
     tcase_add_test(tcase, inventing_elements_where_there_were_none_is_wrong);
     tcase_add_test(tcase, a_classifier_is_judged_by_its_answers);
     tcase_add_test(tcase, a_detector_is_judged_by_its_detections);
-    tcase_add_test(tcase, selected_rows_are_compared_with_their_twins);
+    tcase_add_test(tcase, selected_rows_are_compared_with_their_counterparts);
     tcase_add_loop_test(tcase, ruin_that_the_boxes_do_not_show_gets_a_warning, 0,
                         COUNT_OF(blind_spots));
     tcase_add_test(tcase, threads_and_order_change_no_bit);

@@ -1,6 +1,7 @@
 #include <math.h>
 
-#include "compare/reading.h"
+#include "compare/metrics/metrics.h"
+#include "outputs/formats/formats.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
@@ -99,17 +100,21 @@ static const struct {
     {"input x float32[1,3]; const w float32[3,10] ~1; y = Gemm(x, w); output y", "", "-"},
 };
 
-static Layout layout_of(const char *source)
+static Layout layout_of(const char **description, const char *source)
 {
     Layout layout;
-    assert_ok(layout_find(&layout, &test_arena, sketch("%s", source), &test_error));
+    ClaimList claims;
+    assert_ok(claims_find(&claims, &layout, &test_arena, sketch("%s", source), (ModelRunList){0},
+                          &test_error));
+    *description = claims_describe(&claims);
     return layout;
 }
 
 START_TEST(outputs_are_recognized_by_dataflow)
 {
-    Layout layout = layout_of(layouts[_i].model);
-    ck_assert_str_eq(layout.description, layouts[_i].description);
+    const char *description;
+    Layout layout = layout_of(&description, layouts[_i].model);
+    ck_assert_str_eq(description, layouts[_i].description);
     Text parts = {0};
     for (size_t i = 0; i < layout.parts.count; i++)
         text_printf(&parts, "%s%s", i > 0 ? " " : "",
@@ -125,50 +130,77 @@ static const struct {
     int64_t dims[3];
     float elements[16];
     const char *found;
+    struct {
+        size_t rank;
+        int64_t dims[3];
+        float elements[6];
+    } second; /* output, if there is one */
 } readings[] = {
+    {PIECES CORNERS
+     "t = Transpose(corners) perm=[0,2,1]; s = Transpose(scores) perm=[0,2,1]; output t; output s",
+     3,
+     {1, 2, 4},
+     {0, 0, 4, 2, 10, 10, 20, 20},
+     .found = "15 15 10 10 0 0.7 2, ",
+     {3, {1, 2, 3}, {0, 0, 0, 0, 0, .7F}}},
+    {PIECES NMS "r = Concat(kept, score) axis=1; dets = Unsqueeze(r, zero); l = Transpose(class)\n"
+                "labels = Cast(l) to=int64; output dets; output labels",
+     3,
+     {1, 2, 5},
+     {0, 0, 4, 2, .5F, 2, 2, 4, 4, .6F},
+     .found = "3 3 2 2 0 0.6 1, 2 1 4 2 0 0.5 4, ",
+     {2, {1, 2}, {4, 1}}},
     {PIECES JOINED "output j",
      3,
      {1, 7, 2},
      {10, 11, 20, 20, 30, 30, 40, 40, 0, 0, .9F, .8F, 0, .3F},
-     "10 20 30 40 0 0.9 1, 11 20 30 40 0 0.3 2, "},
+     .found = "10 20 30 40 0 0.9 1, 11 20 30 40 0 0.3 2, "},
     {PIECES JOINED FIELDS_LAST,
      3,
      {1, 2, 7},
      {10, 20, 30, 40, .5F, 0, .8F, 90, 90, 9, 9, 0, 1, 1},
-     "10 20 30 40 0 0.4 1, "},
+     .found = "10 20 30 40 0 0.4 1, "},
     {PIECES CORNERS "j = Concat(corners, scores) axis=1; output j",
      3,
      {1, 7, 2},
      {10, 0, 20, 0, 30, 0, 60, 0, .5F},
-     "20 40 20 40 0 0.5 0, "},
+     .found = "20 40 20 40 0 0.5 0, "},
     {PIECES "j = Concat(boxes, scores, angle) axis=1; output j",
      3,
      {1, 8, 2},
      {9, 9, 9, 9, 8, 8, 2, 2, .9F, .8F, 0, 0, 0, 0, 0, 1.5F},
-     "9 9 8 2 0 0.9 0, 9 9 8 2 1.5 0.8 0, "},
+     .found = "9 9 8 2 0 0.9 0, 9 9 8 2 1.5 0.8 0, "},
     {PIECES TOP "y = Concat(picked, best, label) axis=2; output y",
      3,
      {1, 2, 6},
      {0, 0, 4, 2, .5F, 7, 0, 0, 4, 2, .6F, 7},
-     "2 1 4 2 0 0.6 7, 2 1 4 2 0 0.5 7, "},
+     .found = "2 1 4 2 0 0.6 7, 2 1 4 2 0 0.5 7, "},
     {PIECES NMS "y = Concat(image, kept, class, score) axis=1; output y",
      2,
      {2, 7},
      {1, 0, 0, 8, 8, 1, .9F, 0, 0, 0, 4, 2, 2, .5F},
-     "2 1 4 2 0 0.5 2, "},
-    {PIECES NMS "y = Concat(image, kept, class, score) axis=1; output y", 2, {0, 7}, {0}, ""},
-    {PIECES JOINED "output j", 3, {1, 7, 1}, {INFINITY, 1, 1, 1, .9F, NAN}, ""},
-    {PIECES JOINED "output j", 3, {1, 5, 1}, {1, 1, 1, 1, .9F}, ""},
+     .found = "2 1 4 2 0 0.5 2, "},
+    {PIECES NMS "y = Concat(image, kept, class, score) axis=1; output y",
+     2,
+     {0, 7},
+     {0},
+     .found = ""},
+    {PIECES JOINED "output j", 3, {1, 7, 1}, {INFINITY, 1, 1, 1, .9F, NAN}, .found = ""},
+    {PIECES JOINED "output j", 3, {1, 5, 1}, {1, 1, 1, 1, .9F}, .found = ""},
 };
 
-START_TEST(detections_are_read_from_each_layout)
+static const char *read_detections(const BoxFormat **format, size_t index)
 {
-    Layout layout = layout_of(readings[_i].model);
-    NamedTensor output = {"y", tensor_view(&test_arena, ELEMENT_FLOAT, readings[_i].rank,
-                                           readings[_i].dims, readings[_i].elements)};
+    const char *description;
+    Layout layout = layout_of(&description, readings[index].model);
+    NamedTensor outputs[] = {
+        {"y", tensor_view(&test_arena, ELEMENT_FLOAT, readings[index].rank, readings[index].dims,
+                          readings[index].elements)},
+        {"z", tensor_view(&test_arena, ELEMENT_FLOAT, readings[index].second.rank,
+                          readings[index].second.dims, readings[index].second.elements)}};
+    ModelRun run = {.outputs = {outputs, layout.outputs.count, COUNT_OF(outputs)}};
     Reading reading;
-    assert_ok(reading_make(&reading, &test_arena, &layout, &(TensorList){&output, 1, 1}, NULL,
-                           &(Sample){0}, &test_error));
+    assert_ok(reading_make(&reading, &test_arena, &layout, &run, NULL, &test_error));
     DetectionList found = reading_detections(&test_arena, &reading, 0);
     Text text = {0};
     for (size_t i = 0; i < found.count; i++) {
@@ -176,12 +208,34 @@ START_TEST(detections_are_read_from_each_layout)
         text_printf(&text, "%g %g %g %g %g %g %d, ", box->x, box->y, box->width, box->height,
                     box->angle, found.items[i].score, found.items[i].class_index);
     }
-    ck_assert_str_eq(text_finish(&text, &test_arena), readings[_i].found);
+    *format = layout.head.format;
+    return text_finish(&text, &test_arena);
+}
+
+START_TEST(detections_are_read_from_each_layout)
+{
+    const BoxFormat *format;
+    const char *found = read_detections(&format, (size_t)_i);
+    ck_assert_str_eq(found, readings[_i].found);
+}
+END_TEST
+
+START_TEST(every_format_is_recognized_and_yields_a_detection)
+{
+    for (size_t row = 0; box_format_at(row); row++) {
+        bool is_read = false;
+        for (size_t i = 0; i < COUNT_OF(readings); i++) {
+            const BoxFormat *format;
+            is_read |= read_detections(&format, i)[0] && format == box_format_at(row);
+        }
+        ck_assert_msg(is_read, "no example of %s", box_format_at(row)->name);
+    }
 }
 END_TEST
 
 TEST_CASE(layout)
 {
+    tcase_add_test(tcase, every_format_is_recognized_and_yields_a_detection);
     tcase_add_loop_test(tcase, outputs_are_recognized_by_dataflow, 0, COUNT_OF(layouts));
     tcase_add_loop_test(tcase, detections_are_read_from_each_layout, 0, COUNT_OF(readings));
 }

@@ -59,14 +59,14 @@ static const struct {
 START_TEST(the_outputs_stay_the_same)
 {
     quantized(cases[_i].model, (QuantOptions){.skipped_steps = STEP_FIT_KERNELS});
-    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
     Reference *plain;
-    assert_ok(reference_record(&plain, &bench, result.model, &test_error));
+    assert_ok(reference_record(&plain, &setup, result.model, &test_error));
 
     quantized(cases[_i].model, (QuantOptions){0});
-    bench = (Bench){.runtime = runtime, .samples = all_samples(dataset)};
+    setup = (RunSetup){.runtime = runtime, .samples = all_samples(dataset)};
     Fidelity fidelity;
-    assert_ok(fidelity_measure(&fidelity, &test_arena, &bench, plain, result.model, &test_error));
+    assert_ok(fidelity_measure(&fidelity, &test_arena, &setup, plain, result.model, &test_error));
     reference_free(plain);
     ck_assert_double_gt(fidelity.value, 1 - 1e-5);
     ck_assert_uint_eq(kernel_count(cases[_i].kernel), cases[_i].count);

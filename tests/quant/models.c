@@ -126,12 +126,12 @@ START_TEST(a_node_that_names_its_axes_still_runs)
         quantized(arena_printf(&test_arena, "opset 18;" IMAGE "a = Conv(x, w); %s; y = Conv(b, v)",
                                named_axes[_i]),
                   (QuantOptions){0});
-    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
     Reference *reference;
     Fidelity fidelity;
-    assert_ok(reference_record(&reference, &bench, original, &test_error));
+    assert_ok(reference_record(&reference, &setup, original, &test_error));
     assert_ok(
-        fidelity_measure(&fidelity, &test_arena, &bench, reference, result.model, &test_error));
+        fidelity_measure(&fidelity, &test_arena, &setup, reference, result.model, &test_error));
     reference_free(reference);
     ck_assert_double_gt(fidelity.value, 0.96);
 }
@@ -178,13 +178,13 @@ START_TEST(fused_kernels_do_not_saturate)
         (QuantOptions){0});
     ck_assert_uint_eq(kernel_count("QLinearConv"), 1);
 
-    Bench bench = {
+    RunSetup setup = {
         .runtime = runtime, .samples = all_samples(dataset), .optimization = OPTIMIZE_NONE};
     Reference *unfused;
     Fidelity fidelity;
-    assert_ok(reference_record(&unfused, &bench, result.model, &test_error));
-    bench.optimization = OPTIMIZE_ALL;
-    assert_ok(fidelity_measure(&fidelity, &test_arena, &bench, unfused, result.model, &test_error));
+    assert_ok(reference_record(&unfused, &setup, result.model, &test_error));
+    setup.optimization = OPTIMIZE_ALL;
+    assert_ok(fidelity_measure(&fidelity, &test_arena, &setup, unfused, result.model, &test_error));
     reference_free(unfused);
     ck_assert_double_gt(fidelity.value, 0.999);
 }
@@ -218,10 +218,10 @@ START_TEST(uneven_channels_are_equalized)
 START_TEST(equalized_tensors_can_still_be_compared)
 {
     const Model *original = quantized(uneven_models[_i], (QuantOptions){0});
-    Bench bench = {.runtime = runtime, .samples = all_samples(dataset)};
+    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
     LayerComparison comparison;
     assert_ok(
-        layers_compare(&comparison, &test_arena, &bench, original, result.model, &test_error));
+        layers_compare(&comparison, &test_arena, &setup, original, result.model, &test_error));
     ck_assert_uint_eq(comparison.unmatched, 0);
     ck_assert_double_gt(comparison.worst->passed_on, 25);
 }
@@ -238,7 +238,7 @@ START_TEST(recovery_returns_only_the_harmful_layers)
                                "c = Conv(t, u); r = Relu(c); y = Conv(r, u)";
     quantized(model, (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
     ck_assert_double_lt(result.first_fidelity, 0.7);
-    ck_assert(quant_result_passes(&result));
+    ck_assert(verdict_accepts(&result.verdict));
     ck_assert_uint_eq(result.recovered_layers, 2);
     ck_assert_str_eq(result.float_nodes.items[0].node, "a_node");
     ck_assert_str_eq(result.float_nodes.items[1].node, "b_node");

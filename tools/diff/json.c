@@ -25,27 +25,29 @@ static void add_side(Json *json, json_t *object, const Diff *diff, const DiffSid
     }
 }
 
-static void add_fidelity(Json *json, json_t *object, const Fidelity *fidelity, double bar)
+static void add_fidelity(Json *json, json_t *object, const Diff *diff, double bar)
 {
+    const Fidelity *fidelity = &diff->fidelity;
     json_add_real(json, object, "value", fidelity->value);
-    json_add_string(json, object, "kind", fidelity_kind_name(fidelity->kind));
+    json_add_string(json, object, "kind", fidelity->metric->kind);
     json_add_string(json, object, "layout", unless_empty(fidelity->layout));
     json_add_int(json, object, "samples", (int64_t)fidelity->samples);
     json_add_bool(json, object, "detects_nothing", fidelity->detects_nothing);
     json_add_real(json, object, "minimum", bar);
-    json_add_bool(json, object, "passed", fidelity->value >= bar);
+    json_add_bool(json, object, "passed", bar <= 0 || verdict_accepts(&diff->verdict));
 }
 
-static void add_deviation(Json *json, json_t *object, const char *part, const Deviation *deviation)
+static void add_tensor_error(Json *json, json_t *object, const char *part,
+                             const TensorError *measured)
 {
     json_add_string(json, object, "part", unless_empty(part));
-    json_add_real(json, object, "relative_error", deviation_relative(deviation));
-    json_add_real(json, object, "sqnr_db", deviation_decibels(deviation));
-    json_add_real(json, object, "largest_difference", deviation->largest);
-    json_add_real(json, object, "cosine", deviation_cosine(deviation));
-    json_add_int(json, object, "elements", (int64_t)deviation->count);
-    json_add_int(json, object, "non_finite_mismatches", (int64_t)deviation->unmatched);
-    json_add_int(json, object, "shape_mismatches", (int64_t)deviation->misshapen);
+    json_add_real(json, object, "relative_error", tensor_error_relative(measured));
+    json_add_real(json, object, "sqnr_db", tensor_error_decibels(measured));
+    json_add_real(json, object, "largest_difference", measured->largest);
+    json_add_real(json, object, "cosine", tensor_error_cosine(measured));
+    json_add_int(json, object, "elements", (int64_t)measured->count);
+    json_add_int(json, object, "non_finite_mismatches", (int64_t)measured->unmatched);
+    json_add_int(json, object, "shape_mismatches", (int64_t)measured->misshapen);
 }
 
 static void add_layer(Json *json, json_t *object, const LayerError *layer)
@@ -53,8 +55,8 @@ static void add_layer(Json *json, json_t *object, const LayerError *layer)
     json_add_string(json, object, "tensor", layer->tensor);
     json_add_string(json, object, "node", layer->node);
     json_add_string(json, object, "operator", layer->op_type);
-    json_add_string(json, object, "twin", layer->twin);
-    add_deviation(json, object, layer->part, &layer->deviation);
+    json_add_string(json, object, "twin", layer->match);
+    add_tensor_error(json, object, layer->part, &layer->error);
     json_add_real(json, object, "lost_db", layer->drop);
     json_add_real(json, object, "passed_on_db", layer->passed_on);
 }
@@ -111,13 +113,13 @@ Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *datase
     add_side(&json, json_add_object(&json, root, "a"), diff, &diff->reference);
     add_side(&json, json_add_object(&json, root, "b"), diff, &diff->candidate);
     add_data(&json, json_add_object(&json, root, "data"), diff, dataset);
-    add_fidelity(&json, json_add_object(&json, root, "fidelity"), &diff->fidelity, bar);
+    add_fidelity(&json, json_add_object(&json, root, "fidelity"), diff, bar);
     json_t *outputs = json_add_array(&json, root, "outputs");
     for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
         const PartError *part = &diff->fidelity.parts.items[i];
         json_t *object = json_add_object(&json, outputs, NULL);
         json_add_string(&json, object, "output", part->output);
-        add_deviation(&json, object, part->part, &part->deviation);
+        add_tensor_error(&json, object, part->part, &part->error);
     }
     json_add_strings(&json, root, "unpaired_outputs", diff->unpaired);
     if (diff->has_layers)

@@ -1,3 +1,4 @@
+#include "compare/feeding.h"
 #include "html/reports.h"
 #include "io/io.h"
 #include "passes/prune.h"
@@ -60,41 +61,14 @@ static Status check_report_path(const Run *run, const char *path, Error *error)
     return output_probe(path, error);
 }
 
-static const Type *first_input_type(const Model *model)
-{
-    static const Type unknown = {.kind = TYPE_UNKNOWN};
-    const PortList *inputs = &model->graph->inputs;
-    return inputs->count > 0 && inputs->items[0].type ? inputs->items[0].type : &unknown;
-}
-
-/* Not so if one takes raw pixels and the other floats, or if their axes are in another order. */
-static bool are_fed_alike(const Model *a, const Model *b)
-{
-    const Type *ours = first_input_type(a), *theirs = first_input_type(b);
-    bool alike = ours->element == theirs->element ||
-                 (element_is_float(ours->element) && element_is_float(theirs->element));
-    for (size_t i = 0; i < MIN(ours->rank, theirs->rank); i++)
-        alike &= MIN(ours->dims[i].value, theirs->dims[i].value) <= 0 ||
-                 ours->dims[i].value == theirs->dims[i].value;
-    return alike;
-}
-
 static Status open_data(Run *run, Error *error)
 {
     Model *a = run->models[0], *b = run->models[1];
     DataOptions data = run->settings->data;
-    /* A quantized model remembers how it was fed, which its float original does not. */
-    if (are_fed_alike(a, b) && !model_metadata(a, PREPROCESSING_KEY))
-        model_set_metadata(a, PREPROCESSING_KEY, model_metadata(b, PREPROCESSING_KEY));
+    feeding_share_preprocessing(a, b);
     TRY(data_open(&run->dataset, run->command, a, &data, error));
-    if (are_fed_alike(a, b) || !dataset_has_images(run->dataset))
-        return STATUS_OK;
-    data.image.layout = LAYOUT_AUTO;
-    if (!element_is_float(first_input_type(b)->element)) {
-        data.image.scale = 0;
-        data.image.mean = data.image.std = (ChannelValues){0};
-    }
-    if (data_open(&run->other_form, run->command, b, &data, error) != STATUS_OK)
+    if (feeding_needs_other_form(&data, run->dataset, a, b) &&
+        data_open(&run->other_form, run->command, b, &data, error) != STATUS_OK)
         return error_prefix(error, "%s", b->path);
     return STATUS_OK;
 }
@@ -130,13 +104,15 @@ static Status compare(Run *run, Error *error)
     Settings *settings = run->settings;
     TRY(open_inputs(run, error));
     Progress progress = console_progress();
-    Bench bench = {.runtime = run->runtime,
-                   .samples = all_samples(run->dataset),
-                   .workers = {settings->runtime.threads, &progress, "comparing"},
-                   .provider = settings->runtime.provider,
-                   .other_form = run->other_form};
-    TRY(models_diff(&run->diff, &run->command->arena, &bench, run->models[0], run->models[1],
-                    settings->layers || settings->report.path, error));
+    RunSetup setup = {.runtime = run->runtime,
+                      .samples = all_samples(run->dataset),
+                      .workers = {settings->runtime.threads, &progress, "comparing"},
+                      .provider = settings->runtime.provider,
+                      .other_form = run->other_form};
+    DiffOptions asked = {settings->min_fidelity > 0 ? settings->min_fidelity : DEFAULT_FIDELITY,
+                         settings->layers || settings->report.path};
+    TRY(models_diff(&run->diff, &run->command->arena, &setup, run->models[0], run->models[1],
+                    &asked, error));
     if (run->diff.fidelity.detects_nothing)
         console_warn(run->command,
                      "%s detects nothing in these samples, which usually means wrong "
@@ -148,9 +124,10 @@ static Status compare(Run *run, Error *error)
         console_warn(run->command,
                      "the outputs hold no numbers to compare, so the fidelity means nothing");
     ReportOptions report = settings->report;
-    report.bench = &bench;
+    report.dataset = run->dataset;
     if (report.path)
-        TRY(html_diff_report(&report, run->models[1], &run->diff, settings->min_fidelity, error));
+        TRY(html_diff_report(&report, run->models[1], &run->diff, settings->min_fidelity > 0,
+                             error));
     return print(run, error);
 }
 
@@ -189,7 +166,6 @@ int main(int argc, char **argv)
     runtime_free(run.runtime);
     for (size_t i = 0; i < MODELS; i++)
         model_free(run.models[i]);
-    return command_finish(&command, status, &error,
-                          run.diff.fidelity.value < settings.min_fidelity ? EXIT_FINDINGS
-                                                                          : EXIT_FINE);
+    bool is_refused = settings.min_fidelity > 0 && !verdict_accepts(&run.diff.verdict);
+    return command_finish(&command, status, &error, is_refused ? EXIT_FINDINGS : EXIT_FINE);
 }

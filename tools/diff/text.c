@@ -25,8 +25,8 @@ static void append_verdict(Text *text, const Diff *diff, double bar)
     text_append(text, "\nB  ");
     text_append_printable(text, diff->candidate.path);
     text_printf(text, "\n\nFidelity %.3f on %zu sample%s: %s\n", fidelity->value, fidelity->samples,
-                plural(fidelity->samples), fidelity_kind_meaning(fidelity->kind));
-    if (fidelity->value < bar)
+                plural(fidelity->samples), fidelity->metric->meaning);
+    if (bar > 0 && !verdict_accepts(&diff->verdict))
         text_printf(text, "That is below the %g asked for.\n", bar);
 }
 
@@ -53,28 +53,28 @@ static void append_sides(Text *text, const Diff *diff)
     text_append(text, "\n");
 }
 
-static void append_deviation(Text *text, const Deviation *deviation)
+static void append_tensor_error(Text *text, const TensorError *measured)
 {
-    double decibels = deviation_decibels(deviation);
-    text_printf(text, "%9.2f%%", 100 * deviation_relative(deviation));
+    double decibels = tensor_error_decibels(measured);
+    text_printf(text, "%9.2f%%", 100 * tensor_error_relative(measured));
     if (isinf(decibels))
-        text_printf(text, "%10s", deviation->count > 0 ? "exact" : "no data");
+        text_printf(text, "%10s", measured->count > 0 ? "exact" : "no data");
     else
         text_printf(text, "%7.1f dB", decibels);
 }
 
 static void append_subject(Text *text, const char *name, const char *part,
-                           const Deviation *deviation)
+                           const TensorError *measured)
 {
     text_append_shortened(text, name, MOST_NAME);
     if (part[0])
         text_printf(text, " (%s)", part);
-    if (deviation->misshapen > 0)
-        text_printf(text, "; another shape on %" PRIu64 " sample%s", deviation->misshapen,
-                    plural(deviation->misshapen));
-    if (deviation->unmatched > 0)
-        text_printf(text, "; NaN or infinity differs in %" PRIu64 " place%s", deviation->unmatched,
-                    plural(deviation->unmatched));
+    if (measured->misshapen > 0)
+        text_printf(text, "; another shape on %" PRIu64 " sample%s", measured->misshapen,
+                    plural(measured->misshapen));
+    if (measured->unmatched > 0)
+        text_printf(text, "; NaN or infinity differs in %" PRIu64 " place%s", measured->unmatched,
+                    plural(measured->unmatched));
     text_append(text, "\n");
 }
 
@@ -83,10 +83,9 @@ static void append_outputs(Text *text, const Diff *diff)
     text_printf(text, "\n%10s%10s%11s%9s  %s\n", "error", "SQNR", "largest", "cosine", "output");
     for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
         const PartError *part = &diff->fidelity.parts.items[i];
-        append_deviation(text, &part->deviation);
-        text_printf(text, "%11.3g%9.4f  ", part->deviation.largest,
-                    deviation_cosine(&part->deviation));
-        append_subject(text, part->output, part->part, &part->deviation);
+        append_tensor_error(text, &part->error);
+        text_printf(text, "%11.3g%9.4f  ", part->error.largest, tensor_error_cosine(&part->error));
+        append_subject(text, part->output, part->part, &part->error);
     }
     for (size_t i = 0; i < diff->unpaired.count; i++) {
         text_append(text, "Only one of the models has the output '");
@@ -129,7 +128,7 @@ static void append_growth(Text *text, const LayerComparison *comparison)
         text_append(text, "The error first jumps at ");
         append_step(text, jump);
         text_append(text, ", in ");
-        append_subject(text, jump->tensor, jump->part, &jump->deviation);
+        append_subject(text, jump->tensor, jump->part, &jump->error);
     } else {
         text_append(text, "The error jumps at no single tensor.\n");
     }
@@ -148,13 +147,13 @@ static void append_layers(Text *text, const LayerComparison *comparison)
                 "operator", "tensor");
     for (size_t i = 0; i < comparison->layers.count; i++) {
         const LayerError *layer = &comparison->layers.items[i];
-        append_deviation(text, &layer->deviation);
+        append_tensor_error(text, &layer->error);
         text_printf(text, "%8.1f%s", layer->drop, layer == comparison->jump ? "* " : "  ");
         size_t start = text->length;
         text_append_shortened(text, layer->op_type, MOST_OPERATOR);
         text_printf(text, "%*s  ", MOST_OPERATOR - (int)MIN(text->length - start, MOST_OPERATOR),
                     "");
-        append_subject(text, layer->tensor, layer->part, &layer->deviation);
+        append_subject(text, layer->tensor, layer->part, &layer->error);
     }
     text_printf(text, "\n%zu tensor%s compared on %zu sample%s; %zu of A's not found in B.\n",
                 comparison->layers.count, plural(comparison->layers.count), comparison->samples,

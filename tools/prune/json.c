@@ -22,7 +22,7 @@ static void add_changes(Json *json, json_t *list, const ChangeLog *log)
 static void add_verification(Json *json, json_t *object, const Summary *summary)
 {
     const Verification *result = &summary->verification;
-    json_add_bool(json, object, "passed", !result->mismatch);
+    json_add_bool(json, object, "passed", verdict_accepts(&result->verdict));
     json_add_int(json, object, "samples", (int64_t)result->samples);
     json_add_bool(json, object, "random_data", summary->verified_on_noise);
     json_add_int(json, object, "outputs", (int64_t)result->outputs);

@@ -129,7 +129,7 @@ static Status prune_file(Work *work, const char *path, Error *error)
     warn(work);
     if (settings->verify)
         TRY(verify_pruning(summary, work->command, work->model, error));
-    summary->is_written = !summary->verification.mismatch && !settings->dry_run;
+    summary->is_written = verdict_accepts(&summary->verification.verdict) && !settings->dry_run;
     return summary->is_written ? save(work, error) : STATUS_OK;
 }
 
@@ -182,6 +182,6 @@ int main(int argc, char **argv)
     text_free(&text);
     pipeline_result_free(&work.result);
     model_free(work.model);
-    ExitCode code = work.summary.verification.mismatch ? EXIT_FINDINGS : EXIT_FINE;
+    ExitCode code = verdict_accepts(&work.summary.verification.verdict) ? EXIT_FINE : EXIT_FINDINGS;
     return command_finish(&command, status, &error, code);
 }

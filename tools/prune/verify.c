@@ -33,16 +33,16 @@ Status verify_pruning(Summary *summary, Command *command, const Model *after, Er
     const Settings *settings = summary->settings;
     /* Unoptimized, so that a difference is ours and not the runtime's. */
     Progress progress = console_progress();
-    Bench bench = {.workers = {settings->runtime.threads, &progress, "verifying"},
-                   .optimization = OPTIMIZE_NONE,
-                   .provider = settings->runtime.provider};
+    RunSetup setup = {.workers = {settings->runtime.threads, &progress, "verifying"},
+                      .optimization = OPTIMIZE_NONE,
+                      .provider = settings->runtime.provider};
     Dataset *dataset = NULL;
-    Status status = runtime_open(&bench.runtime, settings->runtime.library, error);
+    Status status = runtime_open(&setup.runtime, settings->runtime.library, error);
     if (status == STATUS_OK)
         status = open_samples(&dataset, command, settings, after, error);
     if (status == STATUS_OK) {
-        bench.samples = all_samples(dataset);
-        status = models_verify(&summary->verification, &command->arena, &bench,
+        setup.samples = all_samples(dataset);
+        status = models_verify(&summary->verification, &command->arena, &setup,
                                summary->result->reference, after, error);
         if (status != STATUS_OK && dataset_is_random(dataset) && !error->hint[0])
             error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
@@ -53,6 +53,6 @@ Status verify_pruning(Summary *summary, Command *command, const Model *after, Er
     }
     data_warn_skipped(command, dataset);
     dataset_free(dataset);
-    runtime_free(bench.runtime);
+    runtime_free(setup.runtime);
     return status;
 }

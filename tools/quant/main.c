@@ -72,17 +72,31 @@ static Status save_statistics(Tool *tool, Text *summary, Error *error)
     return summary_of_statistics(summary, samples, &tool->settings, error);
 }
 
+/* A model that cannot be compared this way, as one with a plugin cannot, still gets its report. */
+static Status compare_layers(ReportLayers *layers, Tool *tool, Error *error)
+{
+    enum { MOST_COMPARED_SAMPLES = 8 };
+    const QuantSources *sources = &tool->sources;
+    Arena *arena = &tool->result.arena;
+    RunSetup few = {sources->runtime, all_samples(sources->dataset), .workers = sources->workers};
+    few.samples.count = MIN(few.samples.count, MOST_COMPARED_SAMPLES);
+    Status status =
+        layers_compare(&layers->comparison, arena, &few, tool->model, tool->result.model, error);
+    if (status != STATUS_OK)
+        *layers = (ReportLayers){.failure = arena_strdup(arena, error->message)};
+    return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+}
+
 static Status write_report(Tool *tool, Error *error)
 {
     const Settings *settings = &tool->settings;
-    const QuantSources *sources = &tool->sources;
-    Bench bench = {.runtime = sources->runtime, .workers = sources->workers};
-    if (sources->dataset)
-        bench.samples = all_samples(sources->dataset);
-    ReportOptions options = {settings->report, settings->omits_images,
-                             sources->dataset ? &bench : NULL};
+    ReportOptions options = {settings->report, settings->omits_images, tool->sources.dataset};
+    ReportLayers layers = {0};
     tool->result.model->path = settings->output;
-    return html_quant_report(&options, tool->model, &tool->result, settings->output, error);
+    if (tool->result.is_verified)
+        TRY(compare_layers(&layers, tool, error));
+    return html_quant_report(&options, tool->model, &tool->result, &layers, settings->output,
+                             error);
 }
 
 static Status save_model(Tool *tool, Text *summary, Error *error)
@@ -120,7 +134,7 @@ int main(int argc, char **argv)
     settings_parse(&tool.settings, &tool.command, argc, argv);
     Error error;
     Status status = run(&tool, &error);
-    bool passes = quant_result_passes(&tool.result);
+    bool passes = verdict_accepts(&tool.result.verdict);
     if (status == STATUS_OK && !passes) {
         explain_failure(&error, &tool.result);
         console_complain(&tool.command, &error);

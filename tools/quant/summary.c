@@ -51,10 +51,10 @@ static void say_fidelity(Text *text, const QuantResult *result)
         return;
     }
     text_printf(text, "%.3f", fidelity->value);
-    if (result->bar > 0)
-        text_printf(text, ", %s the bar of %g", quant_result_passes(result) ? "meets" : "BELOW",
-                    result->bar);
-    text_printf(text, " (%s)\n", fidelity_kind_meaning(fidelity->kind));
+    if (result->verdict.minimum > 0)
+        text_printf(text, ", %s the bar of %g",
+                    verdict_accepts(&result->verdict) ? "meets" : "BELOW", result->verdict.minimum);
+    text_printf(text, " (%s)\n", fidelity->metric->meaning);
     begin_line(text, "");
     text_printf(text, "on %zu sample%s%s\n", fidelity->samples, plural(fidelity->samples),
                 !result->options.form->needs_statistics ? ""
@@ -158,13 +158,13 @@ static void add_measurements(Json *json, json_t *root, const QuantResult *result
     const Fidelity *measured = &result->fidelity;
     json_t *fidelity = json_add_object(json, root, "fidelity");
     json_add_real(json, fidelity, "value", measured->value);
-    json_add_string(json, fidelity, "kind", fidelity_kind_name(measured->kind));
+    json_add_string(json, fidelity, "kind", measured->metric->kind);
     json_add_string(json, fidelity, "layout", measured->layout[0] ? measured->layout : NULL);
     json_add_int(json, fidelity, "samples", (int64_t)measured->samples);
     json_add_bool(json, fidelity, "held_out", result->is_held_out);
     json_add_bool(json, fidelity, "whole_model", !result->is_partly_run);
-    json_add_real(json, fidelity, "minimum", result->bar);
-    json_add_bool(json, fidelity, "passed", quant_result_passes(result));
+    json_add_real(json, fidelity, "minimum", result->verdict.minimum);
+    json_add_bool(json, fidelity, "passed", verdict_accepts(&result->verdict));
     json_add_real(json, fidelity, "before_recovery", result->first_fidelity);
 
     json_t *latency = json_add_object(json, root, "latency_ms");
@@ -239,13 +239,12 @@ void explain_failure(Error *complaint, const QuantResult *result)
     if (fidelity->worst_part < fidelity->parts.count) {
         const PartError *part = &fidelity->parts.items[fidelity->worst_part];
         text_printf(&worst, "; the error is largest in %s%s'%s', at %.1f dB", part->part,
-                    part->part[0] ? " of " : "", part->output,
-                    deviation_decibels(&part->deviation));
+                    part->part[0] ? " of " : "", part->output, tensor_error_decibels(&part->error));
     }
     error_set(
         complaint, STATUS_INVALID,
         "fidelity %.3f is below %g, and no choice of float layers that was tried reaches it%s",
-        fidelity->value, result->bar, text_string(&worst));
+        fidelity->value, result->verdict.minimum, text_string(&worst));
     error_hint(complaint, "the model was written; onnx-diff --layers shows where the error begins, "
                           "and --activations uint16 or --dynamic-activations may keep more");
     text_free(&worst);

@@ -16,7 +16,7 @@ struct FloatPlan {
     Layers layers;
     size_t node_count, value_count;
     const Node *const *deciders; /* by value id: the node whose shape it decides */
-    Verdict *verdicts;           /* by node id */
+    FloatVerdict *verdicts;      /* by node id */
     const Node **causes;         /* by value id, for the reason that is being spread */
     const Extreme *extremes;     /* by value id */
 };
@@ -24,7 +24,7 @@ struct FloatPlan {
 static void keep_float(FloatPlan *plan, const Node *node, FloatReason reason, const Node *cause)
 {
     if (plan->verdicts[node->id].reason == MAY_BE_INTEGER)
-        plan->verdicts[node->id] = (Verdict){reason, cause};
+        plan->verdicts[node->id] = (FloatVerdict){reason, cause};
 }
 
 static bool is_op(const Node *node, const char *op_type)
@@ -269,7 +269,7 @@ const FloatPlan *float_plan_new(Arena *arena, const Model *model, const Facts *f
     *plan = (FloatPlan){.facts = facts,
                         .node_count = model->nodes.count,
                         .value_count = model->values.count,
-                        .verdicts = ARENA_ARRAY(arena, Verdict, model->nodes.count),
+                        .verdicts = ARENA_ARRAY(arena, FloatVerdict, model->nodes.count),
                         .causes = ARENA_ARRAY(arena, const Node *, model->values.count)};
     plan->deciders = shape_operands_find(arena, model);
     Weights *weights = weights_new(arena, model);
@@ -288,9 +288,9 @@ const FloatPlan *float_plan_new(Arena *arena, const Model *model, const Facts *f
     return plan;
 }
 
-Verdict float_plan_verdict(const FloatPlan *plan, const Node *node)
+FloatVerdict float_plan_verdict(const FloatPlan *plan, const Node *node)
 {
-    return node->id < plan->node_count ? plan->verdicts[node->id] : (Verdict){0};
+    return node->id < plan->node_count ? plan->verdicts[node->id] : (FloatVerdict){0};
 }
 
 bool float_plan_is_learned(const FloatPlan *plan, const Node *node)

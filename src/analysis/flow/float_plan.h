@@ -16,7 +16,7 @@
 typedef struct {
     FloatReason reason;
     const Node *cause;
-} Verdict;
+} FloatVerdict;
 
 typedef struct FloatPlan FloatPlan;
 
@@ -24,7 +24,7 @@ typedef struct FloatPlan FloatPlan;
 const FloatPlan *float_plan_new(Arena *arena, const Model *model, const Facts *facts);
 
 /* A node made since the plan may be integer. */
-Verdict float_plan_verdict(const FloatPlan *plan, const Node *node);
+FloatVerdict float_plan_verdict(const FloatPlan *plan, const Node *node);
 
 static inline bool float_plan_allows(const FloatPlan *plan, const Node *node)
 {

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Tracer tracer;
     NodeList nodes;
-    const Twin *twins;
+    const MatchedTensor *matched;
     VECTOR(Probe) probes;
     Note *notes;      /* by value */
     bool *is_exposed; /* by value of the candidate */
@@ -43,17 +43,17 @@ static double estimate_bytes(const Fact *fact)
     return bytes;
 }
 
-static void add_probe(Survey *survey, const Value *value, const Twin *twin)
+static void add_probe(Survey *survey, const Value *value, const MatchedTensor *match)
 {
     Arena *arena = &survey->tracer.arena;
     Segments segments = trace_segments(&survey->tracer, value);
-    Probe probe = {value, twin, estimate_bytes(fact_of(survey->tracer.facts, value)),
+    Probe probe = {value, match, estimate_bytes(fact_of(survey->tracer.facts, value)),
                    .axis = segments.axis, .part_count = MAX(segments.count, 1)};
-    probe.parts = ARENA_ARRAY(arena, Deviation, probe.part_count);
+    probe.parts = ARENA_ARRAY(arena, TensorError, probe.part_count);
     probe.ends = segments.count > 0 ? ARENA_ARRAY(arena, size_t, segments.count) : NULL;
     for (size_t i = 0; probe.ends && i < segments.count; i++)
         probe.ends[i] = segments.items[i].end;
-    survey->is_exposed[twin->value->id] = true;
+    survey->is_exposed[match->value->id] = true;
     VECTOR_PUSH(arena, &survey->probes, probe);
 }
 
@@ -106,13 +106,13 @@ static void probe_node(Survey *survey, LayerComparison *result, const Node *node
         survey->notes[value->id] =
             (Note){.is_varying = true, .root = root_of(survey, node, reads), .activated = NAN};
         const Fact *fact = fact_of(survey->tracer.facts, value);
-        const Twin *twin = &survey->twins[value->id];
+        const MatchedTensor *match = &survey->matched[value->id];
         if (!element_is_float(fact->element) && fact->element != ELEMENT_UNDEFINED)
             continue;
-        if (!twin->value || !factors_fit(twin->factors, fact))
+        if (!match->value || !factors_fit(match->factors, fact))
             result->unmatched++;
-        else if (!survey->is_exposed[twin->value->id])
-            add_probe(survey, value, twin);
+        else if (!survey->is_exposed[match->value->id])
+            add_probe(survey, value, match);
     }
 }
 
@@ -123,16 +123,16 @@ static LayerError summarize(Arena *arena, const Survey *survey, const Probe *pro
     LayerError layer = {arena_strdup(arena, value->name),
                         arena_strdup(arena, node_label(value->producer)),
                         arena_strdup(arena, value->producer->op_type),
-                        arena_strdup(arena, probe->twin->value->name), .part = ""};
+                        arena_strdup(arena, probe->match->value->name), .part = ""};
     size_t worst = 0;
     for (size_t i = 0; i < probe->part_count; i++) {
-        deviation_merge(&layer.deviation, &probe->parts[i]);
-        if (deviation_relative(&probe->parts[i]) > deviation_relative(&probe->parts[worst]))
+        tensor_error_merge(&layer.error, &probe->parts[i]);
+        if (tensor_error_relative(&probe->parts[i]) > tensor_error_relative(&probe->parts[worst]))
             worst = i;
     }
-    if (probe->ends && deviation_decibels(&probe->parts[worst]) <
-                           deviation_decibels(&layer.deviation) - far_worse) {
-        layer.deviation = probe->parts[worst];
+    if (probe->ends && tensor_error_decibels(&probe->parts[worst]) <
+                           tensor_error_decibels(&layer.error) - far_worse) {
+        layer.error = probe->parts[worst];
         layer.part = slice_name(arena, worst > 0 ? probe->ends[worst - 1] : 0, probe->ends[worst],
                                 fact_of(survey->tracer.facts, value)->rank, probe->axis);
     }
@@ -145,7 +145,7 @@ static void list_layers(LayerComparison *result, Arena *arena, Survey *survey)
     for (size_t i = 0; result->layers.items && i < survey->probes.count; i++) {
         const Probe *probe = &survey->probes.items[i];
         LayerError layer = summarize(arena, survey, probe);
-        if (layer.deviation.count == 0 && layer.deviation.misshapen == 0)
+        if (layer.error.count == 0 && layer.error.misshapen == 0)
             continue;
         survey->notes[probe->value->id].layer = &result->layers.items[result->layers.count];
         result->layers.items[result->layers.count++] = layer;
@@ -157,7 +157,7 @@ static void list_layers(LayerComparison *result, Arena *arena, Survey *survey)
 static double settle(Survey *survey, const Value *value)
 {
     const Note *note = &survey->notes[value->id];
-    double decibels = note->layer ? deviation_decibels(&note->layer->deviation) : NAN;
+    double decibels = note->layer ? tensor_error_decibels(&note->layer->error) : NAN;
     bool is_part = note->layer && note->layer->part[0]; /* its reader may be judged as a whole */
     if (note->is_varying && !note->is_read_raw && !is_part && !value_is_output(value))
         decibels = fmax(decibels, note->activated);
@@ -227,20 +227,20 @@ static void find_causes(LayerComparison *result, Survey *survey)
     }
 }
 
-static Status compare(LayerComparison *result, Arena *arena, Survey *survey, const Bench *bench,
+static Status compare(LayerComparison *result, Arena *arena, Survey *survey, const RunSetup *setup,
                       const Model *candidate, Error *error)
 {
     const Model *reference = survey->tracer.model;
     Arena *scratch = &survey->tracer.arena;
     survey->nodes = graph_order(scratch, reference->graph).nodes;
-    survey->twins = twins_find(scratch, reference, candidate);
+    survey->matched = tensors_match(scratch, reference, candidate);
     survey->notes = ARENA_ARRAY(scratch, Note, reference->values.count);
     survey->is_exposed = ARENA_ARRAY(scratch, bool, candidate->values.count);
     TRY(arena_status(scratch, error));
     for (size_t i = 0; i < survey->nodes.count; i++)
         probe_node(survey, result, survey->nodes.items[i]);
     TRY(arena_status(scratch, error));
-    TRY(probes_measure(&result->samples, survey->probes.items, survey->probes.count, bench,
+    TRY(probes_measure(&result->samples, survey->probes.items, survey->probes.count, setup,
                        reference, candidate, error));
     list_layers(result, arena, survey);
     look_through_activations(survey);
@@ -251,14 +251,14 @@ static Status compare(LayerComparison *result, Arena *arena, Survey *survey, con
     return arena_status(arena, error);
 }
 
-Status layers_compare(LayerComparison *result, Arena *arena, const Bench *bench,
+Status layers_compare(LayerComparison *result, Arena *arena, const RunSetup *setup,
                       const Model *reference, const Model *candidate, Error *error)
 {
     *result = (LayerComparison){0};
     Survey survey = {0};
     Status status = tracer_open(&survey.tracer, reference, error);
     if (status == STATUS_OK)
-        status = compare(result, arena, &survey, bench, candidate, error);
+        status = compare(result, arena, &survey, setup, candidate, error);
     tracer_close(&survey.tracer);
     return status;
 }

@@ -2,18 +2,18 @@
 #ifndef COMPARE_LAYERS_LAYERS_H
 #define COMPARE_LAYERS_LAYERS_H
 
-#include "compare/bench.h"
-#include "compare/deviation.h"
+#include "compare/runner.h"
+#include "compare/tensor_error.h"
 
 #define NO_LAYER SIZE_MAX
 
 /* The strings are the reference's, and not yet printable. */
 typedef struct {
     const char *tensor, *node, *op_type;
-    const char *twin; /* the candidate's tensor, after any Q/DQ pair */
-    /* The slice of a Concat that `deviation` describes, if far the worst; or "". */
+    const char *match; /* the candidate's tensor, after any Q/DQ pair */
+    /* The slice of a Concat that `error` describes, if far the worst; or "". */
     const char *part;
-    Deviation deviation;
+    TensorError error;
     double passed_on; /* its dB, or those of the activation after it, if that hides the error */
     size_t cause;     /* the place of the worst layer that it depends on, or NO_LAYER */
     double drop;      /* dB lost here: by how much `passed_on` is below that of the cause */
@@ -32,12 +32,12 @@ typedef struct {
     const LayerError *jump;    /* the first where the error jumps, or NULL */
     Decay decay;
     const LayerError *worst; /* by what it passes on; NULL if all are exact */
-    size_t unmatched;        /* float tensors of the reference that have no twin */
+    size_t unmatched;        /* float tensors of the reference that have no match */
     size_t samples;
 } LayerComparison;
 
 /* Memory does not grow with the number of samples. */
-Status layers_compare(LayerComparison *result, Arena *arena, const Bench *bench,
+Status layers_compare(LayerComparison *result, Arena *arena, const RunSetup *setup,
                       const Model *reference, const Model *candidate, Error *error);
 
 typedef struct {

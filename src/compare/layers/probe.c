@@ -1,5 +1,6 @@
 #include "compare/layers/probe.h"
 
+#include "compare/driver.h"
 #include "ir/edit.h"
 #include "ir/order.h"
 #include "ir/query.h"
@@ -7,15 +8,13 @@
 /* Outputs stay in memory until a run ends, so a large model is run several times. */
 static const double most_group_bytes = 128 << 20;
 
-enum { REFERENCE, CANDIDATE, SIDES };
-
 typedef struct {
-    const Bench *bench;
+    const RunSetup *setup;
     Probe *probes;
     size_t count, samples;
     Model *clones[SIDES];
     Runner runners[SIDES];
-    Results results[SIDES];
+    const RunPair *pair; /* being compared */
 } Group;
 
 static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected,
@@ -26,25 +25,25 @@ static void compare_tensors(Probe *probe, Arena *arena, const Tensor *expected,
         return;
     probe->parts[0].tensors++; /* the first part stands for a misshapen whole */
     if (!tensor_same_shape(expected, actual)) {
-        deviation_add_misshapen(probe->parts, want, expected->count);
+        tensor_error_add_misshapen(probe->parts, want, expected->count);
         return;
     }
     Fold fold = fold_at(expected->rank, expected->dims, probe->axis);
     if (!probe->ends || probe->ends[probe->part_count - 1] != fold.fields) {
-        deviation_add(probe->parts, want, got, expected->count);
+        tensor_error_add(probe->parts, want, got, expected->count);
         return;
     }
     for (size_t i = 0; i < probe->part_count; i++)
-        deviation_add_slice(&probe->parts[i], want, got, fold, i > 0 ? probe->ends[i - 1] : 0,
-                            probe->ends[i]);
+        tensor_error_add_slice(&probe->parts[i], want, got, fold, i > 0 ? probe->ends[i - 1] : 0,
+                               probe->ends[i]);
 }
 
 static Status compare_probe(void *user, size_t index, size_t worker, Error *error)
 {
     (void)worker;
     const Group *group = user;
-    const Tensor *expected = group->results[REFERENCE].outputs.items[index].tensor;
-    const Tensor *actual = group->results[CANDIDATE].outputs.items[index].tensor;
+    const Tensor *expected = group->pair->runs[REFERENCE].outputs.items[index].tensor;
+    const Tensor *actual = group->pair->runs[CANDIDATE].outputs.items[index].tensor;
     if (!expected || !actual || !element_is_float(expected->type) ||
         !element_is_float(actual->type))
         return STATUS_OK;
@@ -55,20 +54,13 @@ static Status compare_probe(void *user, size_t index, size_t worker, Error *erro
     return status;
 }
 
-static Status probe_sample(void *user, const Sample *sample, size_t worker, Error *error)
+static Status probe_sample(void *user, RunPair *pair, Error *error)
 {
-    (void)worker;
     Group *group = user;
-    Status status = STATUS_OK;
-    for (size_t side = 0; status == STATUS_OK && side < SIDES; side++)
-        status = runner_run(&group->results[side], &group->runners[side], sample, error);
-    Workers workers = {.threads = group->bench->workers.threads};
-    if (status == STATUS_OK)
-        status = parallel_for(&workers, group->count, compare_probe, group, error);
-    for (size_t side = 0; side < SIDES; side++)
-        results_free(&group->results[side]);
+    group->pair = pair;
     group->samples++;
-    return status;
+    Workers workers = {.threads = group->setup->workers.threads};
+    return parallel_for(&workers, group->count, compare_probe, group, error);
 }
 
 /* The runtime would run them all the same. */
@@ -94,25 +86,27 @@ static Status open_side(Group *group, size_t side, const Model *model, Error *er
         const Probe *probe = &group->probes[i];
         graph_add_output(clone->graph,
                          side == REFERENCE ? clone->values.items[probe->value->id]
-                                           : twin_expose(clone, probe->twin),
+                                           : matched_expose(clone, probe->match),
                          NULL);
     }
     TRY(model_status(clone, error));
     remove_unread_nodes(clone);
     TRY(model_status(clone, error));
-    return runner_open_threaded(&group->runners[side], group->bench, clone, error);
+    return runner_open_threaded(&group->runners[side], group->setup, clone, error);
 }
 
 /* One sample at a time, with the threads inside it, keeps the memory low and the sums in order. */
 static Status measure_group(Group *group, const Model *reference, const Model *candidate,
                             Error *error)
 {
-    Workers workers = {1, group->bench->workers.progress, "comparing layers"};
+    RunSetup in_turn = *group->setup;
+    in_turn.workers = (Workers){1, in_turn.workers.progress, "comparing layers"};
     Status status = open_side(group, REFERENCE, reference, error);
     if (status == STATUS_OK)
         status = open_side(group, CANDIDATE, candidate, error);
     if (status == STATUS_OK)
-        status = for_each_sample(&workers, &group->bench->samples, probe_sample, group, error);
+        status = for_each_pair(&in_turn, &group->runners[REFERENCE], &group->runners[CANDIDATE],
+                               probe_sample, group, error);
     for (size_t side = 0; side < SIDES; side++) {
         runner_close(&group->runners[side]);
         model_free(group->clones[side]);
@@ -120,11 +114,11 @@ static Status measure_group(Group *group, const Model *reference, const Model *c
     return status;
 }
 
-Status probes_measure(size_t *samples, Probe *probes, size_t count, const Bench *bench,
+Status probes_measure(size_t *samples, Probe *probes, size_t count, const RunSetup *setup,
                       const Model *reference, const Model *candidate, Error *error)
 {
     for (size_t first = 0; first < count;) {
-        Group group = {bench, .probes = probes + first, .count = 1};
+        Group group = {setup, .probes = probes + first, .count = 1};
         double bytes = probes[first].bytes;
         for (first++; first < count && bytes + probes[first].bytes <= most_group_bytes; first++) {
             bytes += probes[first].bytes;

@@ -98,7 +98,7 @@ static void check_parts(const Search *search, const Node *node, const Grid *grid
 static void check_mask(const Search *search, const Node *node, const Grid *grid)
 {
     Lint *lint = search->lint;
-    Verdict verdict = float_plan_verdict(search->plan, node);
+    FloatVerdict verdict = float_plan_verdict(search->plan, node);
     if (verdict.reason != FLOAT_MASK || grid->step < COARSEST_MASKED_STEP ||
         !node_output(verdict.cause, 0) || !is_first_report(search, verdict.cause->outputs[0]))
         return;

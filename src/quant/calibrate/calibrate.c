@@ -178,26 +178,26 @@ static void keep_pointwise_layers_planar(Model *model)
     }
 }
 
-static Status run_calibration(Calibration *calibration, const Bench *bench, Error *error)
+static Status run_calibration(Calibration *calibration, const RunSetup *setup, Error *error)
 {
     TRY(place_probes(calibration, error));
-    if (calibration->outputs.count == 0 || bench->samples.count == 0)
+    if (calibration->outputs.count == 0 || setup->samples.count == 0)
         return STATUS_OK;
     TRY(model_clone_up_to(&calibration->part, calibration->prepared->model, &calibration->outputs,
                           error));
-    if (!bench->provider)
+    if (!setup->provider)
         keep_pointwise_layers_planar(calibration->part);
     TRY(model_status(calibration->part, error));
-    SessionOptions options = bench_session_options(bench);
-    TRY(taps_open(&calibration->taps, bench->runtime, calibration->part, &options, error));
-    return for_each_sample(&bench->workers, &bench->samples, calibrate_sample, calibration, error);
+    SessionOptions options = setup_session_options(setup);
+    TRY(taps_open(&calibration->taps, setup->runtime, calibration->part, &options, error));
+    return for_each_sample(&setup->workers, &setup->samples, calibrate_sample, calibration, error);
 }
 
-Status calibrate(PreparedModel *prepared, const Bench *bench, Error *error)
+Status calibrate(PreparedModel *prepared, const RunSetup *setup, Error *error)
 {
     Calibration calibration = {
         .prepared = prepared, .binner = binner_at(0), .lock = PTHREAD_MUTEX_INITIALIZER};
-    Status status = run_calibration(&calibration, bench, error);
+    Status status = run_calibration(&calibration, setup, error);
     taps_free(calibration.taps);
     model_free(calibration.part);
     arena_free(&calibration.arena);

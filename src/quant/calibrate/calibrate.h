@@ -2,11 +2,11 @@
 #ifndef QUANT_CALIBRATE_CALIBRATE_H
 #define QUANT_CALIBRATE_CALIBRATE_H
 
-#include "compare/bench.h"
+#include "compare/runner.h"
 #include "quant/prepared.h"
 
 /* Adds every tensor that some target could quantize to the prepared model's statistics, and counts.
  */
-Status calibrate(PreparedModel *prepared, const Bench *bench, Error *error);
+Status calibrate(PreparedModel *prepared, const RunSetup *setup, Error *error);
 
 #endif

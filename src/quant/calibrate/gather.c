@@ -32,9 +32,9 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
     statistics->shard = shard;
     if (sources->save_path)
         TRY(digest_model(&statistics->model, job->model, error));
-    Bench bench = job_bench(job, job->split.calibration, "calibrating");
-    bench.provider = sources->provider;
-    return calibrate(&job->prepared, &bench, error);
+    RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
+    setup.provider = sources->provider;
+    return calibrate(&job->prepared, &setup, error);
 }
 
 Status gather_statistics(QuantJob *job, Error *error)

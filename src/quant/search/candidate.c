@@ -17,7 +17,7 @@ Status candidate_measure(Candidate *candidate, Arena *arena, const Evaluator *ev
     Model *part = NULL;
     Status status = evaluator_runnable_part(&part, evaluator, candidate->model, error);
     if (status == STATUS_OK)
-        status = fidelity_measure(&candidate->fidelity, arena, &evaluator->bench,
+        status = fidelity_measure(&candidate->fidelity, arena, &evaluator->setup,
                                   evaluator->reference, part, error);
     model_free(part);
     return status == STATUS_OK ? STATUS_OK : error_prefix(error, "the quantized model");

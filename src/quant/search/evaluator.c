@@ -33,16 +33,16 @@ Status evaluator_runnable_part(Model **part, const Evaluator *evaluator, const M
     return model_clone_up_to(part, model, &evaluator->frontier, error);
 }
 
-Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const Bench *bench,
+Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const RunSetup *setup,
                       Error *error)
 {
-    *evaluator = (Evaluator){.prepared = prepared, .bench = *bench};
+    *evaluator = (Evaluator){.prepared = prepared, .setup = *setup};
     find_frontier(evaluator);
     TRY(arena_status(&evaluator->arena, error));
     Model *part = NULL;
     Status status = evaluator_runnable_part(&part, evaluator, prepared->model, error);
     if (status == STATUS_OK)
-        status = reference_record(&evaluator->reference, bench, part, error);
+        status = reference_record(&evaluator->reference, setup, part, error);
     model_free(part);
     return status;
 }

@@ -7,14 +7,14 @@
 
 typedef struct {
     const PreparedModel *prepared;
-    Bench bench;
+    RunSetup setup;
     Arena arena;
     ValueList frontier; /* where running stops, when the model has an operator of another runtime */
     Reference *reference;
 } Evaluator;
 
 /* Close the evaluator whether or not this succeeds. */
-Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const Bench *bench,
+Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const RunSetup *setup,
                       Error *error);
 void evaluator_close(Evaluator *evaluator);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PROBE_SAMPLES = 4, FIRST_SEGMENTS = 12, MOST_RANKING_CANDIDATES = 36 };
+enum { PROBE_SAMPLES = 4, FIRST_RANGES = 12, MOST_RANKING_CANDIDATES = 36 };
 
 #define CLEAR_GAIN 0.02
 
@@ -11,7 +11,7 @@ enum { PROBE_SAMPLES = 4, FIRST_SEGMENTS = 12, MOST_RANKING_CANDIDATES = 36 };
 typedef struct {
     size_t first, count;
     double harm;
-} Segment;
+} LayerRange;
 
 typedef struct {
     const Recovery *recovery;
@@ -21,8 +21,8 @@ typedef struct {
     size_t most;           /* of them at once */
     NodePrecision *limits; /* by node id */
     Evaluator prober;
-    Segment segments[MOST_RANKING_CANDIDATES];
-    size_t segment_count, candidates;
+    LayerRange ranges[MOST_RANKING_CANDIDATES];
+    size_t range_count, candidates;
 } Search;
 
 static void spare(Search *search, size_t first, size_t count, bool is_spared)
@@ -36,65 +36,65 @@ static Status try_spared(Candidate *candidate, Arena *arena, Search *search,
                          const Evaluator *evaluator, Error *error)
 {
     Evaluator quiet = *evaluator;
-    quiet.bench.workers.progress = NULL;
+    quiet.setup.workers.progress = NULL;
     TRY(candidate_make(candidate, search->prepared, search->limits, error));
     return candidate_measure(candidate, arena, &quiet, error);
 }
 
-static Status measure_harm(Segment *segment, Search *search, Error *error)
+static Status measure_harm(LayerRange *range, Search *search, Error *error)
 {
-    progress_report(search->recovery->evaluator->bench.workers.progress, "ranking layers",
+    progress_report(search->recovery->evaluator->setup.workers.progress, "ranking layers",
                     search->candidates++, MOST_RANKING_CANDIDATES);
     spare(search, 0, search->layers.count, true);
-    spare(search, segment->first, segment->count, false);
+    spare(search, range->first, range->count, false);
     Candidate candidate;
     Status status = try_spared(&candidate, &search->arena, search, &search->prober, error);
-    segment->harm = isnan(candidate.fidelity.loss) ? INFINITY : candidate.fidelity.loss;
+    range->harm = isnan(candidate.fidelity.loss) ? INFINITY : candidate.fidelity.loss;
     candidate_free(&candidate);
     return status;
 }
 
-static Segment *worst_divisible(Search *search)
+static LayerRange *worst_divisible(Search *search)
 {
-    Segment *worst = NULL;
-    for (size_t i = 0; i < search->segment_count; i++) {
-        Segment *segment = &search->segments[i];
-        if (segment->count > 1 && (!worst || segment->harm > worst->harm))
-            worst = segment;
+    LayerRange *worst = NULL;
+    for (size_t i = 0; i < search->range_count; i++) {
+        LayerRange *range = &search->ranges[i];
+        if (range->count > 1 && (!worst || range->harm > worst->harm))
+            worst = range;
     }
     return worst;
 }
 
 static int by_harm_of_each(const void *left, const void *right)
 {
-    const Segment *a = left, *b = right;
+    const LayerRange *a = left, *b = right;
     double first = a->harm / (double)a->count, second = b->harm / (double)b->count;
     if (first != second)
         return first > second ? -1 : 1;
     return a->first < b->first ? -1 : 1;
 }
 
-/* Halves the worst segment again and again, so the candidates go where the harm is. */
+/* Halves the worst range again and again, so the candidates go where the harm is. */
 static Status rank_layers(Search *search, Error *error)
 {
     size_t total = search->layers.count;
-    search->segment_count = MIN(total, FIRST_SEGMENTS);
-    for (size_t i = 0; i < search->segment_count; i++) {
-        size_t first = i * total / search->segment_count;
-        search->segments[i] = (Segment){first, (i + 1) * total / search->segment_count - first, 0};
-        TRY(measure_harm(&search->segments[i], search, error));
+    search->range_count = MIN(total, FIRST_RANGES);
+    for (size_t i = 0; i < search->range_count; i++) {
+        size_t first = i * total / search->range_count;
+        search->ranges[i] = (LayerRange){first, (i + 1) * total / search->range_count - first, 0};
+        TRY(measure_harm(&search->ranges[i], search, error));
     }
     while (search->candidates + 2 <= MOST_RANKING_CANDIDATES) {
-        Segment *left = worst_divisible(search);
+        LayerRange *left = worst_divisible(search);
         if (!left)
             break;
-        Segment *right = &search->segments[search->segment_count++];
-        *right = (Segment){left->first + left->count / 2, left->count - left->count / 2, 0};
+        LayerRange *right = &search->ranges[search->range_count++];
+        *right = (LayerRange){left->first + left->count / 2, left->count - left->count / 2, 0};
         left->count /= 2;
         TRY(measure_harm(left, search, error));
         TRY(measure_harm(right, search, error));
     }
-    qsort(search->segments, search->segment_count, sizeof(Segment), by_harm_of_each);
+    qsort(search->ranges, search->range_count, sizeof(LayerRange), by_harm_of_each);
     return STATUS_OK;
 }
 
@@ -103,12 +103,12 @@ static Status try_count(bool *passes, Candidate *best, size_t *spared, Search *s
                         Error *error)
 {
     const Recovery *recovery = search->recovery;
-    progress_report(recovery->evaluator->bench.workers.progress, "returning layers to float", count,
+    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float", count,
                     search->layers.count + 1);
     spare(search, 0, search->layers.count, false);
     for (size_t i = 0, left = count; left > 0; i++) {
-        size_t taken = MIN(left, search->segments[i].count);
-        spare(search, search->segments[i].first, taken, true);
+        size_t taken = MIN(left, search->ranges[i].count);
+        spare(search, search->ranges[i].first, taken, true);
         left -= taken;
     }
     Candidate candidate;
@@ -145,10 +145,10 @@ static Status open_prober(Search *search, Error *error)
     size_t *indices = ARENA_ARRAY(&search->arena, size_t, PROBE_SAMPLES);
     if (!indices)
         return fail_memory(error);
-    Bench bench = search->recovery->evaluator->bench;
-    bench.samples = sample_set_thin(indices, PROBE_SAMPLES, &search->recovery->probes);
-    bench.workers.progress = NULL;
-    return evaluator_open(&search->prober, search->prepared, &bench, error);
+    RunSetup setup = search->recovery->evaluator->setup;
+    setup.samples = sample_set_thin(indices, PROBE_SAMPLES, &search->recovery->probes);
+    setup.workers.progress = NULL;
+    return evaluator_open(&search->prober, search->prepared, &setup, error);
 }
 
 static Status run_search(Candidate *best, size_t *spared, Search *search, Error *error)
@@ -176,7 +176,7 @@ Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error 
     Search search = {.recovery = recovery, .prepared = best->recipe.prepared};
     *spared = 0;
     Status status = run_search(best, spared, &search, error);
-    progress_report(recovery->evaluator->bench.workers.progress, "returning layers to float", 1, 1);
+    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float", 1, 1);
     evaluator_close(&search.prober);
     arena_free(&search.arena);
     return status;

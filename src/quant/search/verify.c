@@ -13,8 +13,8 @@ static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t wor
     QuantJob *job = user;
     if (task == 0)
         return candidate_make(&job->candidate, &job->prepared, NULL, error);
-    Bench bench = job_bench(job, job->split.verification, "running the float model");
-    return evaluator_open(&job->evaluator, &job->prepared, &bench, error);
+    RunSetup setup = job_setup(job, job->split.verification, "running the float model");
+    return evaluator_open(&job->evaluator, &job->prepared, &setup, error);
 }
 
 Status make_first_candidate(QuantJob *job, Error *error)
@@ -28,20 +28,21 @@ Status verify_candidate(QuantJob *job, Error *error)
     QuantResult *result = job->result;
     if (!job->sources->dataset)
         return STATUS_OK;
-    job->evaluator.bench.workers.stage = "verifying";
+    job->evaluator.setup.workers.stage = "verifying";
     if (ort_may_saturate_here(job->options.target))
-        job->evaluator.bench.optimization = OPTIMIZE_NONE;
+        job->evaluator.setup.optimization = OPTIMIZE_NONE;
     TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
 
     const Fidelity *fidelity = &job->candidate.fidelity;
-    double asked = job->options.min_fidelity;
-    result->bar = asked == DEFAULT_FIDELITY ? default_bar(fidelity) : asked;
+    Verdict first = verdict_decide(fidelity, job->options.min_fidelity);
     result->first_fidelity = fidelity->value;
-    if (fidelity->value < result->bar) {
-        Recovery recovery = {&job->evaluator, job->split.calibration, result->bar, &result->arena};
+    if (first.outcome == OUTCOME_FAILED) {
+        Recovery recovery = {&job->evaluator, job->split.calibration, first.minimum,
+                             &result->arena};
         TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
     }
     result->fidelity = *fidelity;
+    result->verdict = verdict_decide(fidelity, first.minimum);
     result->is_verified = true;
     result->is_held_out = job->split.is_held_out || !job->options.form->needs_statistics;
     result->is_partly_run = job->evaluator.frontier.count > 0;
@@ -61,12 +62,12 @@ Status measure_latency(QuantJob *job, Error *error)
         return STATUS_OK;
     Model *original = NULL, *quantized = NULL;
     double seconds[2] = {0};
-    Bench bench = job_bench(job, job->split.verification, "timing");
+    RunSetup setup = job_setup(job, job->split.verification, "timing");
     Status status = evaluator_runnable_part(&original, &job->evaluator, job->prepared.model, error);
     if (status == STATUS_OK)
         status = evaluator_runnable_part(&quantized, &job->evaluator, job->candidate.model, error);
     if (status == STATUS_OK)
-        status = latency_measure(seconds, &bench, (const Model *[]){original, quantized},
+        status = latency_measure(seconds, &setup, (const Model *[]){original, quantized},
                                  COUNT_OF(seconds), LATENCY_BUDGET, error);
     result->float_seconds = seconds[0];
     result->quantized_seconds = seconds[1];

@@ -1,23 +1,23 @@
 /* Finding a reference's tensors in a quantized or rewritten model. */
-#ifndef COMPARE_LAYERS_TWINS_H
-#define COMPARE_LAYERS_TWINS_H
+#ifndef COMPARE_LAYERS_MATCHING_H
+#define COMPARE_LAYERS_MATCHING_H
 
 #include "analysis/flow/quantized.h"
 #include "compare/layers/factors.h"
 
 typedef struct {
-    Value *value;          /* of the candidate's main graph; NULL when there is no twin */
+    Value *value;          /* of the candidate's main graph; NULL when there is no match */
     const Node *quantizer; /* the Q or the kernel whose encoding it has, if it holds integers */
     const ChannelFactors *factors; /* by which it is larger, or NULL */
-} Twin;
+} MatchedTensor;
 
 /*
  * By the id of a reference's value. Names decide first, with the endings that quantizers add, then
  * the place in the graph. NULL if the arena fails.
  */
-const Twin *twins_find(Arena *arena, const Model *reference, const Model *candidate);
+const MatchedTensor *tensors_match(Arena *arena, const Model *reference, const Model *candidate);
 
-/* In a clone of the candidate: a value that holds the twin's real numbers, without any factors. */
-Value *twin_expose(Model *clone, const Twin *twin);
+/* In a clone of the candidate: a value that holds the match's real numbers, without any factors. */
+Value *matched_expose(Model *clone, const MatchedTensor *match);
 
 #endif

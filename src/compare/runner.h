@@ -1,8 +1,9 @@
 /* What models are run with when they are compared. */
-#ifndef COMPARE_BENCH_H
-#define COMPARE_BENCH_H
+#ifndef COMPARE_RUNNER_H
+#define COMPARE_RUNNER_H
 
 #include "data/samples.h"
+#include "outputs/run.h"
 
 typedef struct {
     Runtime *runtime;
@@ -11,22 +12,26 @@ typedef struct {
     Optimization optimization;
     const char *provider;
     Dataset *other_form; /* the same images, for a model that `samples` do not fit; may be NULL */
-} Bench;
+    bool uses_labels;    /* a detector is also scored against the label files */
+    bool names_models;   /* an error begins with the path of the model at fault */
+} RunSetup;
 
-/* For a session that the bench's workers share. */
-SessionOptions bench_session_options(const Bench *bench);
-Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error);
+/* For a session that the setup's workers share. */
+SessionOptions setup_session_options(const RunSetup *setup);
 
-/* A session that also takes samples made for a twin whose inputs have other names or floats. */
+/* A session that also takes samples made for a model whose inputs have other names or floats. */
 typedef struct {
     Session *session;
     const Model *model; /* borrowed */
+    const char *name;   /* with which its errors begin; may be NULL */
     Dataset *other_form;
+    ModelRunList previewed; /* samples that need not be run again */
 } Runner;
 
-Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error);
-/* For one run at a time, which gets all the bench's threads. */
-Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error);
+Status runner_open(Runner *runner, const RunSetup *setup, const Model *model, Error *error);
+/* For one run at a time, which gets all the setup's threads. */
+Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *model,
+                            Error *error);
 void runner_close(Runner *runner);
 /* The sample as this model takes it, or an error that shows both shapes. */
 Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,

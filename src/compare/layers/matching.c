@@ -1,4 +1,4 @@
-#include "compare/layers/twins.h"
+#include "compare/layers/matching.h"
 
 #include "infer/op.h"
 #include "ir/attribute.h"
@@ -33,13 +33,13 @@ static void index_candidate(Matcher *matcher, const Graph *graph)
     }
 }
 
-static void take(Matcher *matcher, const Value *value, Value *twin)
+static void take(Matcher *matcher, const Value *value, Value *match)
 {
-    if (!value || !twin)
+    if (!value || !match)
         return;
-    matcher->matches[value->id] = twin;
-    matcher->is_taken[twin->id] = true;
-    matcher->is_taken[value_before_rounding(twin)->id] = true;
+    matcher->matches[value->id] = match;
+    matcher->is_taken[match->id] = true;
+    matcher->is_taken[value_before_rounding(match)->id] = true;
 }
 
 static Value *find_named(Matcher *matcher, const char *name)
@@ -53,14 +53,14 @@ static void match_by_name(Matcher *matcher, const Value *value)
 {
     if (!value)
         return;
-    Value *twin = find_named(matcher, value->name);
+    Value *match = find_named(matcher, value->name);
     const char *scaled = arena_printf(matcher->arena, "%s" SCALED_ENDING, value->name);
     const ChannelFactors *factors = table_get(&matcher->factors, scaled);
-    if (!twin && factors) {
-        twin = find_named(matcher, scaled);
-        matcher->match_factors[value->id] = twin ? factors : NULL;
+    if (!match && factors) {
+        match = find_named(matcher, scaled);
+        matcher->match_factors[value->id] = match ? factors : NULL;
     }
-    take(matcher, value, twin);
+    take(matcher, value, match);
 }
 
 static bool same_weight_shape(const Node *a, const Node *b)
@@ -102,10 +102,10 @@ static const Node *only_reader(const Matcher *matcher, const Value *source, cons
 }
 
 /* A tool that turns "x" into "x_scaled" says that it is no longer the same tensor. */
-static bool is_derived_name(const Value *twin, const Value *value)
+static bool is_derived_name(const Value *match, const Value *value)
 {
     size_t length = strlen(value->name);
-    return strncmp(twin->name, value->name, length) == 0 && twin->name[length] == '_';
+    return strncmp(match->name, value->name, length) == 0 && match->name[length] == '_';
 }
 
 static void match_by_place(Matcher *matcher, const Node *node)
@@ -166,13 +166,13 @@ static bool is_inside_kernel(const Value *value)
            node_output(user, 0) && rounding_of(user->outputs[0]);
 }
 
-static Twin make_twin(Value *value, const ChannelFactors *factors)
+static MatchedTensor make_matched(Value *value, const ChannelFactors *factors)
 {
     if (!value || is_inside_kernel(value))
-        return (Twin){0};
+        return (MatchedTensor){0};
     const Node *rounding = rounding_of(value);
-    return rounding ? (Twin){rounding->outputs[0], rounding, factors}
-                    : (Twin){value, quantizer_of(value), factors};
+    return rounding ? (MatchedTensor){rounding->outputs[0], rounding, factors}
+                    : (MatchedTensor){value, quantizer_of(value), factors};
 }
 
 static void match_inputs(Matcher *matcher, const PortList *ours, const PortList *theirs)
@@ -184,15 +184,15 @@ static void match_inputs(Matcher *matcher, const PortList *ours, const PortList 
     }
 }
 
-const Twin *twins_find(Arena *arena, const Model *reference, const Model *candidate)
+const MatchedTensor *tensors_match(Arena *arena, const Model *reference, const Model *candidate)
 {
     Matcher matcher = {arena, .factors = factors_read(arena, candidate),
                        .matches = ARENA_ARRAY(arena, Value *, reference->values.count),
                        .match_factors =
                            ARENA_ARRAY(arena, const ChannelFactors *, reference->values.count),
                        .is_taken = ARENA_ARRAY(arena, bool, candidate->values.count)};
-    Twin *twins = ARENA_ARRAY(arena, Twin, reference->values.count);
-    if (!matcher.matches || !matcher.match_factors || !matcher.is_taken || !twins)
+    MatchedTensor *matched = ARENA_ARRAY(arena, MatchedTensor, reference->values.count);
+    if (!matcher.matches || !matcher.match_factors || !matcher.is_taken || !matched)
         return NULL;
     index_candidate(&matcher, candidate->graph);
     match_inputs(&matcher, &reference->graph->inputs, &candidate->graph->inputs);
@@ -203,8 +203,8 @@ const Twin *twins_find(Arena *arena, const Model *reference, const Model *candid
     for (size_t i = 0; i < nodes.count; i++)
         match_by_place(&matcher, nodes.items[i]);
     for (size_t id = 0; id < reference->values.count; id++)
-        twins[id] = make_twin(matcher.matches[id], matcher.match_factors[id]);
-    return arena->failed ? NULL : twins;
+        matched[id] = make_matched(matcher.matches[id], matcher.match_factors[id]);
+    return arena->failed ? NULL : matched;
 }
 
 static Value *in_clone(const Model *clone, const Value *value)
@@ -212,30 +212,30 @@ static Value *in_clone(const Model *clone, const Value *value)
     return value ? clone->values.items[value->id] : NULL;
 }
 
-static Value *dequantize(Model *clone, const Twin *twin)
+static Value *dequantize(Model *clone, const MatchedTensor *match)
 {
-    Value *value = in_clone(clone, twin->value);
-    if (!twin->quantizer)
+    Value *value = in_clone(clone, match->value);
+    if (!match->quantizer)
         return value;
-    Encoding encoding = output_encoding(twin->quantizer);
+    Encoding encoding = output_encoding(match->quantizer);
     Builder builder = {clone->graph, NULL, "exposed"};
     Value *real = BUILD(&builder, "DequantizeLinear", value, in_clone(clone, encoding.scale),
                         in_clone(clone, encoding.zero_point));
     node_trim(producer_of(real));
-    if (!node_is_quantize(twin->quantizer))
+    if (!node_is_quantize(match->quantizer))
         return real;
-    node_set_operator(producer_of(real), twin->quantizer->domain, "DequantizeLinear");
+    node_set_operator(producer_of(real), match->quantizer->domain, "DequantizeLinear");
     static const char *const shared[] = {"axis", "block_size"};
     for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (node_attribute(twin->quantizer, shared[i]))
-            node_set_int(producer_of(real), shared[i], node_int(twin->quantizer, shared[i], 0));
+        if (node_attribute(match->quantizer, shared[i]))
+            node_set_int(producer_of(real), shared[i], node_int(match->quantizer, shared[i], 0));
     return real;
 }
 
-Value *twin_expose(Model *clone, const Twin *twin)
+Value *matched_expose(Model *clone, const MatchedTensor *match)
 {
-    Value *real = dequantize(clone, twin);
-    const ChannelFactors *factors = twin->factors;
+    Value *real = dequantize(clone, match);
+    const ChannelFactors *factors = match->factors;
     if (!factors)
         return real;
     int64_t dims[MAX_RANK] = {(int64_t)factors->count};

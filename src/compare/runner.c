@@ -1,34 +1,41 @@
-#include "compare/bench.h"
+#include "compare/runner.h"
 
-SessionOptions bench_session_options(const Bench *bench)
+SessionOptions setup_session_options(const RunSetup *setup)
 {
-    return (SessionOptions){bench->optimization, .threads = 1, .provider = bench->provider};
+    return (SessionOptions){setup->optimization, .threads = 1, .provider = setup->provider};
 }
 
-Status bench_open_session(Session **session, const Bench *bench, const Model *model, Error *error)
+static Status blame(const Runner *runner, Status status, Error *error)
 {
-    SessionOptions options = bench_session_options(bench);
-    return session_open(session, bench->runtime, model, &options, error);
+    return status != STATUS_OK && runner->name ? error_prefix(error, "%s", runner->name) : status;
 }
 
-Status runner_open(Runner *runner, const Bench *bench, const Model *model, Error *error)
+static Status open_on_threads(Runner *runner, const RunSetup *setup, const Model *model,
+                              size_t threads, Error *error)
 {
-    *runner = (Runner){.model = model, .other_form = bench->other_form};
-    return bench_open_session(&runner->session, bench, model, error);
+    *runner = (Runner){.model = model,
+                       .name = setup->names_models && model->path[0] ? model->path : NULL,
+                       .other_form = setup->other_form};
+    SessionOptions options = setup_session_options(setup);
+    options.threads = threads;
+    return blame(runner, session_open(&runner->session, setup->runtime, model, &options, error),
+                 error);
 }
 
-Status runner_open_threaded(Runner *runner, const Bench *bench, const Model *model, Error *error)
+Status runner_open(Runner *runner, const RunSetup *setup, const Model *model, Error *error)
 {
-    *runner = (Runner){.model = model, .other_form = bench->other_form};
-    SessionOptions options = bench_session_options(bench);
-    options.threads = workers_count(&bench->workers, SIZE_MAX);
-    return session_open(&runner->session, bench->runtime, model, &options, error);
+    return open_on_threads(runner, setup, model, 1, error);
+}
+
+Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *model, Error *error)
+{
+    return open_on_threads(runner, setup, model, workers_count(&setup->workers, SIZE_MAX), error);
 }
 
 void runner_close(Runner *runner)
 {
     session_free(runner->session);
-    runner->session = NULL;
+    *runner = (Runner){0};
 }
 
 static const Tensor *in_type(Arena *arena, const Tensor *tensor, const Type *type)
@@ -123,5 +130,5 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
         }
     }
     arena_free(&arena);
-    return status;
+    return blame(runner, status, error);
 }

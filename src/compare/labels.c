@@ -1,4 +1,4 @@
-#include "compare/truth.h"
+#include "compare/labels.h"
 
 #include <math.h>
 
@@ -36,8 +36,9 @@ static Box upright_box(const Label *label, Rectangle place)
                  label->box.height * place.height, 0};
 }
 
-Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Task task,
-                  Error *error)
+/* In the pixels of the model's input. */
+static Status read_truth(DetectionList *truth, Arena *arena, const Picture *picture, Task task,
+                         Error *error)
 {
     LabelList labels;
     TRY(picture_read_labels(&labels, arena, picture, task == TASK_POSE, error));
@@ -47,6 +48,19 @@ Status truth_read(DetectionList *truth, Arena *arena, const Picture *picture, Ta
         Box box = task == TASK_ORIENTED && label->has_corners ? turned_box(label, picture->place)
                                                               : upright_box(label, picture->place);
         VECTOR_PUSH(arena, truth, (Detection){box, .score = 1, .class_index = label->class_index});
+    }
+    return arena_status(arena, error);
+}
+
+Status labels_match(MatchList matches[SIDES], Arena *arena, const SamplePair *pair, Error *error)
+{
+    const ModelRun *run = pair->actual->run;
+    for (size_t i = 0; i < MIN(pair->expected->image_count, run->picture_count); i++) {
+        DetectionList truth;
+        TRY(read_truth(&truth, pair->scratch, &run->pictures[i], pair->actual->layout->head.task,
+                       error));
+        matches_add(&matches[REFERENCE], arena, &truth, &pair->expected->images[i].detections);
+        matches_add(&matches[CANDIDATE], arena, &truth, &pair->found[i]);
     }
     return arena_status(arena, error);
 }

@@ -1,0 +1,89 @@
+/*
+ * A metric scores what a user reads from some outputs. It claims them, keeps what it needs of the
+ * reference on each sample, compares the candidate with that, and totals the samples.
+ *
+ * Its functions run on several threads at once. They build in arenas, whose failure the caller
+ * reports, so they only have to survive a NULL.
+ */
+#ifndef COMPARE_METRICS_METRICS_H
+#define COMPARE_METRICS_METRICS_H
+
+#include "compare/reference_outputs.h"
+#include "compare/tensor_error.h"
+#include "outputs/evidence.h"
+
+typedef struct Metric Metric;
+
+/* Some outputs, and the metric that scores them. */
+typedef struct {
+    const Metric *metric;
+    const Layout *layout;
+    VECTOR(size_t) outputs;
+    const char *description; /* such as "classifier, 10 classes"; may be NULL */
+    const void *detail;      /* whatever the metric found out about them */
+} Claim;
+
+typedef VECTOR(Claim *) ClaimList;
+
+/* While the metrics claim outputs, in the table's order. */
+typedef struct {
+    Arena *arena;             /* outlives the evidence, and holds the claims */
+    const Evidence *evidence; /* dataflow, metadata, and the reference's values on some samples */
+    const Layout *layout;
+    bool *is_claimed; /* for each output */
+    ClaimList claims;
+} Claiming;
+
+/* NULL if the arena fails, which claim_output accepts. */
+Claim *claim_new(Claiming *claiming, const Metric *metric);
+/* Several claims may share an output, as those of boxes and of their keypoints do. */
+void claim_output(Claiming *claiming, Claim *claim, size_t output);
+
+/* One sample, run on both models. */
+typedef struct {
+    const ReferenceOutputs *expected;
+    const Reading *actual;      /* the candidate's run, in the reference's layout */
+    const DetectionList *found; /* its detections in each of the expected images */
+    TensorError *parts;         /* for each of the layout's; filled in after the metrics */
+    bool is_head_paired;        /* unless a metric paired the head's rows and did that itself */
+    Arena *scratch;             /* lasts for the sample */
+} SamplePair;
+
+/* What came of comparing one sample. */
+typedef struct {
+    const void *result; /* of the metric's `compare` */
+    const TensorError *parts;
+} Compared;
+
+typedef struct {
+    double value; /* from 0 to 1 */
+    /* Smooth, for ranking candidates: a mean squared error, so harms roughly add. 0 is none. */
+    double loss;
+    size_t evidence; /* the objects, answers or elements that `value` rests on */
+} Total;
+
+struct Metric {
+    const char *name;
+    const char *kind;    /* of the model: "detector", "classifier" or "tensors" */
+    const char *meaning; /* completes "fidelity is ..." */
+    void (*claim)(Claiming *claiming);
+    /* These two may be NULL. What they return borrows nothing from a run. */
+    const void *(*keep)(Arena *arena, const Claim *claim, const Reading *reference,
+                        const ReferenceOutputs *outputs);
+    const void *(*compare)(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair);
+    /* Of any choice of samples, in which one may come several times. */
+    Total (*total)(Arena *scratch, const Claim *claim, const Compared *samples, size_t count);
+};
+
+extern const Metric metric_classes, metric_boxes, metric_tensor;
+
+/* In the order in which they claim; NULL after the last. */
+const Metric *metric_at(size_t index);
+
+/* Finds what a model's outputs mean and who scores them. Borrows neither the model nor the runs. */
+Status claims_find(ClaimList *claims, Layout *layout, Arena *arena, const Model *model,
+                   ModelRunList runs, Error *error);
+/* What kind of model they make, such as "anchor-free detector, 80 classes"; or "". */
+const char *claims_describe(const ClaimList *claims);
+
+#endif

@@ -1,0 +1,55 @@
+/* Rows of box, score and class; or, as YOLOv7 writes them, of image, box, class and score. */
+#include "analysis/flow/quantized.h"
+#include "ir/query.h"
+#include "outputs/formats/clues.h"
+#include "outputs/formats/decode.h"
+#include "outputs/formats/formats.h"
+
+enum { SELECTED_FIELDS = BOX_FIELDS + 2 };
+
+static bool is_cast(const Value *value)
+{
+    return value && node_is(value->producer, "Cast");
+}
+
+/* The range of a score may be lost on the way; a class still shows by having been an integer. */
+static bool joins_box_score_class(const Node *concat, const Segments *segments)
+{
+    if (!segment_between(segments, BOX_FIELDS, BOX_FIELDS + 1) ||
+        !segment_between(segments, BOX_FIELDS + 1, SELECTED_FIELDS))
+        return false;
+    return has_score_at(segments, BOX_FIELDS) ||
+           (segments->items[0].end == BOX_FIELDS && !is_cast(node_operand(concat, 1)) &&
+            is_cast(node_operand(concat, 2)));
+}
+
+static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet)
+{
+    if (outlet->rank < 2 || outlet->rank > ROWS_RANK || outlet_size(outlet, -1) < SELECTED_FIELDS)
+        return false;
+    Selection selection = selection_behind(evidence, outlet);
+    if (selection == SELECTION_NONE)
+        return false;
+    size_t fields = (size_t)outlet_size(outlet, -1);
+    const Node *concat = trace_row_concat(evidence->tracer, outlet->value, fields);
+    Segments segments = concat ? concat_segments(evidence->tracer, concat) : (Segments){0};
+    *head = (Head){.title = selection_title(selection),
+                   .axis = -1,
+                   .classes = evidence->classes,
+                   .is_flat = outlet->rank == 2};
+    head->has_batch_field = head->is_flat && segment_between(&segments, 0, 1) &&
+                            has_score_at(&segments, SELECTED_FIELDS);
+    bool is_traced = concat && joins_box_score_class(concat, &segments);
+    if (!head->has_batch_field && !is_traced && !evidence->says_selecting)
+        return false;
+    head->box = (Field){outlet->index, head->has_batch_field, fields};
+    head->score =
+        (Field){outlet->index, head->has_batch_field ? SELECTED_FIELDS : BOX_FIELDS, fields};
+    head->class_index = (Field){outlet->index, BOX_FIELDS + 1, fields};
+    head->extra = SELECTED_FIELDS + head->has_batch_field;
+    head->task = task_of(evidence, fields - head->extra);
+    head->has_corners = head->task != TASK_ORIENTED;
+    return true;
+}
+
+const BoxFormat format_selected_rows = {"selected-rows", recognize, decode_selected};
