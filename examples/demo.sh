@@ -21,6 +21,7 @@ step "Draw the cause." \
 step "Repair the graph." \
     onnx-prune "$model" -o "$out/repaired.onnx" --verify
 step "Quantize, and measure the result on images that calibration did not see." \
-    onnx-quant "$out/repaired.onnx" --data "$images" -o "$out/int8.onnx" --report "$out/report.html"
+    onnx-quant "$out/repaired.onnx" --data "$images" -o "$out/int8.onnx" \
+    --report "$out/report.html" --images
 printf '\nThe model is %s; open %s and %s.\n' "$out/int8.onnx" "$out/report.html" \
     "$out/mixed-range.svg"

@@ -10,7 +10,7 @@ cd "$scratch"
 
 onnx-dot model.onnx --finding mixed-range -o "$pictures/diagram.svg"
 
-onnx-quant model.onnx --data images -o model.int8.onnx --report report.html
+onnx-quant model.onnx --data images -o model.int8.onnx --report report.html --images
 chromium --headless --no-sandbox --user-data-dir=profile --disable-background-networking \
     --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' --hide-scrollbars \
     --window-size=1100,1220 --screenshot="$pictures/report.png" "file://$PWD/report.html"

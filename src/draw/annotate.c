@@ -144,6 +144,6 @@ void caption_add_finding(Diagram *diagram, const Finding *finding, size_t others
         return;
     if (finding->help)
         caption_add(diagram, MARK_NONE, "help: %s", finding->help);
-    for (size_t i = 0; i < finding->commands.count; i++)
-        caption_add(diagram, MARK_NONE, "   $ %s", finding->commands.items[i]);
+    for (size_t i = 0; i < finding->local_commands.count; i++)
+        caption_add(diagram, MARK_NONE, "   $ %s", finding->local_commands.items[i]);
 }

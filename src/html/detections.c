@@ -20,7 +20,7 @@ typedef struct {
     const Dataset *dataset;
     Rectangle place;
     double width, height; /* within the frame */
-    const char *base64;
+    const char *base64;   /* NULL for an empty frame */
 } Backdrop;
 
 static Status encode_image(const char **base64, Arena *arena, const Image *image, Error *error)
@@ -71,18 +71,22 @@ static void add_side(Page *page, const Backdrop *backdrop, const char *name,
     text_printf(&page->body, "<figure><svg viewBox='0 0 %.0f %.0f' role='img' ", backdrop->width,
                 backdrop->height);
     page_add(page, "aria-label='{}'>\n", caption);
-    text_printf(&page->body,
-                "<image width='100%%' height='100%%' preserveAspectRatio='none' "
-                "href='data:image/jpeg;base64,%s'/>\n",
-                backdrop->base64);
+    if (backdrop->base64)
+        text_printf(&page->body,
+                    "<image width='100%%' height='100%%' preserveAspectRatio='none' "
+                    "href='data:image/jpeg;base64,%s'/>\n",
+                    backdrop->base64);
+    else
+        page_add(page, "<rect class='frame' width='100%' height='100%'/>\n");
     for (size_t i = detections->count; i > 0; i--) /* the best on top */
         add_detection(page, backdrop, &detections->items[i - 1]);
     page_add(page, "</svg><figcaption>{}</figcaption></figure>\n", caption);
 }
 
-static Status add_pair(Page *page, Arena *arena, Dataset *dataset, const PictureDetections *found,
-                       const char *const names[2], Error *error)
+static Status add_pair(Page *page, Arena *arena, const ReportOptions *options,
+                       const PictureDetections *found, const char *const names[2], Error *error)
 {
+    Dataset *dataset = options->dataset;
     Sample sample;
     TRY(dataset_load(&sample, arena, dataset, found->sample, error));
     if (found->picture >= sample.pictures.count)
@@ -92,10 +96,12 @@ static Status add_pair(Page *page, Arena *arena, Dataset *dataset, const Picture
     double height = (double)picture->image.height;
     double zoom = fmin(VIEW_WIDTH / width, VIEW_HEIGHT / height);
     Backdrop backdrop = {dataset, picture->place, ceil(zoom * width), ceil(zoom * height), NULL};
-    TRY(encode_image(&backdrop.base64, arena, &picture->image, error));
+    if (options->shows_images)
+        TRY(encode_image(&backdrop.base64, arena, &picture->image, error));
 
     page_add(page, "<div class='pair'>\n<p class='aside'><code>{}</code></p>\n",
-             page_name(page, path_base(picture->path)));
+             options->shows_images ? page_name(page, path_base(picture->path))
+                                   : page_format(page, "sample %zu", found->sample + 1));
     add_side(page, &backdrop, names[0], &found->reference);
     add_side(page, &backdrop, names[1], &found->candidate);
     page_add(page, "</div>\n");
@@ -109,10 +115,9 @@ Status page_add_detections(Page *page, const ReportOptions *options, const Fidel
     if (!dataset || !dataset_has_images(dataset) || fidelity->pictures.count == 0)
         return STATUS_OK;
     page_add(page, "<section id='detections'>\n<h2>Detections</h2>\n");
-    if (options->omits_images) {
-        page_add(page, "<p>The images were left out.</p>\n</section>\n");
-        return STATUS_OK;
-    }
+    if (!options->shows_images)
+        page_add(page, "<p class='aside'>Your pictures and their names are left out, so that this "
+                       "page can be passed on. To see them, add <code>--images</code>.</p>\n");
     page_add(page,
              "<p>The first images in which either model finds an object, with a score of "
              "at least {}.</p>\n<div class='pairs'>\n",
@@ -124,7 +129,7 @@ Status page_add_detections(Page *page, const ReportOptions *options, const Fidel
         if (found->reference.count + found->candidate.count == 0)
             continue;
         Arena arena = {0};
-        Status status = add_pair(page, &arena, dataset, found, names, error);
+        Status status = add_pair(page, &arena, options, found, names, error);
         arena_free(&arena);
         TRY(status);
         shown++;

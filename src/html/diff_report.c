@@ -1,15 +1,16 @@
+#include "base/path.h"
 #include "html/faults.h"
 #include "html/measures.h"
 
 static Headline make_headline(Page *page, const Diff *diff, bool has_bar)
 {
     const Fidelity *fidelity = &diff->fidelity;
-    const char *reference = page_name(page, diff->reference.path);
+    const char *reference = page_name(page, path_base(diff->reference.path));
     const char *remark =
         has_bar ? "" : " No bar was given, so this is the one that onnx-quant sets.";
     return (Headline){
         .tool = "onnx-diff",
-        .subject = page_name(page, diff->candidate.path),
+        .subject = page_name(page, path_base(diff->candidate.path)),
         .tone = verdict_tone(&diff->verdict),
         .verdict = verdict_headline(page, &diff->verdict, fidelity),
         .reason = page_format(page, "%s. The reference is %s.%s",

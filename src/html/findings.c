@@ -31,8 +31,9 @@ static void add_remedy(Page *page, const Finding *finding)
     else
         page_add(page, "<p><b>What to do:</b> see <code>onnx-lint --explain {}</code>.</p>\n",
                  finding->rule->name);
-    for (size_t i = 0; i < finding->commands.count; i++)
-        page_add(page, "<pre class='command'><code>{}</code></pre>\n", finding->commands.items[i]);
+    for (size_t i = 0; i < finding->local_commands.count; i++)
+        page_add(page, "<pre class='command'><code>{}</code></pre>\n",
+                 finding->local_commands.items[i]);
 }
 
 static void add_heading(Page *page, const Finding *finding)

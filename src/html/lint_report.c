@@ -1,10 +1,11 @@
 #include "html/lint_report.h"
 
+#include "base/path.h"
 #include "html/findings.h"
 
 static void open_model(LintReport *report, const char *path)
 {
-    const char *name = page_name(&report->page, path);
+    const char *name = page_name(&report->page, path_base(path));
     if (report->models++ == 0)
         report->first_path = name;
     page_add(&report->page, "<section>\n<h2>{}</h2>\n", name);
@@ -34,13 +35,21 @@ Status lint_report_add(LintReport *report, const LintResult *result, const Facts
     return STATUS_OK;
 }
 
+/* A message begins with the path of the model, or that of its side file, or both. */
+static const char *without_path(const char *message, const char *path)
+{
+    while (*path && starts_with(message, path) && starts_with(message + strlen(path), ": "))
+        message += strlen(path) + strlen(": ");
+    return *message == '/' ? path_base(message) : message;
+}
+
 void lint_report_add_unreadable(LintReport *report, const char *path, const Error *cause)
 {
     open_model(report, path);
     report->unreadable++;
     page_add(&report->page,
              "<p class='finding error'><span class='badge'>unreadable</span> {}</p>\n",
-             cause->message);
+             without_path(cause->message, path));
     if (cause->hint[0])
         page_add(&report->page, "<p><b>What to do:</b> {}</p>\n", cause->hint);
     page_add(&report->page, "</section>\n");

@@ -1,9 +1,10 @@
+#include "base/path.h"
 #include "html/faults.h"
 #include "html/measures.h"
 
 static Headline make_headline(Page *page, const QuantResult *result, const char *output)
 {
-    Headline headline = {.tool = "onnx-quant", .subject = page_name(page, output)};
+    Headline headline = {.tool = "onnx-quant", .subject = page_name(page, path_base(output))};
     if (!result->is_verified) {
         headline.tone = TONE_DOUBTFUL;
         headline.verdict = "Quantized, but not measured";
@@ -74,8 +75,8 @@ static Status write_page(Page *page, const ReportOptions *options, const Model *
     TRY(page_add_faults(page, result->model, "Findings in the quantized model", NULL, error));
     TRY(page_add_detections(page, options, &result->fidelity, "Float", "Quantized", error));
     page_add_layers(page, &layers->comparison);
-    if (layers->failure)
-        page_add(page, "<p class='aside'>No error by layer: {}</p>\n", layers->failure);
+    if (layers->has_failed)
+        page_add(page, "<p class='aside'>The error by layer could not be measured.</p>\n");
     page_add_outputs(page, &result->fidelity);
     page_add_ranges(page, &result->tensors);
     add_float_nodes(page, &result->float_nodes);

@@ -6,15 +6,15 @@
 #include "quant/result.h"
 
 typedef struct {
-    const char *path; /* of the report */
-    bool omits_images;
-    Dataset *dataset; /* that the models were measured on; NULL if they were not run */
+    const char *path;  /* of the report */
+    bool shows_images; /* and the names of samples. Folders never show: a page is passed on. */
+    Dataset *dataset;  /* that the models were measured on; NULL if they were not run */
 } ReportOptions;
 
-/* The error by layer of a quantized model, or why there is none. Zeroed, it was not measured. */
+/* The error by layer of a quantized model. Zeroed, it was not measured. */
 typedef struct {
     LayerComparison comparison;
-    const char *failure;
+    bool has_failed;
 } ReportLayers;
 
 /* `output` is where the quantized model went. */

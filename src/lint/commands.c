@@ -1,5 +1,6 @@
 #include "lint/commands.h"
 
+#include "base/path.h"
 #include "base/printable.h"
 #include "lint/rule.h"
 
@@ -60,20 +61,33 @@ static const char *output_path(Arena *arena, const char *path, const char *role)
     return shell_quoted(arena, arena_printf(arena, "%.*s.%s%s", (int)length, path, role, suffix));
 }
 
+static struct CommandFiles name_files(Arena *arena, const char *path)
+{
+    return (struct CommandFiles){shell_quoted(arena, path), output_path(arena, path, "pruned"),
+                                 output_path(arena, path, "int8")};
+}
+
 void commands_prepare(Lint *lint)
 {
     const char *path = lint->model->path[0] ? lint->model->path : "model.onnx";
-    lint->quoted_path = shell_quoted(lint->arena, path);
-    lint->pruned_path = output_path(lint->arena, path, "pruned");
-    lint->quantized_path = output_path(lint->arena, path, "int8");
+    lint->files = name_files(lint->arena, path);
+    lint->local_files = name_files(lint->arena, path_base(path));
 }
 
-static void add_command(Lint *lint, Finding *finding, const char *tool, const char *options,
-                        const char *output)
+static const char *spell(Arena *arena, const struct CommandFiles *files, const char *options,
+                         bool quantizes)
 {
-    const char *command = arena_printf(lint->arena, "%s %s%s%s -o %s", tool, lint->quoted_path,
-                                       options ? " " : "", options ? options : "", output);
-    VECTOR_PUSH(lint->arena, &finding->commands, command);
+    return arena_printf(arena, "%s %s%s%s -o %s", quantizes ? "onnx-quant" : "onnx-prune",
+                        files->model, options ? " " : "", options ? options : "",
+                        quantizes ? files->quantized : files->pruned);
+}
+
+static void add_command(Lint *lint, Finding *finding, const char *options, bool quantizes)
+{
+    Arena *arena = lint->arena;
+    VECTOR_PUSH(arena, &finding->commands, spell(arena, &lint->files, options, quantizes));
+    VECTOR_PUSH(arena, &finding->local_commands,
+                spell(arena, &lint->local_files, options, quantizes));
 }
 
 void lint_fix(Lint *lint, Finding *finding, const Fix *fix)
@@ -84,13 +98,13 @@ void lint_fix(Lint *lint, Finding *finding, const Fix *fix)
         return;
     }
     finding->fix = fix;
-    add_command(lint, finding, "onnx-prune", fix->options, lint->pruned_path);
+    add_command(lint, finding, fix->options, false);
 }
 
 void lint_suggest_quant(Lint *lint, Finding *finding, const char *options)
 {
     options = options ? arena_printf(lint->arena, "--data SAMPLES %s", options) : "--data SAMPLES";
-    add_command(lint, finding, "onnx-quant", options, lint->quantized_path);
+    add_command(lint, finding, options, true);
 }
 
 const Fix *lint_folding_fix(const Lint *lint, const Value *value)

@@ -39,15 +39,16 @@ typedef struct {
     const Rule *rule;
     Severity severity;
     const Graph *graph;
-    const Node *node;        /* may be NULL */
-    const Value *tensor;     /* may be NULL */
-    const char *message;     /* where and what, in one line without a full stop */
-    StringList details;      /* lines of evidence; a tab parts columns */
-    const char *consequence; /* sentences: what it will cause; may be NULL */
-    const char *help;        /* sentences: what to do; may be NULL */
-    StringList commands;     /* to run, quoted for a shell */
-    const Fix *fix;          /* may be NULL */
-    NodeList path;           /* other nodes that help to cause it */
+    const Node *node;          /* may be NULL */
+    const Value *tensor;       /* may be NULL */
+    const char *message;       /* where and what, in one line without a full stop */
+    StringList details;        /* lines of evidence; a tab parts columns */
+    const char *consequence;   /* sentences: what it will cause; may be NULL */
+    const char *help;          /* sentences: what to do; may be NULL */
+    StringList commands;       /* to run, quoted for a shell */
+    StringList local_commands; /* the same, run in the model's folder, which they do not name */
+    const Fix *fix;            /* may be NULL */
+    NodeList path;             /* other nodes that help to cause it */
     VECTOR(Remark) labels;
 } Finding;
 

@@ -29,7 +29,9 @@ struct Lint {
     LintResult *result;
     const Ranges *ranges;
     Liveness liveness;
-    const char *quoted_path, *pruned_path, *quantized_path;
+    struct CommandFiles {
+        const char *model, *pruned, *quantized; /* quoted for a shell */
+    } files, local_files;
     Finding spare;
 };
 

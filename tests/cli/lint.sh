@@ -111,6 +111,6 @@ run 0 onnx-lint shielded.onnx
 
 # The HTML report never takes the place of a model.
 cp healthy.onnx kept.onnx
-run 2 onnx-lint --report ./healthy.onnx broken.onnx healthy.onnx
-has err "would overwrite an input"
+run 2 onnx-lint --report healthy.onnx broken.onnx
+has err "healthy.onnx: holds a model"
 same healthy.onnx kept.onnx

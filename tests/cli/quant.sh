@@ -66,5 +66,5 @@ refused 'missing.so' "$model" --random-data --runtime ./missing.so
 refused 'nonesuch' "$model" --random-data --provider nonesuch
 refused 'named as two outputs' "$model" --random-data --save-stats both --report ./both
 refused 'options for images need' "$model" --dynamic-activations --crop-fraction 0.9
-refused 'may not replace an input' free.onnx --random-data --save-stats free.onnx
+refused 'free.onnx: holds a model' free.onnx --random-data --save-stats free.onnx
 run 0 onnx-quant free.onnx --random-data --target qnn --dim n=8 -o fixed.onnx

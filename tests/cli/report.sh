@@ -36,7 +36,7 @@ run 1 onnx-lint "$model" --report lint.html
 visit lint.html
 grep -q '^verdict: .* warning' seen || fail "the verdict counts no warning"
 has seen 'warning mixed-range Concat'
-has seen "onnx-prune $model"
+has seen 'onnx-prune model.onnx'
 has seen '/decode/Sigmoid'
 has seen 'paper: rgb(255, 255, 255)'
 lacks seen 'diagrams: 0'
@@ -52,7 +52,7 @@ has seen 'paper: rgb(18, 22, 27)'
 for shown in "${hostile_shown[@]}"; do has seen "$shown"; done
 iconv -f UTF-8 -t UTF-8 hostile.html >/dev/null || fail "the page is not UTF-8"
 
-run 0 onnx-quant "$model" --data "$images" --limit 24 -o int8.onnx --report quant.html
+run 0 onnx-quant "$model" --data "$images" --limit 24 -o int8.onnx --report quant.html --images
 visit quant.html "$phone"
 grep -q '^verdict: Fidelity 0\.[0-9]* meets the bar' seen || fail "no verdict on fidelity"
 has seen 'images: 8'
@@ -62,7 +62,7 @@ grep -q '^Error by layer: [1-9][0-9]* of' seen || fail "no error by layer"
 grep -q '^Nodes that stayed float: [1-9] of [1-9][0-9] rows' seen || fail "no Sigmoid stayed float"
 has quant.html '/decode/Sigmoid</td><td>Sigmoid</td><td>comes after the last learned layers'
 
-run 0 onnx-diff "$model" int8.onnx --data "$images" --limit 8 --report diff.html --no-images
+run 0 onnx-diff "$model" int8.onnx --data "$images" --limit 8 --report diff.html
 visit diff.html
 has seen 'verdict: Fidelity'
 has seen 'images: 0'

@@ -36,4 +36,4 @@ has out "check failed"
 has out "'y' was inferred as float32[1,2*n], but is float32[1,5]"
 absent out.onnx
 run 2 onnx-shapes pair.onnx --check --data a=a.npy --data b=a.npy -o a.npy
-has err "is a file of the data"
+has err "a.npy: holds an array"

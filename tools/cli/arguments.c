@@ -15,6 +15,13 @@ Status option_flag(const OptionUse *use, Error *error)
     return STATUS_OK;
 }
 
+Status option_negation(const OptionUse *use, Error *error)
+{
+    (void)error;
+    *(bool *)use->field = false;
+    return STATUS_OK;
+}
+
 Status option_string(const OptionUse *use, Error *error)
 {
     if (!*use->argument)

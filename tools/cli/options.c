@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "tools/cli/bus_error.h"
 #include "tools/cli/console.h"
 
 enum { FIRST_LONG_CODE = 256, HELP_CODE = 'h', VERSION_CODE = 'V' };
@@ -123,6 +124,7 @@ void command_parse(Command *command, int argc, char **argv)
 {
     /* A limit on file size then fails the write, as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
+    bus_error_catch(command);
     command->prints_json = asks_for_json(argc, argv);
     Grammar grammar = make_grammar(command);
     while (optind < argc) {

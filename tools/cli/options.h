@@ -27,6 +27,7 @@ struct Option {
 };
 
 OptionParser option_flag;     /* bool */
+OptionParser option_negation; /* bool, which it clears */
 OptionParser option_string;   /* const char * */
 OptionParser option_output;   /* const char *: a file to write, apart from what is printed */
 OptionParser option_repeated; /* StringList, an item each time */

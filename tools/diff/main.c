@@ -4,6 +4,7 @@
 #include "passes/prune.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
+#include "tools/cli/outputs.h"
 #include "tools/cli/runtime_options.h"
 #include "tools/diff/print.h"
 
@@ -27,8 +28,10 @@ static const Option options[] = {
      "how to print the result (default: text)"},
     {"report", 0, "FILE", option_output, offsetof(Settings, report.path),
      "also write an HTML page with the errors and some detections"},
-    {"no-images", 0, NULL, option_flag, offsetof(Settings, report.omits_images),
-     "leave the sample images out of that page"},
+    {"images", 0, NULL, option_flag, offsetof(Settings, report.shows_images),
+     "put some of your pictures, and their names, in that page"},
+    {"no-images", 0, NULL, option_negation, offsetof(Settings, report.shows_images),
+     "leave them out (default)"},
     {0},
 };
 
@@ -52,15 +55,6 @@ static Status read_model(Model **model, const char *path, Error *error)
     return status == STATUS_OK ? status : error_prefix(error, "%s", path);
 }
 
-static Status check_report_path(const Run *run, const char *path, Error *error)
-{
-    if (model_uses_file(run->models[0], path) || model_uses_file(run->models[1], path) ||
-        dataset_uses_file(run->dataset, path))
-        return fail(error, STATUS_INVALID, "%s: is an input, which the report must not replace",
-                    path);
-    return output_probe(path, error);
-}
-
 static Status open_data(Run *run, Error *error)
 {
     Model *a = run->models[0], *b = run->models[1];
@@ -75,11 +69,14 @@ static Status open_data(Run *run, Error *error)
 
 static Status open_inputs(Run *run, Error *error)
 {
-    for (size_t i = 0; i < MODELS; i++)
+    Outputs outputs = {.command = run->command};
+    TRY(outputs_add(&outputs, run->settings->report.path, FILE_PAGE, error));
+    for (size_t i = 0; i < MODELS; i++) {
         TRY(read_model(&run->models[i], run->command->operands.items[i], error));
+        TRY(outputs_spare_model(&outputs, run->models[i], NULL, error));
+    }
     TRY(open_data(run, error));
-    if (run->settings->report.path)
-        TRY(check_report_path(run, run->settings->report.path, error));
+    TRY(outputs_spare_data(&outputs, run->dataset, error));
     return runtime_open(&run->runtime, run->settings->runtime.library, error);
 }
 
@@ -154,8 +151,8 @@ int main(int argc, char **argv)
                             "two models: the original, and the one to judge");
     if (settings.min_fidelity < 0 || settings.min_fidelity > 1)
         command_refuse(&command, "--min-fidelity must be from 0 to 1");
-    if (settings.report.omits_images && !settings.report.path)
-        command_refuse(&command, "--no-images goes only with --report");
+    if (settings.report.shows_images && !settings.report.path)
+        command_refuse(&command, "--images goes only with --report");
 
     Run run = {.command = &command, .settings = &settings};
     Error error = {0};

@@ -4,6 +4,7 @@
 #include "draw/render.h"
 #include "io/io.h"
 #include "tools/cli/console.h"
+#include "tools/cli/outputs.h"
 
 typedef struct {
     const char *output;
@@ -38,17 +39,17 @@ static const Option options[] = {
 /* What the work owns. */
 typedef struct {
     Arena arena;
+    Outputs outputs;
     Model *model, *other;
     Facts *facts, *other_facts;
     LintResult lint;
 } Work;
 
-static Status read_model(Model **model, Facts **facts, const char *path, const char *output,
+static Status read_model(Model **model, Facts **facts, const char *path, const Outputs *outputs,
                          Error *error)
 {
     TRY(model_read(model, path, error));
-    if (output && model_uses_file(*model, output))
-        return fail(error, STATUS_INVALID, "%s: the picture would replace an input", output);
+    TRY(outputs_spare_model(outputs, *model, NULL, error));
     return facts_infer(facts, *model, error);
 }
 
@@ -58,9 +59,9 @@ static Status choose_diagram(Diagram *diagram, Work *work, const Settings *setti
     const Rule *rule = NULL;
     if (settings->finding)
         TRY(rule_find(&rule, settings->finding, error));
-    TRY(read_model(&work->model, &work->facts, path, settings->output, error));
+    TRY(read_model(&work->model, &work->facts, path, &work->outputs, error));
     if (settings->other) {
-        TRY(read_model(&work->other, &work->other_facts, settings->other, settings->output, error));
+        TRY(read_model(&work->other, &work->other_facts, settings->other, &work->outputs, error));
         return draw_difference(diagram, &work->arena, (Version){work->model, work->facts},
                                (Version){work->other, work->other_facts}, &settings->view, error);
     }
@@ -93,8 +94,10 @@ static Status draw(Work *work, const Settings *settings, const char *path, Error
     PictureFormat format = PICTURE_DOT;
     if (settings->output)
         TRY(picture_format_of(&format, settings->output, error));
+    TRY(outputs_add(&work->outputs, settings->output, FILE_DIAGRAM, error));
     Diagram diagram;
     TRY(choose_diagram(&diagram, work, settings, path, error));
+    TRY(model_require_unchanged(work->model, error));
 
     Text picture = {0};
     Status status = diagram_render(&picture, &diagram, format, error);
@@ -137,7 +140,7 @@ int main(int argc, char **argv)
     command_expect_operands(&command, 1, 1, "a model");
     refuse_conflicts(&command, &settings);
 
-    Work work = {0};
+    Work work = {.outputs.command = &command};
     Error error = {0};
     Status status = draw(&work, &settings, command.operands.items[0], &error);
     arena_free(&work.arena);

@@ -1,12 +1,12 @@
 #include <stddef.h>
 
-#include "base/same_file.h"
 #include "html/lint_report.h"
 #include "io/io.h"
 #include "report/manual.h"
 #include "report/report.h"
 #include "target/targets.h"
 #include "tools/cli/console.h"
+#include "tools/cli/outputs.h"
 
 typedef struct {
     ReportFormat format;
@@ -45,7 +45,8 @@ typedef struct {
     const Settings *settings;
     Report report;
     LintReport page;
-    bool page_is_input; /* a side file of one of the models */
+    Outputs outputs;
+    Error clash; /* of the page with a side file, which shows only once the model is read */
     ExitCode code;
 } Run;
 
@@ -64,10 +65,9 @@ static Status print_manual(const Settings *settings, Error *error)
 
 static Status take_findings(Run *run, const LintResult *result, const Facts *facts, Error *error)
 {
-    if (run->settings->page) {
-        run->page_is_input |= model_uses_file(result->model, run->settings->page);
+    TRY(model_require_unchanged(result->model, error));
+    if (run->settings->page)
         TRY(lint_report_add(&run->page, result, facts, error));
-    }
     report_add(&run->report, result->model->path, result);
     for (Severity severity = run->settings->fail_on; severity < SEVERITY_COUNT; severity++)
         if (result->counts[severity] > 0 && !run->settings->exit_zero)
@@ -79,6 +79,7 @@ static Status lint_file(Run *run, const char *path, Error *error)
 {
     Model *model;
     TRY(model_read(&model, path, error));
+    outputs_spare_model(&run->outputs, model, NULL, &run->clash);
     Facts *facts = NULL;
     LintResult result = {0};
     Status status = facts_infer(&facts, model, error);
@@ -114,25 +115,19 @@ static Status lint_files(Run *run, Error *error)
     return console_print(&run->report.text, error);
 }
 
-static Status refuse_page(const char *page, Error *error)
-{
-    return fail(error, STATUS_INVALID, "%s: the report would overwrite an input", page);
-}
-
 static Status write_page(Run *run, Error *error)
 {
-    const char *page = run->settings->page;
-    return run->page_is_input ? refuse_page(page, error)
-                              : lint_report_write(&run->page, page, error);
+    *error = run->clash;
+    TRY(error->status);
+    return lint_report_write(&run->page, run->settings->page, error);
 }
 
-static Status prepare(Settings *settings, const StringList *paths, Error *error)
+static Status prepare(Outputs *outputs, Settings *settings, Error *error)
 {
-    for (size_t i = 0; settings->page && i < paths->count; i++)
-        if (paths_lead_to_same_file(settings->page, paths->items[i]))
-            return refuse_page(settings->page, error);
-    if (settings->page)
-        TRY(output_probe(settings->page, error));
+    const StringList *paths = &outputs->command->operands;
+    TRY(outputs_add(outputs, settings->page, FILE_PAGE, error));
+    for (size_t i = 0; i < paths->count; i++)
+        TRY(outputs_spare_file(outputs, paths->items[i], error));
     if (settings->target)
         TRY(target_find(&settings->lint.target, settings->target, error));
     return lint_options_check(&settings->lint, error);
@@ -165,9 +160,10 @@ int main(int argc, char **argv)
     Run run = {
         .command = &command,
         .settings = &settings,
+        .outputs.command = &command,
         .report = {.format = settings.format, .has_colour = console_has_colour(stdout)},
     };
-    Status status = prepare(&settings, &command.operands, &error);
+    Status status = prepare(&run.outputs, &settings, &error);
     if (status == STATUS_OK)
         status = lint_files(&run, &error);
     if (status == STATUS_OK && settings.page)

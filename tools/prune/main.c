@@ -1,5 +1,4 @@
 /* onnx-prune: repairs and simplifies a model. */
-#include "base/same_file.h"
 #include "io/io.h"
 #include "passes/repair/repairs.h"
 #include "tools/cli/console.h"
@@ -47,6 +46,7 @@ static const Option handover_options[] = {
 typedef struct {
     Command *command;
     const Settings *settings;
+    Outputs outputs;
     Model *model;
     PipelineResult result;
     Summary summary;
@@ -67,17 +67,16 @@ static void check_usage(Command *command, const Settings *settings)
         command_refuse(command, "there is no opset %zu", settings->opset);
 }
 
-static Status probe_outputs(const Settings *settings, const Model *model, Error *error)
+static Status open_files(Work *work, const char *path, Error *error)
 {
-    if (settings->dry_run)
-        return STATUS_OK;
-    const char *exclusions = settings->exclusions;
-    if (exclusions && (model_uses_file(model, exclusions) ||
-                       paths_lead_to_same_file(exclusions, settings->output)))
-        return fail(error, STATUS_INVALID, "%s: --exclusions would overwrite a model", exclusions);
-    if (exclusions)
-        TRY(output_probe(exclusions, error));
-    return output_probe(settings->output, error);
+    const Settings *settings = work->settings;
+    if (!settings->dry_run) {
+        TRY(outputs_add(&work->outputs, settings->output, FILE_MODEL, error));
+        TRY(outputs_add(&work->outputs, settings->exclusions, FILE_JSON, error));
+    }
+    TRY(model_read(&work->model, path, error));
+    TRY(model_require_data(work->model, error));
+    return outputs_spare_model(&work->outputs, work->model, settings->output, error);
 }
 
 static Status rewrite(Work *work, Error *error)
@@ -93,7 +92,7 @@ static Status rewrite(Work *work, Error *error)
 static Status save(Work *work, Error *error)
 {
     const Settings *settings = work->settings;
-    TRY(model_write(work->model, settings->output, error));
+    TRY(outputs_write_model(&work->outputs, work->model, settings->output, error));
     if (!settings->exclusions)
         return STATUS_OK;
     const Text *list = &work->result.exclusions;
@@ -118,9 +117,7 @@ static Status prune_file(Work *work, const char *path, Error *error)
     const Settings *settings = work->settings;
     Summary *summary = &work->summary;
     *summary = (Summary){.settings = settings, .path = path, .result = &work->result};
-    TRY(model_read(&work->model, path, error));
-    TRY(model_require_data(work->model, error));
-    TRY(probe_outputs(settings, work->model, error));
+    TRY(open_files(work, path, error));
     TRY(census_take(&summary->before, work->model, error));
     if (rewrite(work, error) != STATUS_OK)
         return error_prefix(error, "%s", path);
@@ -128,7 +125,7 @@ static Status prune_file(Work *work, const char *path, Error *error)
 
     warn(work);
     if (settings->verify)
-        TRY(verify_pruning(summary, work->command, work->model, error));
+        TRY(verify_pruning(summary, &work->outputs, work->model, error));
     summary->is_written = verdict_accepts(&summary->verification.verdict) && !settings->dry_run;
     return summary->is_written ? save(work, error) : STATUS_OK;
 }
@@ -175,7 +172,7 @@ int main(int argc, char **argv)
 
     Error error;
     Text text = {0};
-    Work work = {.command = &command, .settings = &settings};
+    Work work = {.command = &command, .settings = &settings, .outputs.command = &command};
     Status status = report(&text, &work, &error);
     if (status == STATUS_OK)
         status = console_print(&text, &error);

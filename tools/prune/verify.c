@@ -12,7 +12,7 @@ static void warn_of_doubts(const Command *command, const Verification *result, b
                      result->not_compared.items[i]);
 }
 
-static Status open_samples(Dataset **dataset, const Command *command, const Settings *settings,
+static Status open_samples(Dataset **dataset, const Outputs *outputs, const Settings *settings,
                            const Model *model, Error *error)
 {
     if (settings->data.sources.count == 0) {
@@ -20,16 +20,13 @@ static Status open_samples(Dataset **dataset, const Command *command, const Sett
         noise.random = true;
         return dataset_open(dataset, model, &noise, error);
     }
-    TRY(data_open(dataset, command, model, &settings->data, error));
-    const char *outputs[] = {settings->output, settings->exclusions};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (outputs[i] && dataset_uses_file(*dataset, outputs[i]))
-            return fail(error, STATUS_INVALID, "%s: is a part of the data", outputs[i]);
-    return STATUS_OK;
+    TRY(data_open(dataset, outputs->command, model, &settings->data, error));
+    return outputs_spare_data(outputs, *dataset, error);
 }
 
-Status verify_pruning(Summary *summary, Command *command, const Model *after, Error *error)
+Status verify_pruning(Summary *summary, const Outputs *outputs, const Model *after, Error *error)
 {
+    Command *command = outputs->command;
     const Settings *settings = summary->settings;
     /* Unoptimized, so that a difference is ours and not the runtime's. */
     Progress progress = console_progress();
@@ -39,7 +36,7 @@ Status verify_pruning(Summary *summary, Command *command, const Model *after, Er
     Dataset *dataset = NULL;
     Status status = runtime_open(&setup.runtime, settings->runtime.library, error);
     if (status == STATUS_OK)
-        status = open_samples(&dataset, command, settings, after, error);
+        status = open_samples(&dataset, outputs, settings, after, error);
     if (status == STATUS_OK) {
         setup.samples = all_samples(dataset);
         status = models_verify(&summary->verification, &command->arena, &setup,

@@ -3,43 +3,26 @@
 #include "html/reports.h"
 #include "io/io.h"
 #include "tools/cli/console.h"
+#include "tools/cli/outputs.h"
 #include "tools/quant/summary.h"
 
 typedef struct {
     Command command;
     Settings settings;
+    Outputs outputs;
     Progress progress;
     Model *model;
     QuantSources sources;
     QuantResult result;
 } Tool;
 
-static bool is_input(const Tool *tool, const char *path)
+static Status add_outputs(Outputs *outputs, const Settings *settings, Error *error)
 {
-    for (size_t i = 0; i < tool->settings.stats.count; i++)
-        if (paths_lead_to_same_file(path, tool->settings.stats.items[i]))
-            return true;
-    if (tool->sources.dataset && dataset_uses_file(tool->sources.dataset, path))
-        return true;
-    bool replaces_model =
-        path == tool->settings.output && paths_lead_to_same_file(path, tool->settings.model);
-    return model_uses_file(tool->model, path) && !replaces_model;
-}
-
-static Status check_outputs(const Tool *tool, Error *error)
-{
-    const Settings *settings = &tool->settings;
-    const char *paths[] = {settings->output, settings->save_stats, settings->report};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        if (!paths[i])
-            continue;
-        if (is_input(tool, paths[i]))
-            return fail(error, STATUS_INVALID, "%s: an output may not replace an input", paths[i]);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (paths[earlier] && paths_lead_to_same_file(paths[earlier], paths[i]))
-                return fail(error, STATUS_INVALID, "%s: named as two outputs", paths[i]);
-        TRY(output_probe(paths[i], error));
-    }
+    TRY(outputs_add(outputs, settings->output, FILE_MODEL, error));
+    TRY(outputs_add(outputs, settings->save_stats, FILE_STATISTICS, error));
+    TRY(outputs_add(outputs, settings->report, FILE_PAGE, error));
+    for (size_t i = 0; i < settings->stats.count; i++)
+        TRY(outputs_spare_file(outputs, settings->stats.items[i], error));
     return STATUS_OK;
 }
 
@@ -56,13 +39,15 @@ static Status open_inputs(Tool *tool, Error *error)
         .measures_latency = true,
         .lists_tensors = settings->report != NULL,
     };
+    TRY(add_outputs(&tool->outputs, settings, error));
     TRY(model_read(&tool->model, settings->model, error));
+    TRY(outputs_spare_model(&tool->outputs, tool->model, settings->output, error));
     TRY(sizes_apply(tool->model, &settings->sizes, error));
     if (settings_have_data(settings)) {
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
         TRY(data_open(&tool->sources.dataset, &tool->command, tool->model, &settings->data, error));
     }
-    return check_outputs(tool, error);
+    return outputs_spare_data(&tool->outputs, tool->sources.dataset, error);
 }
 
 static Status save_statistics(Tool *tool, Text *summary, Error *error)
@@ -82,15 +67,17 @@ static Status compare_layers(ReportLayers *layers, Tool *tool, Error *error)
     few.samples.count = MIN(few.samples.count, MOST_COMPARED_SAMPLES);
     Status status =
         layers_compare(&layers->comparison, arena, &few, tool->model, tool->result.model, error);
-    if (status != STATUS_OK)
-        *layers = (ReportLayers){.failure = arena_strdup(arena, error->message)};
+    if (status != STATUS_OK) {
+        *layers = (ReportLayers){.has_failed = true};
+        console_warn(&tool->command, "the report has no error by layer: %s", error->message);
+    }
     return status == STATUS_NO_MEMORY ? status : STATUS_OK;
 }
 
 static Status write_report(Tool *tool, Error *error)
 {
     const Settings *settings = &tool->settings;
-    ReportOptions options = {settings->report, settings->omits_images, tool->sources.dataset};
+    ReportOptions options = {settings->report, settings->shows_images, tool->sources.dataset};
     ReportLayers layers = {0};
     tool->result.model->path = settings->output;
     if (tool->result.is_verified)
@@ -101,14 +88,19 @@ static Status write_report(Tool *tool, Error *error)
 
 static Status save_model(Tool *tool, Text *summary, Error *error)
 {
-    const Settings *settings = &tool->settings;
+    Settings *settings = &tool->settings;
     QuantResult *result = &tool->result;
     TRY(quantize(result, tool->model, &settings->quant, &tool->sources, error));
-    TRY(model_write(result->model, settings->output, error));
+    bool is_withheld = !verdict_accepts(&result->verdict) &&
+                       paths_lead_to_same_file(settings->output, settings->model);
+    if (!is_withheld)
+        TRY(outputs_write_model(&tool->outputs, result->model, settings->output, error));
     for (size_t i = 0; i < result->warnings.count; i++)
         console_warn(&tool->command, "%s", result->warnings.items[i]);
     if (settings->report)
         TRY(write_report(tool, error));
+    if (is_withheld)
+        settings->output = NULL;
     if (settings->format == FORMAT_JSON)
         return summary_json(summary, result, settings, error);
     summary_text(summary, result, settings);
@@ -130,7 +122,7 @@ static Status run(Tool *tool, Error *error)
 
 int main(int argc, char **argv)
 {
-    Tool tool = {0};
+    Tool tool = {.outputs.command = &tool.command};
     settings_parse(&tool.settings, &tool.command, argc, argv);
     Error error;
     Status status = run(&tool, &error);
@@ -138,6 +130,10 @@ int main(int argc, char **argv)
     if (status == STATUS_OK && !passes) {
         explain_failure(&error, &tool.result);
         console_complain(&tool.command, &error);
+        if (!tool.settings.output)
+            console_warn(&tool.command,
+                         "%s was kept: a result that fails never replaces its source",
+                         tool.settings.model);
     }
     quant_result_free(&tool.result);
     dataset_free(tool.sources.dataset);

@@ -81,8 +81,10 @@ static const Option output_options[] = {
     {"format", 0, "text|json", option_choice, offsetof(Settings, format), "of the summary"},
     {"report", 0, "FILE", option_output, offsetof(Settings, report),
      "also write an HTML page about the result"},
-    {"no-images", 0, NULL, option_flag, offsetof(Settings, omits_images),
-     "leave your images out of the report"},
+    {"images", 0, NULL, option_flag, offsetof(Settings, shows_images),
+     "put some of your pictures, and their names, in that page"},
+    {"no-images", 0, NULL, option_negation, offsetof(Settings, shows_images),
+     "leave them out (default)"},
     {0},
 };
 
@@ -183,6 +185,8 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
         command_refuse(command, "say where to write: -o OUT.onnx");
     if (!settings->output && settings->report)
         command_refuse(command, "--report needs -o");
+    if (settings->shows_images && !settings->report)
+        command_refuse(command, "--images goes only with --report");
     check_sources(settings, command);
     if (settings->dynamic)
         settings->quant.form = &dynamic_form;

@@ -11,7 +11,7 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
 
 typedef struct {
     const char *model, *output, *report, *save_stats;
-    bool omits_images;
+    bool shows_images;
     Format format;
     StringList stats;
     Shard shard;

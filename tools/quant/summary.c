@@ -127,7 +127,7 @@ static void say_float_nodes(Text *text, const FloatNodeList *nodes)
 void summary_text(Text *text, const QuantResult *result, const Settings *settings)
 {
     text_append(text, "wrote ");
-    text_append_printable(text, settings->output);
+    text_append_printable(text, settings->output ? settings->output : "nothing");
     text_append(text, "\n");
     say_form(text, result);
     say_size(text, result);
@@ -245,7 +245,7 @@ void explain_failure(Error *complaint, const QuantResult *result)
         complaint, STATUS_INVALID,
         "fidelity %.3f is below %g, and no choice of float layers that was tried reaches it%s",
         fidelity->value, result->verdict.minimum, text_string(&worst));
-    error_hint(complaint, "the model was written; onnx-diff --layers shows where the error begins, "
+    error_hint(complaint, "onnx-diff --layers shows where the error begins, "
                           "and --activations uint16 or --dynamic-activations may keep more");
     text_free(&worst);
 }

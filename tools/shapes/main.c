@@ -5,6 +5,7 @@
 #include "passes/preconditions.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
+#include "tools/cli/outputs.h"
 #include "tools/cli/runtime_options.h"
 #include "tools/cli/sizes.h"
 #include "tools/shapes/print.h"
@@ -43,6 +44,7 @@ static const SizeWishes check_sizes = {.batch = 2, .side = 96, .length = 16, .sp
 typedef struct {
     Command *command;
     Settings *settings;
+    Outputs outputs;
     Model *model, *probe;
     Facts *facts;
     Runtime *runtime;
@@ -66,9 +68,7 @@ static Status open_probe(Run *run, Error *error)
         settings->data.random = true;
         TRY(dataset_open(&run->dataset, run->probe, &settings->data, error));
     }
-    if (settings->output && dataset_uses_file(run->dataset, settings->output))
-        return fail(error, STATUS_INVALID, "%s: is a file of the data, and is not written over",
-                    settings->output);
+    TRY(outputs_spare_data(&run->outputs, run->dataset, error));
     SessionOptions session = {.optimization = OPTIMIZE_NONE,
                               .threads = settings->runtime.threads,
                               .provider = settings->runtime.provider};
@@ -133,7 +133,9 @@ static Status print_survey(Run *run, const Survey *survey, Error *error)
 static Status survey_file(Run *run, const char *path, Error *error)
 {
     const Settings *settings = run->settings;
+    TRY(outputs_add(&run->outputs, settings->output, FILE_MODEL, error));
     TRY(model_read(&run->model, path, error));
+    TRY(outputs_spare_model(&run->outputs, run->model, settings->output, error));
     if (sizes_apply(run->model, &settings->sizes, error) != STATUS_OK)
         return error_prefix(error, "%s", path);
     TRY(facts_infer(&run->facts, run->model, error));
@@ -151,7 +153,7 @@ static Status survey_file(Run *run, const char *path, Error *error)
         return STATUS_OK;
     }
     TRY(model_declare_types(run->model, run->facts, error));
-    return model_write(run->model, settings->output, error);
+    return outputs_write_model(&run->outputs, run->model, settings->output, error);
 }
 
 int main(int argc, char **argv)
@@ -180,7 +182,7 @@ int main(int argc, char **argv)
         command_refuse(&command, "data is used only with --check");
 
     Error error = {0};
-    Run run = {.command = &command, .settings = &settings};
+    Run run = {.command = &command, .settings = &settings, .outputs.command = &command};
     Status status = survey_file(&run, command.operands.items[0], &error);
     session_free(run.session);
     dataset_free(run.dataset);
