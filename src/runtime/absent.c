@@ -50,13 +50,6 @@ void results_free(Results *results)
     (void)results;
 }
 
-Status runtime_list_kernels(StringList *kernels, Arena *arena, Runtime *runtime, const Model *model,
-                            Error *error)
-{
-    (void)kernels, (void)arena, (void)runtime, (void)model;
-    return refuse(error);
-}
-
 Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
                  Error *error)
 {

@@ -65,8 +65,4 @@ Status session_run(Results *results, const Session *session, const TensorList *i
                    Error *error);
 void results_free(Results *results);
 
-/* The operator types that a default session really runs, after fusing, one for each node. */
-Status runtime_list_kernels(StringList *kernels, Arena *arena, Runtime *runtime, const Model *model,
-                            Error *error);
-
 #endif

@@ -16,11 +16,9 @@ static const Target targets[] = {
         .placement = PLACE_AROUND_NODES,
         .prefers_unsigned = true,
         .blocks_float_convs = true,
-        .is_x86 = true,
         .fuses_qdq_groups = true,
         .mixes_precisions = true,
         .has_mlas_kernels = true,
-        .is_onnx_runtime_cpu = true,
     },
     {
         .name = "vnni",
@@ -31,11 +29,9 @@ static const Target targets[] = {
         .placement = PLACE_AROUND_NODES,
         .prefers_unsigned = true,
         .blocks_float_convs = true,
-        .is_x86 = true,
         .fuses_qdq_groups = true,
         .mixes_precisions = true,
         .has_mlas_kernels = true,
-        .is_onnx_runtime_cpu = true,
     },
     {
         .name = "arm",
@@ -47,7 +43,6 @@ static const Target targets[] = {
         .fuses_qdq_groups = true,
         .mixes_precisions = true,
         .has_mlas_kernels = true,
-        .is_onnx_runtime_cpu = true,
     },
     {
         .name = "openvino",
@@ -58,7 +53,6 @@ static const Target targets[] = {
         .saturates = true,
         .pairs_across_taps = true,
         .placement = PLACE_BEFORE_WEIGHTED,
-        .is_x86 = true,
         .rejects = REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {

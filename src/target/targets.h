@@ -55,9 +55,6 @@ typedef struct Target {
         prefers_unsigned; /* it has kernels for uint8 activations, and converts int8 where it can */
     bool blocks_float_convs; /* it runs a float Conv in blocks of channels, which is faster */
 
-    bool is_x86;
-    bool is_onnx_runtime_cpu;
-
     unsigned rejects; /* Rejections */
 } Target;
 

@@ -44,16 +44,6 @@ double decibels(void)
     return -20 * log10(1 - result.fidelity.value);
 }
 
-size_t kernel_count(const char *op_type)
-{
-    StringList kernels = {0};
-    assert_ok(runtime_list_kernels(&kernels, &test_arena, runtime, result.model, &test_error));
-    size_t count = 0;
-    for (size_t i = 0; i < kernels.count; i++)
-        count += same_string(kernels.items[i], op_type);
-    return count;
-}
-
 size_t node_count(const char *op_type)
 {
     size_t count = 0;

@@ -86,17 +86,6 @@ START_TEST(lists_the_providers_that_it_has)
 }
 END_TEST
 
-START_TEST(lists_fused_kernels)
-{
-    Model *model = sketch("input x float32[1,4,8,8]; const w float32[4,4,1,1] ~1\n"
-                          "a = Conv(x, w); y = Relu(a); output y float32[1,4,8,8]");
-    StringList kernels = {0};
-    assert_ok(runtime_list_kernels(&kernels, &test_arena, runtime, model, &test_error));
-    ck_assert_uint_eq(kernels.count, 1);
-    ck_assert_str_eq(kernels.items[0], "FusedConv");
-}
-END_TEST
-
 START_TEST(names_a_library_that_is_missing_or_wrong)
 {
     Runtime *other;
@@ -113,6 +102,5 @@ TEST_CASE(session)
     tcase_add_test(tcase, survives_allocation_faults);
     tcase_add_test(tcase, quotes_why_a_model_does_not_load);
     tcase_add_test(tcase, lists_the_providers_that_it_has);
-    tcase_add_test(tcase, lists_fused_kernels);
     tcase_add_test(tcase, names_a_library_that_is_missing_or_wrong);
 }
