@@ -1,6 +1,7 @@
 #include "passes/pipeline.h"
 
 #include "passes/cut/cut.h"
+#include "passes/cut/split_decoder.h"
 #include "passes/handover/exclusions.h"
 
 static Status keep_reference(Model **reference, const Model *model, Error *error)
@@ -12,17 +13,61 @@ static Status keep_reference(Model **reference, const Model *model, Error *error
     return status;
 }
 
+static Status choose_part(PipelineResult *result, Model *model, const PipelineOptions *options,
+                          Error *error)
+{
+    if (sizes_are_given(&options->sizes))
+        TRY(model_fix_sizes(model, &options->sizes, error));
+    TRY(model_cut_by_names(model, &options->from, &options->to, &result->log, error));
+    if (options->batch)
+        TRY(model_settle_batch(&result->traced_batch, model, options->batch, &result->log, error));
+    if (result->traced_batch == options->batch)
+        result->traced_batch = 0;
+    return STATUS_OK;
+}
+
+static Status split(PipelineResult *result, Model *model, const PruneOptions *options, Error *error)
+{
+    TRY(model_split_decoder(&result->decoder, model, &result->log, error));
+    ChangeLog unshown = {0};
+    Status status = model_prune(result->decoder, options, &unshown, error);
+    change_log_free(&unshown);
+    return status;
+}
+
+/* The batch and the decode can be followed only through a graph that is already simple. */
+static Status restructure(PipelineResult *result, Model *model, const PipelineOptions *options,
+                          Error *error)
+{
+    PruneOptions plain = options->prune;
+    plain.shield = plain.rescue = false;
+    if (plain.opset < model_opset(model, ""))
+        plain.opset = 0;
+    PruneOptions first = plain;
+    first.rescue = options->prune.rescue;
+    TRY(model_prune(model, &first, &result->log, error));
+    if (result->traced_batch) {
+        TRY(model_rebatch(model, result->traced_batch, options->batch, &result->log, error));
+        TRY(model_prune(model, &plain, &result->log, error));
+    }
+    return options->splits_decoder ? split(result, model, &plain, error) : STATUS_OK;
+}
+
 Status pipeline_run(PipelineResult *result, Model *model, const PipelineOptions *options,
                     Error *error)
 {
     *result = (PipelineResult){0};
     ChangeLog *log = &result->log;
-    if (sizes_are_given(&options->sizes))
-        TRY(model_fix_sizes(model, &options->sizes, error));
-    TRY(model_cut_by_names(model, &options->from, &options->to, log, error));
+    PruneOptions last = options->prune;
+    TRY(choose_part(result, model, options, error));
     if (options->keeps_reference)
         TRY(keep_reference(&result->reference, model, error));
-    TRY(model_prune(model, &options->prune, log, error));
+    TRY(model_take_pixels(model, &options->pixel_inputs, log, error));
+    if (result->traced_batch || options->splits_decoder) {
+        TRY(restructure(result, model, options, error));
+        last.rescue = false;
+    }
+    TRY(model_prune(model, &last, log, error));
     if (!options->exclusions_for)
         return STATUS_OK;
     return model_list_exclusions(&result->exclusions, model, options->exclusions_for, log, error);
@@ -32,6 +77,7 @@ void pipeline_result_free(PipelineResult *result)
 {
     change_log_free(&result->log);
     model_free(result->reference);
+    model_free(result->decoder);
     text_free(&result->exclusions);
     *result = (PipelineResult){0};
 }

@@ -10,6 +10,7 @@
 #include "passes/handover/rescue.h"
 #include "passes/handover/shield.h"
 #include "passes/inline_functions.h"
+#include "passes/opset/lower.h"
 #include "passes/preconditions.h"
 #include "passes/repair/repairs.h"
 #include "passes/simplify/simplifications.h"
@@ -165,7 +166,8 @@ static Status convert(Driver *driver, Error *error)
     if (!options->opset && present < options->least_opset)
         context->opset = options->least_opset;
     if (context->opset)
-        return pass_run(context, &convert_opset_pass, error);
+        return pass_run(context, context->opset < present ? &lower_opset_pass : &convert_opset_pass,
+                        error);
     if (!is_chosen(driver, &convert_opset_pass) || present == 0 || present >= PER_CHANNEL_OPSET)
         return STATUS_OK;
 

@@ -8,7 +8,7 @@
 typedef struct {
     StringList only; /* names of passes; when there are any, no other runs */
     StringList skip;
-    int64_t opset;       /* convert to this version; a model that is newer is refused */
+    int64_t opset;       /* convert up or down to this version */
     int64_t least_opset; /* convert to this version only a model that is older */
     bool rescue;
     bool shield;

@@ -53,6 +53,21 @@ START_TEST(a_node_stands_for_its_ends)
     assert_contains(part_between("a_node", "a"), "x:float32[n,4] > MatMul >");
 }
 
+START_TEST(lists_patterns_and_operators_name_several)
+{
+    const char *halves = "x:float32[n,4] > MatMul Split > l:float32[n,3] r:float32[n,3] ";
+    ck_assert_str_eq(part_between(NULL, "l,r"), halves);
+    ck_assert_str_eq(part_between(NULL, "[lr]"), halves);
+    ck_assert_str_eq(part_between(NULL, "h*"), halves);
+    ck_assert_str_eq(part_between(NULL, "Split"), halves);
+    assert_contains(part_between("j?in", NULL), "l:float32[n,3] r:float32[n,3] > Add >");
+    assert_fails(cut_at(sketch(SOURCE), NULL, "l,q*", &test_error), "named 'q*'");
+
+    Model *model = sketch("input x float32[1]; \"a,b\" = Neg(x); y = Abs(\"a,b\"); output y");
+    assert_ok(cut_at(model, NULL, "a,b", &test_error));
+    ck_assert_str_eq(operators_of(model), "Neg");
+}
+
 START_TEST(a_wrong_cut_is_refused)
 {
     assert_fails(cut_at(sketch(SOURCE), NULL, "halv", &test_error),
@@ -87,6 +102,7 @@ TEST_CASE(cut)
 {
     tcase_add_test(tcase, a_part_gets_inferred_types_and_only_what_it_needs);
     tcase_add_test(tcase, a_node_stands_for_its_ends);
+    tcase_add_test(tcase, lists_patterns_and_operators_name_several);
     tcase_add_test(tcase, a_wrong_cut_is_refused);
     tcase_add_test(tcase, memory_may_run_out_while_cutting);
 }

@@ -17,7 +17,8 @@ Status model_cut(Model *model, const ValueList *from, const ValueList *to, Chang
 
 /*
  * The same for names that a user typed, on any model. A node's name stands for its outputs in `to`,
- * and for its computed inputs in `from`. With no names it does nothing.
+ * and for its computed inputs in `from`. Each may be a list with commas, and what names nothing
+ * is tried as an operator or a shell pattern. With no names it does nothing.
  */
 Status model_cut_by_names(Model *model, const StringList *from, const StringList *to,
                           ChangeLog *log, Error *error);
