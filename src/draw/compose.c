@@ -146,6 +146,9 @@ static void add_arrow(Composition *composition, const Value *value, Card *to)
         add_rounding_line(composition, *from, source.quantize);
         shown = source.quantize->outputs[0];
     }
+    /* The caller gets what the DQ makes. */
+    if (to->kind == CARD_PORT)
+        shown = value;
     Arrow arrow = {
         .from = *from,
         .to = to,

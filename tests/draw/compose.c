@@ -42,6 +42,18 @@ START_TEST(pairs_fold_with_step_and_range)
 }
 END_TEST
 
+START_TEST(an_output_behind_a_pair_is_float)
+{
+    Diagram diagram = whole_picture_of(
+        sketch("input x float32[4]; const s float32[] 0.5; const z uint8[] 10; neg: n = Neg(x);"
+               "q = QuantizeLinear(n, s, z); y = DequantizeLinear(q, s, z); output y"));
+    assert_contains(text_of(&card_named(&diagram, "neg")->lines), "to uint8");
+    const Arrow *arrow = arrow_between(&diagram, "neg", "y");
+    ck_assert_int_eq(arrow->kind, ARROW_PLAIN);
+    ck_assert_str_eq(text_of(&arrow->lines), "float32[4]");
+}
+END_TEST
+
 START_TEST(a_named_pair_unfolds)
 {
     Diagram diagram =
@@ -126,6 +138,7 @@ TEST_CASE(compose)
 {
     tcase_add_test(tcase, weights_fold_into_their_readers);
     tcase_add_test(tcase, pairs_fold_with_step_and_range);
+    tcase_add_test(tcase, an_output_behind_a_pair_is_float);
     tcase_add_test(tcase, a_named_pair_unfolds);
     tcase_add_test(tcase, odd_tensors_are_set_apart);
     tcase_add_test(tcase, subgraphs_are_clusters);
