@@ -49,13 +49,14 @@ static const Tensor *in_type(Arena *arena, const Tensor *tensor, const Type *typ
     return converted;
 }
 
-static Status require_fit(const Tensor *tensor, const Port *port, Arena *arena, Error *error)
+static Status require_fit(const Tensor *tensor, const Port *port, size_t first_axis, Arena *arena,
+                          Error *error)
 {
     const Type *type = port->type;
     if (!type || type->kind != TYPE_TENSOR)
         return STATUS_OK;
     bool fits = type->element == tensor->type && (!type->has_shape || type->rank == tensor->rank);
-    for (size_t i = 0; fits && type->has_shape && i < type->rank; i++)
+    for (size_t i = first_axis; fits && type->has_shape && i < type->rank; i++)
         fits = !type->dims[i].has_value || type->dims[i].value < 0 ||
                type->dims[i].value == tensor->dims[i];
     if (fits)
@@ -69,11 +70,14 @@ static Status require_fit(const Tensor *tensor, const Port *port, Arena *arena, 
     return fail(error, STATUS_INVALID, "input '%s' is %s", port->value->name, both);
 }
 
-static Status adapt_inputs(TensorList *inputs, Arena *arena, const Model *model,
+static Status adapt_inputs(TensorList *inputs, Arena *arena, const Runner *runner,
                            const TensorList *given, Error *error)
 {
     *inputs = (TensorList){0};
-    const PortList *ports = &model->graph->inputs;
+    const PortList *ports = &runner->model->graph->inputs;
+    TensorList normalized = pixels_normalize(arena, runner->model, &runner->images, given);
+    TRY(arena_status(arena, error));
+    given = &normalized;
     for (size_t i = 0; i < ports->count; i++) {
         const Value *value = ports->items[i].value;
         const Tensor *tensor = tensors_find(given, value->name);
@@ -84,7 +88,7 @@ static Status adapt_inputs(TensorList *inputs, Arena *arena, const Model *model,
         tensor = in_type(arena, tensor, ports->items[i].type);
         VECTOR_PUSH(arena, inputs, (NamedTensor){value->name, tensor});
         TRY(arena_status(arena, error));
-        TRY(require_fit(tensor, &ports->items[i], arena, error));
+        TRY(require_fit(tensor, &ports->items[i], runner->batch > 0, arena, error));
     }
     return STATUS_OK;
 }
@@ -103,13 +107,13 @@ static bool shows_the_same(const Sample *a, const Sample *b)
 Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
                    Error *error)
 {
-    Status status = adapt_inputs(inputs, arena, runner->model, &sample->inputs, error);
+    Status status = adapt_inputs(inputs, arena, runner, &sample->inputs, error);
     if (status != STATUS_INVALID || !runner->other_form ||
         sample->index >= dataset_count(runner->other_form))
         return status;
     Sample other;
     TRY(dataset_load(&other, arena, runner->other_form, sample->index, error));
-    return adapt_inputs(inputs, arena, runner->model,
+    return adapt_inputs(inputs, arena, runner,
                         shows_the_same(sample, &other) ? &other.inputs : &sample->inputs, error);
 }
 
@@ -119,7 +123,10 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
     Arena arena = {0};
     TensorList inputs;
     Status status = runner_feed(&inputs, &arena, runner, sample, error);
-    if (status == STATUS_OK)
+    if (status == STATUS_OK && runner->batch > 0)
+        status = session_run_in_batches(results, runner->session, runner->model, runner->batch,
+                                        &inputs, error);
+    else if (status == STATUS_OK)
         status = session_run(results, runner->session, &inputs, error);
     /* An output may be an input passed through, which must then outlive this arena. */
     for (size_t i = 0; status == STATUS_OK && i < results->outputs.count; i++) {

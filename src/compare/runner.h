@@ -2,6 +2,7 @@
 #ifndef COMPARE_RUNNER_H
 #define COMPARE_RUNNER_H
 
+#include "compare/adapted_run.h"
 #include "data/samples.h"
 #include "outputs/run.h"
 
@@ -25,6 +26,8 @@ typedef struct {
     const Model *model; /* borrowed */
     const char *name;   /* with which its errors begin; may be NULL */
     Dataset *other_form;
+    ImageInputs images;     /* for which samples hold pixels, and the model takes floats */
+    int64_t batch;          /* unless 0, samples hold any number and the model takes only this */
     ModelRunList previewed; /* samples that need not be run again */
 } Runner;
 

@@ -148,7 +148,7 @@ typedef struct {
 } Tally;
 
 typedef struct {
-    Runner runners[SIDES];
+    Runner runners[SIDES], decoder;
     Layout layout; /* of the new model */
     Tally *tallies;
 } Verifier;
@@ -180,13 +180,30 @@ static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sa
     }
 }
 
+static Status decode(Results *results, const Runner *decoder, RunPair *pair, Error *error)
+{
+    Sample handed = {0};
+    const TensorList *sources[] = {&pair->runs[CANDIDATE].outputs, &pair->sample->inputs};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        for (size_t k = 0; k < sources[i]->count; k++)
+            if (sources[i]->items[k].tensor)
+                VECTOR_PUSH(&pair->scratch, &handed.inputs, sources[i]->items[k]);
+    TRY(arena_status(&pair->scratch, error));
+    return runner_run(results, decoder, &handed, error);
+}
+
 static Status verify_sample(void *user, RunPair *pair, Error *error)
 {
-    (void)error;
     const Verifier *verifier = user;
-    compare_outputs(&verifier->tallies[pair->worker], &verifier->layout, pair->sample,
-                    &pair->runs[REFERENCE].outputs, &pair->runs[CANDIDATE].outputs);
-    return STATUS_OK;
+    Results decoded = {0};
+    bool decodes = verifier->decoder.session != NULL;
+    Status status = decodes ? decode(&decoded, &verifier->decoder, pair, error) : STATUS_OK;
+    if (status == STATUS_OK)
+        compare_outputs(&verifier->tallies[pair->worker], &verifier->layout, pair->sample,
+                        &pair->runs[REFERENCE].outputs,
+                        decodes ? &decoded.outputs : &pair->runs[CANDIDATE].outputs);
+    results_free(&decoded);
+    return status;
 }
 
 static Status open_named(Runner *runner, const RunSetup *setup, const Model *model,
@@ -224,12 +241,34 @@ static void sum_up(Verification *result, Arena *arena, Tally *tallies, size_t co
     }
 }
 
-Status models_verify(Verification *result, Arena *arena, const RunSetup *setup, const Model *before,
-                     const Model *after, Error *error)
+static Status run_both(Verification *result, Verifier *verifier, const RunSetup *setup,
+                       const Rewrite *rewrite, Error *error)
 {
+    static const char original_name[] = "the original model";
+    Runner *original = &verifier->runners[REFERENCE], *rewritten = &verifier->runners[CANDIDATE];
+    Status status = open_named(original, setup, rewrite->before, original_name, error);
+    original->images = rewrite->images;
+    original->batch = rewrite->batch;
+    if (status == STATUS_OK)
+        status = open_named(rewritten, setup, rewrite->after, "the new model", error);
+    if (status == STATUS_OK && rewrite->decoder)
+        status = open_named(&verifier->decoder, setup, rewrite->decoder, "the decoder", error);
+    if (status == STATUS_OK)
+        status = for_each_pair(setup, original, rewritten, verify_sample, verifier, error);
+    result->is_original_at_fault = status != STATUS_OK && strstr(error->message, original_name);
+    runner_close(original);
+    runner_close(rewritten);
+    runner_close(&verifier->decoder);
+    return status;
+}
+
+Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
+                     const Rewrite *rewrite, Error *error)
+{
+    const Model *whole = rewrite->decoder ? rewrite->before : rewrite->after;
     *result = (Verification){0};
     size_t count = workers_count(&setup->workers, setup->samples.count);
-    const PortList *outputs = &after->graph->outputs;
+    const PortList *outputs = &whole->graph->outputs;
     Verifier verifier = {.tallies = ARENA_ARRAY(arena, Tally, count)};
     for (size_t i = 0; verifier.tallies && i < count; i++) {
         verifier.tallies[i].has_elements = ARENA_ARRAY(arena, bool, outputs->count);
@@ -237,15 +276,8 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup, 
     }
     if (!verifier.tallies || arena->failed)
         return fail_memory(error);
-    TRY(layout_find(&verifier.layout, arena, after, (ModelRunList){0}, error));
-    Runner *original = &verifier.runners[REFERENCE], *rewritten = &verifier.runners[CANDIDATE];
-    Status status = open_named(original, setup, before, "the original model", error);
-    if (status == STATUS_OK)
-        status = open_named(rewritten, setup, after, "the new model", error);
-    if (status == STATUS_OK)
-        status = for_each_pair(setup, original, rewritten, verify_sample, &verifier, error);
-    runner_close(original);
-    runner_close(rewritten);
+    TRY(layout_find(&verifier.layout, arena, whole, (ModelRunList){0}, error));
+    Status status = run_both(result, &verifier, setup, rewrite, error);
     sum_up(result, arena, verifier.tallies, count, outputs);
     Fidelity all_or_nothing = {.value = !result->mismatch, .evidence = result->outputs};
     result->verdict = verdict_decide(&all_or_nothing, 1);

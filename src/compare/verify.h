@@ -15,16 +15,25 @@ typedef struct {
     size_t outputs;       /* compared on each sample */
     double largest;       /* difference */
     const char *mismatch; /* printable: the first sample and output that differ, and how; or NULL */
-    StringList always_empty; /* names of outputs that never had an element, which proves little */
-    StringList not_compared; /* names of sequences, maps and strings */
+    StringList always_empty;   /* names of outputs that never had an element, which proves little */
+    StringList not_compared;   /* names of sequences, maps and strings */
+    bool is_original_at_fault; /* after a failure: the original cannot run here either */
     Verdict verdict;
 } Verification;
+
+/* A model as it was and as it is. The samples are for `after`. */
+typedef struct {
+    const Model *before, *after;
+    const Model *decoder; /* that finishes the work of `after`; may be NULL */
+    ImageInputs images;   /* that `before` takes as floats, and `after` as pixels */
+    int64_t batch;        /* of `before`, where `after` has another; or 0 */
+} Rewrite;
 
 /*
  * Each output of `after` is compared with the output of that name in `before`, whole and then part
  * by part.
  */
-Status models_verify(Verification *result, Arena *arena, const RunSetup *setup, const Model *before,
-                     const Model *after, Error *error);
+Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
+                     const Rewrite *rewrite, Error *error);
 
 #endif

@@ -60,7 +60,7 @@ run 0 onnx-prune m.onnx -o fixed.onnx --input x=3,4,8,8
 run 0 onnx-shapes fixed.onnx
 has out "[3,8,8,8]"
 lacks out batch
-run 2 onnx-prune part.onnx -o bad.onnx --opset 13
+run 2 onnx-prune part.onnx -o bad.onnx --opset 10
 run 2 onnx-prune m.onnx -o bad.onnx --to score
 has err "scores"
 

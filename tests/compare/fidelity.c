@@ -248,8 +248,9 @@ static Verification verify(const char *before, const char *after)
     RunSetup setup = noise_setup(sketch("%s", before), 4);
     setup.workers.threads = 2;
     Verification result;
-    assert_ok(models_verify(&result, &test_arena, &setup, sketch("%s", before), sketch("%s", after),
-                            &test_error));
+    assert_ok(models_verify(
+        &result, &test_arena, &setup,
+        &(Rewrite){.before = sketch("%s", before), .after = sketch("%s", after)}, &test_error));
     close_setup(&setup);
     return result;
 }
@@ -406,8 +407,9 @@ static Status compare_every_way(Text *result, void *user, Error *error)
     Status status =
         fidelity_measure(&fidelity, &arena, &task->setup, reference, task->candidate, error);
     if (status == STATUS_OK)
-        status = models_verify(&verification, &arena, &task->setup, task->reference,
-                               task->candidate, error);
+        status =
+            models_verify(&verification, &arena, &task->setup,
+                          &(Rewrite){.before = task->reference, .after = task->candidate}, error);
     if (status == STATUS_OK)
         status =
             layers_compare(&layers, &arena, &task->setup, task->reference, task->candidate, error);

@@ -5,6 +5,18 @@
 #include "tools/prune/summary.h"
 #include "tools/prune/verify.h"
 
+static Status option_batch(const OptionUse *use, Error *error)
+{
+    size_t count = 0;
+    bool is_dynamic = same_string(use->argument, "dynamic");
+    OptionUse number = {use->option, use->argument, &count, use->arena};
+    if (!is_dynamic && (option_positive(&number, error) != STATUS_OK || count > LARGEST_BATCH))
+        return fail(error, STATUS_INVALID, "'%s' is neither 'dynamic' nor a number from 1 to %d",
+                    use->argument, LARGEST_BATCH);
+    *(int64_t *)use->field = is_dynamic ? DYNAMIC_BATCH : (int64_t)count;
+    return STATUS_OK;
+}
+
 static const Option output_options[] = {
     {"output", 'o', "FILE", option_output, offsetof(Settings, output), "where to write the model"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),
@@ -15,21 +27,34 @@ static const Option output_options[] = {
      "list every change, not one for each pass"},
     {"verify", 0, NULL, option_flag, offsetof(Settings, verify),
      "compare the outputs before and after, on --data or on noise"},
+    {"no-verify", 0, NULL, option_flag, offsetof(Settings, skips_verifying),
+     "skip the comparison that the options for devices imply"},
     {0},
 };
 
 static const Option change_options[] = {
-    {"opset", 0, "N", option_positive, offsetof(Settings, opset), "convert up to this opset"},
-    {"from", 0, "NAME", option_repeated, offsetof(Settings, pipeline.from),
-     "begin the model at this tensor or node; repeatable"},
-    {"to", 0, "NAME", option_repeated, offsetof(Settings, pipeline.to),
-     "end the model at this tensor or node; repeatable"},
+    {"opset", 0, "N", option_positive, offsetof(Settings, opset),
+     "convert up to this opset, or down as far as 11"},
+    {"from", 0, "NAMES", option_repeated, offsetof(Settings, pipeline.from),
+     "begin the model at these tensors or nodes: names, patterns or operators"},
+    {"to", 0, "NAMES", option_repeated, offsetof(Settings, pipeline.to),
+     "end the model at these, likewise"},
     {"only", 0, "PASS,...", option_names, offsetof(Settings, pipeline.prune.only),
      "run only these passes"},
     {"skip", 0, "PASS,...", option_names, offsetof(Settings, pipeline.prune.skip),
      "skip these passes"},
     {"list-passes", 0, NULL, option_flag, offsetof(Settings, list_passes),
      "name and describe the passes"},
+    {0},
+};
+
+static const Option device_options[] = {
+    {"split-decoder", 0, "FILE", option_output, offsetof(Settings, decoder),
+     "write the learned body to -o, and the decode that follows it to FILE"},
+    {"pixel-input", 0, NULL, option_flag, offsetof(Settings, takes_pixels),
+     "take uint8 NHWC pixels, and normalize them inside the model"},
+    {"batch", 0, "N", option_batch, offsetof(Settings, pipeline.batch),
+     "take N samples at once, or with 'dynamic' any number"},
     {0},
 };
 
@@ -52,6 +77,11 @@ typedef struct {
     Summary summary;
 } Work;
 
+static bool changes_interface(const Settings *settings)
+{
+    return settings->decoder || settings->takes_pixels || settings->pipeline.batch;
+}
+
 static void check_usage(Command *command, const Settings *settings)
 {
     command_expect_operands(command, 1, 1, "a model");
@@ -61,7 +91,12 @@ static void check_usage(Command *command, const Settings *settings)
     if (settings->verify && settings->pipeline.prune.rescue)
         command_refuse(command, "--rescue changes the outputs, so --verify cannot pass; "
                                 "measure the result with onnx-diff");
-    if (!settings->verify && (settings->data.sources.count > 0 || settings->data.random))
+    if (settings->verify && settings->skips_verifying)
+        command_refuse(command, "give --verify or --no-verify, not both");
+    bool may_verify =
+        settings->verify || ((changes_interface(settings) || settings->opset) &&
+                             !settings->skips_verifying && !settings->pipeline.prune.rescue);
+    if (!may_verify && (settings->data.sources.count > 0 || settings->data.random))
         command_refuse(command, "samples are only used by --verify");
     if (settings->opset > INT32_MAX)
         command_refuse(command, "there is no opset %zu", settings->opset);
@@ -72,6 +107,7 @@ static Status open_files(Work *work, const char *path, Error *error)
     const Settings *settings = work->settings;
     if (!settings->dry_run) {
         TRY(outputs_add(&work->outputs, settings->output, FILE_MODEL, error));
+        TRY(outputs_add(&work->outputs, settings->decoder, FILE_MODEL, error));
         TRY(outputs_add(&work->outputs, settings->exclusions, FILE_JSON, error));
     }
     TRY(model_read(&work->model, path, error));
@@ -79,19 +115,38 @@ static Status open_files(Work *work, const char *path, Error *error)
     return outputs_spare_model(&work->outputs, work->model, settings->output, error);
 }
 
+static bool verifies(const Settings *settings, const Model *model)
+{
+    bool lowers_opset = settings->opset && (int64_t)settings->opset < model_opset(model, "");
+    bool is_implied = changes_interface(settings) || lowers_opset || settings->data.random ||
+                      settings->data.sources.count > 0;
+    return settings->verify ||
+           (is_implied && !settings->skips_verifying && !settings->pipeline.prune.rescue);
+}
+
 static Status rewrite(Work *work, Error *error)
 {
     const Settings *settings = work->settings;
+    Arena *arena = &work->command->arena;
+    PixelPlan *pixels = &work->summary.pixels;
+    if (settings->takes_pixels)
+        TRY(pixels_plan(pixels, arena, work->model, &settings->data.image, error));
     PipelineOptions options = settings->pipeline;
+    options.pixel_inputs = pixels->inputs;
+    options.splits_decoder = settings->decoder != NULL;
     options.prune.opset = (int64_t)settings->opset;
-    options.keeps_reference = settings->verify;
+    options.keeps_reference = verifies(settings, work->model);
     options.exclusions_for = settings->exclusions && !settings->dry_run ? settings->output : NULL;
-    return pipeline_run(&work->result, work->model, &options, error);
+    TRY(pipeline_run(&work->result, work->model, &options, error));
+    return settings->takes_pixels ? pixels_record(work->model, pixels, arena, error) : STATUS_OK;
 }
 
 static Status save(Work *work, Error *error)
 {
     const Settings *settings = work->settings;
+    /* The body goes second, as it may replace the original. */
+    if (settings->decoder)
+        TRY(outputs_write_model(&work->outputs, work->result.decoder, settings->decoder, error));
     TRY(outputs_write_model(&work->outputs, work->model, settings->output, error));
     if (!settings->exclusions)
         return STATUS_OK;
@@ -118,14 +173,15 @@ static Status prune_file(Work *work, const char *path, Error *error)
     Summary *summary = &work->summary;
     *summary = (Summary){.settings = settings, .path = path, .result = &work->result};
     TRY(open_files(work, path, error));
+    summary->model = work->model;
     TRY(census_take(&summary->before, work->model, error));
     if (rewrite(work, error) != STATUS_OK)
         return error_prefix(error, "%s", path);
     TRY(census_take(&summary->after, work->model, error));
 
     warn(work);
-    if (settings->verify)
-        TRY(verify_pruning(summary, &work->outputs, work->model, error));
+    if (work->result.reference)
+        TRY(verify_pruning(summary, &work->outputs, error));
     summary->is_written = verdict_accepts(&summary->verification.verdict) && !settings->dry_run;
     return summary->is_written ? save(work, error) : STATUS_OK;
 }
@@ -149,6 +205,7 @@ int main(int argc, char **argv)
     const OptionGroup groups[] = {
         {"Output", output_options, &settings},
         {"Changes", change_options, &settings},
+        {"Devices", device_options, &settings},
         {"Sizes", size_options, &settings.pipeline.sizes},
         {"Other quantizers", handover_options, &settings},
         {"Data", data_options, &settings.data},
@@ -162,7 +219,7 @@ int main(int argc, char **argv)
         .summary = "Repair what breaks quantizers and simplify the graph, keeping its outputs.",
         .examples = "onnx-prune yolo.onnx -o clean.onnx --verify\n"
                     "onnx-prune yolo.onnx -o shielded.onnx --shield\n"
-                    "onnx-prune yolo.onnx -o npu.onnx --input images=1,3,640,640 --to output0\n"
+                    "onnx-prune yolo.onnx -o body.onnx --split-decoder decode.onnx\n"
                     "onnx-prune finds-nothing.int8.onnx -o rescued.onnx --rescue",
         .groups = groups,
     };

@@ -10,9 +10,9 @@
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
 
 typedef struct {
-    const char *output, *exclusions;
+    const char *output, *exclusions, *decoder;
     Format format;
-    bool dry_run, verbose, verify, list_passes;
+    bool dry_run, verbose, verify, skips_verifying, list_passes, takes_pixels;
     size_t opset;
     PipelineOptions pipeline;
     DataOptions data;

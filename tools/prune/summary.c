@@ -82,6 +82,24 @@ static void append_verification(Text *text, const Verification *result, bool is_
                     is_random ? "random " : "", plural(result->samples), result->largest);
 }
 
+/* Vendors' tools ask for the tensors, or for the nodes that make them. */
+static void append_cut(Text *text, const PortList *outputs)
+{
+    text_append(text, "the body ends at\n");
+    for (size_t i = 0; i < outputs->count; i++) {
+        const Value *value = outputs->items[i].value;
+        text_append(text, "  ");
+        text_append_printable(text, value->name);
+        text_append(text, "  ");
+        text_append_type(text, outputs->items[i].type);
+        if (value->producer && value->producer->name[0]) {
+            text_append(text, "  from ");
+            text_append_printable(text, value->producer->name);
+        }
+        text_append(text, "\n");
+    }
+}
+
 void text_append_summary(Text *text, const Summary *summary)
 {
     const Settings *settings = summary->settings;
@@ -89,13 +107,23 @@ void text_append_summary(Text *text, const Summary *summary)
     append_changes(text, log, settings->dry_run || settings->verbose);
     if (log->changes.count == 0 && !sizes_are_given(&settings->pipeline.sizes))
         text_append(text, "found nothing to change\n");
-    if (settings->verify)
+    if (settings->takes_pixels)
+        text_printf(text, "the pixels were prepared by %s\n", summary->pixels.assumptions);
+    if (summary->result->decoder)
+        append_cut(text, &summary->model->graph->outputs);
+    if (summary->is_verified)
         append_verification(text, &summary->verification, summary->verified_on_noise);
     text_append(text, "wrote ");
     text_append_printable(text, summary->is_written ? settings->output : "nothing");
     text_append(text, ": ");
     append_censuses(text, &summary->before, &summary->after);
     text_append(text, "\n");
+    if (summary->is_written && settings->decoder) {
+        size_t nodes = summary->result->decoder->graph->node_count;
+        text_append(text, "wrote ");
+        text_append_printable(text, settings->decoder);
+        text_printf(text, ": %zu node%s\n", nodes, plural(nodes));
+    }
 }
 
 void text_append_passes(Text *text)

@@ -3,6 +3,7 @@
 #define TOOLS_PRUNE_SUMMARY_H
 
 #include "compare/verify.h"
+#include "tools/prune/pixels.h"
 #include "tools/prune/settings.h"
 
 typedef struct {
@@ -15,10 +16,12 @@ Status census_take(Census *census, const Model *model, Error *error);
 typedef struct {
     const Settings *settings;
     const char *path;
+    const Model *model;
     const PipelineResult *result;
+    PixelPlan pixels;
     Census before, after;
-    Verification verification; /* zeroed without --verify */
-    bool verified_on_noise;
+    Verification verification; /* zeroed unless it ran */
+    bool is_verified, verified_on_noise;
     bool is_written;
 } Summary;
 

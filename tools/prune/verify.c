@@ -2,6 +2,9 @@
 
 #include "tools/cli/console.h"
 
+/* Enough to show samples that leak into each other. */
+enum { TRIAL_BATCH = 3 };
+
 static void warn_of_doubts(const Command *command, const Verification *result, bool is_random)
 {
     for (size_t i = 0; i < result->always_empty.count; i++)
@@ -12,19 +15,53 @@ static void warn_of_doubts(const Command *command, const Verification *result, b
                      result->not_compared.items[i]);
 }
 
-static Status open_samples(Dataset **dataset, const Outputs *outputs, const Settings *settings,
-                           const Model *model, Error *error)
+static Status open_for(Dataset **dataset, const Outputs *outputs, const Summary *summary,
+                       const Model *model, Error *error)
 {
-    if (settings->data.sources.count == 0) {
-        DataOptions noise = settings->data;
-        noise.random = true;
-        return dataset_open(dataset, model, &noise, error);
+    DataOptions options = summary->settings->data;
+    if (summary->settings->takes_pixels)
+        options.image = summary->pixels.remaining;
+    if (options.sources.count == 0) {
+        options.random = true;
+        return dataset_open(dataset, model, &options, error);
     }
-    TRY(data_open(dataset, outputs->command, model, &settings->data, error));
+    TRY(data_open(dataset, outputs->command, model, &options, error));
     return outputs_spare_data(outputs, *dataset, error);
 }
 
-Status verify_pruning(Summary *summary, const Outputs *outputs, const Model *after, Error *error)
+static Status open_samples(Dataset **dataset, const Outputs *outputs, const Summary *summary,
+                           Error *error)
+{
+    if (summary->settings->pipeline.batch != DYNAMIC_BATCH || !summary->result->traced_batch)
+        return open_for(dataset, outputs, summary, summary->model, error);
+    Model *fixed;
+    TRY(model_clone(&fixed, summary->model, error));
+    model_declare_batch(fixed, TRIAL_BATCH);
+    Status status = model_status(fixed, error);
+    if (status == STATUS_OK)
+        status = open_for(dataset, outputs, summary, fixed, error);
+    model_free(fixed);
+    return status;
+}
+
+static Status compare(Summary *summary, Command *command, RunSetup *setup, Dataset *dataset,
+                      Error *error)
+{
+    const PipelineResult *result = summary->result;
+    Rewrite rewrite = {result->reference, summary->model, result->decoder, summary->pixels.inputs,
+                       result->traced_batch};
+    setup->samples = all_samples(dataset);
+    summary->verified_on_noise = dataset_is_random(dataset);
+    Status status = models_verify(&summary->verification, &command->arena, setup, &rewrite, error);
+    if (status != STATUS_OK && summary->verified_on_noise && !error->hint[0])
+        error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
+    TRY(status);
+    summary->is_verified = true;
+    warn_of_doubts(command, &summary->verification, summary->verified_on_noise);
+    return STATUS_OK;
+}
+
+Status verify_pruning(Summary *summary, const Outputs *outputs, Error *error)
 {
     Command *command = outputs->command;
     const Settings *settings = summary->settings;
@@ -36,17 +73,16 @@ Status verify_pruning(Summary *summary, const Outputs *outputs, const Model *aft
     Dataset *dataset = NULL;
     Status status = runtime_open(&setup.runtime, settings->runtime.library, error);
     if (status == STATUS_OK)
-        status = open_samples(&dataset, outputs, settings, after, error);
-    if (status == STATUS_OK) {
-        setup.samples = all_samples(dataset);
-        status = models_verify(&summary->verification, &command->arena, &setup,
-                               summary->result->reference, after, error);
-        if (status != STATUS_OK && dataset_is_random(dataset) && !error->hint[0])
-            error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
-    }
-    if (status == STATUS_OK) {
-        summary->verified_on_noise = dataset_is_random(dataset);
-        warn_of_doubts(command, &summary->verification, summary->verified_on_noise);
+        status = open_samples(&dataset, outputs, summary, error);
+    if (status == STATUS_OK)
+        status = compare(summary, command, &setup, dataset, error);
+    bool is_asked =
+        settings->verify || settings->data.sources.count > 0 || settings->runtime.library;
+    if (status != STATUS_OK && status != STATUS_NO_MEMORY && !is_asked &&
+        (!dataset || summary->verification.is_original_at_fault)) {
+        console_warn(command, "the result was not verified: %s", error->message);
+        summary->verification = (Verification){0};
+        status = STATUS_OK;
     }
     data_warn_skipped(command, dataset);
     dataset_free(dataset);

@@ -5,7 +5,10 @@
 #include "tools/cli/outputs.h"
 #include "tools/prune/summary.h"
 
-/* Compares `after` with the pipeline's reference, and notes the result in the summary. */
-Status verify_pruning(Summary *summary, const Outputs *outputs, const Model *after, Error *error);
+/*
+ * Compares the model with the pipeline's reference, and notes the result in the summary. Unless the
+ * user asked for this, an original that cannot be run here gets only a warning.
+ */
+Status verify_pruning(Summary *summary, const Outputs *outputs, Error *error);
 
 #endif

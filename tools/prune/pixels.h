@@ -1,0 +1,20 @@
+/* --pixel-input: which normalization moves into the model, and what is left for its caller. */
+#ifndef TOOLS_PRUNE_PIXELS_H
+#define TOOLS_PRUNE_PIXELS_H
+
+#include "data/options.h"
+#include "passes/device/pixel_input.h"
+
+typedef struct {
+    ImageInputs inputs;
+    ImageOptions remaining;  /* the resizing and the order of channels */
+    const char *assumptions; /* printable: each choice and where it came from */
+} PixelPlan;
+
+/* For every float input that images fit. A normalization that would be a guess is refused. */
+Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
+                   Error *error);
+/* Notes in the rewritten model's metadata how it is fed from now on. */
+Status pixels_record(Model *model, const PixelPlan *plan, Arena *arena, Error *error);
+
+#endif
