@@ -85,8 +85,8 @@ static Status describe_tensors(QuantResult *result, const Recipe *recipe, Error 
     for (size_t i = 0; i < graph->inputs.count; i++)
         describe_tensor(result, recipe, graph->inputs.items[i].value);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    for (size_t i = 0; i < node->output_count; i++)
-        describe_tensor(result, recipe, node->outputs[i]);
+        for (size_t i = 0; i < node->output_count; i++)
+            describe_tensor(result, recipe, node->outputs[i]);
     return arena_status(&result->arena, error);
 }
 

@@ -24,8 +24,7 @@ static bool holds_plugin(const Node *node)
 static void find_runnable(PreparedModel *prepared)
 {
     ValueList reads = {0};
-    FOR_EACH_PLANNED_NODE(node, prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, prepared) {
         bool can_run = !holds_plugin(node);
         reads.count = 0;
         node_list_reads(&reads, &prepared->arena, node);

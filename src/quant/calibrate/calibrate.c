@@ -122,13 +122,13 @@ static Status place_probes(Calibration *calibration, Error *error)
     if (!calibration->requests)
         return fail_memory(error);
     FOR_EACH_PLANNED_NODE(node, prepared)
-    if (!notes_of(prepared, node)->reason)
-        request_for_node(calibration, node);
+        if (!notes_of(prepared, node)->reason)
+            request_for_node(calibration, node);
     for (size_t i = 0; i < graph->inputs.count; i++)
         add_probe(calibration, graph->inputs.items[i].value);
     FOR_EACH_PLANNED_NODE(node, prepared)
-    for (size_t i = 0; i < node->output_count; i++)
-        add_probe(calibration, node->outputs[i]);
+        for (size_t i = 0; i < node->output_count; i++)
+            add_probe(calibration, node->outputs[i]);
     TRY(arena_status(&prepared->statistics.arena, error));
     return arena_status(&calibration->arena, error);
 }

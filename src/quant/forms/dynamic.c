@@ -202,8 +202,7 @@ static void rewrite_layer(Dynamic *dynamic, const DynamicLayer *layer)
 
 static Status write_layers(Dynamic *dynamic, const Recipe *recipe, Error *error)
 {
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         if (node_choice(recipe, node)->precision != PRECISION_DYNAMIC)
             continue;
         DynamicLayer layer = describe_layer(dynamic->model->nodes.items[node->id]);

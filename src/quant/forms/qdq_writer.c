@@ -263,8 +263,8 @@ void write_conversions(Model *clone, const Recipe *recipe)
         if (!value->is_input)
             write_value(&writer, value, first);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    if (!clone->arena.failed)
-        write_node(&writer, node);
+        if (!clone->arena.failed)
+            write_node(&writer, node);
     factors_store(clone, &writer.factors);
     memory_free(writer.shared);
 

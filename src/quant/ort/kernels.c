@@ -37,8 +37,7 @@ Status fit_kernels(Model *clone, const Recipe *recipe, Error *error)
     if (!runs_on_those_kernels(recipe))
         return STATUS_OK;
     const PreparedModel *prepared = recipe->prepared;
-    FOR_EACH_PLANNED_NODE(node, prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, prepared) {
         Node *copy = clone->nodes.items[node->id];
         if (notes_of(prepared, node)->is_kept)
             continue;

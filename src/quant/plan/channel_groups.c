@@ -286,8 +286,7 @@ bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *rec
                      options->target->mixes_precisions && !options->per_tensor &&
                          !options->symmetric && element_bits(options->activation) == 8};
     ValueList reads = {0};
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         if (arena->failed || trace_node(&tracer, node))
             continue;
         reads.count = 0;

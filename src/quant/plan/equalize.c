@@ -143,8 +143,7 @@ static void measure_groups(Equalizer *equalizer)
         if (map.items && has_own_reach(equalizer, value))
             measure_reach(equalizer, value, map);
     }
-    FOR_EACH_PLANNED_NODE(node, equalizer->recipe->prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, equalizer->recipe->prepared) {
         Layer layer;
         if (!reads_integers(equalizer->recipe, node) || !layer_of(&layer, node))
             continue;

@@ -25,8 +25,8 @@ static bool has_float_head(const Recipe *recipe)
     const PreparedModel *prepared = recipe->prepared;
     double head = 0;
     FOR_EACH_PLANNED_NODE(node, prepared)
-    if (float_plan_is_last_layer(prepared->plan, node))
-        head += notes_of(prepared, node)->work;
+        if (float_plan_is_last_layer(prepared->plan, node))
+            head += notes_of(prepared, node)->work;
     return takes_step(recipe->options, STEP_FLOAT_ENDS) &&
            head <= LARGEST_FLOAT_HEAD * prepared->work;
 }
@@ -136,8 +136,7 @@ void recipe_place(Recipe *recipe, const NodePrecision *limits)
     grow_regions(recipe, limits);
     if (!wants_whole_graph(recipe))
         trim_regions(recipe);
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         place_table(recipe, node);
         if (recipe->options->target->quantizes_residuals)
             place_residual(recipe, node);

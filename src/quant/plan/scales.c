@@ -123,7 +123,7 @@ static void choose_scales(Chooser *chooser)
     for (size_t id = 0; id < model->values.count; id++)
         chooser->sharing[id] = id;
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    share_around(chooser, node);
+        share_around(chooser, node);
     for (size_t id = 0; id < model->values.count; id++)
         if (recipe->values[id].is_quantized)
             join_group(chooser, model->values.items[id]);

@@ -34,8 +34,8 @@ NodeList candidate_layers(Arena *arena, const Candidate *candidate)
 {
     NodeList layers = {0};
     FOR_EACH_PLANNED_NODE(node, candidate->recipe.prepared)
-    if (node_has_trait(node, OP_WEIGHTED) &&
-        node_choice(&candidate->recipe, node)->precision != PRECISION_FLOAT)
-        VECTOR_PUSH(arena, &layers, node);
+        if (node_has_trait(node, OP_WEIGHTED) &&
+            node_choice(&candidate->recipe, node)->precision != PRECISION_FLOAT)
+            VECTOR_PUSH(arena, &layers, node);
     return layers;
 }

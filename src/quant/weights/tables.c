@@ -64,7 +64,7 @@ static void quantize_table(Node *gather)
 Status write_tables(Model *clone, const Recipe *recipe, Error *error)
 {
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-    if (node_choice(recipe, node)->reads_table)
-        quantize_table(clone->nodes.items[node->id]);
+        if (node_choice(recipe, node)->reads_table)
+            quantize_table(clone->nodes.items[node->id]);
     return model_status(clone, error);
 }
