@@ -1,9 +1,16 @@
 #include "infer/cost.h"
 
 #include "infer/engine/engine.h"
+#include "infer/ops/equation.h"
 #include "ir/order.h"
 
-typedef enum { CONVOLUTION, TRANSPOSED_CONVOLUTION, MATRIX_PRODUCT } Product;
+typedef enum {
+    CONVOLUTION,
+    TRANSPOSED_CONVOLUTION,
+    MATRIX_PRODUCT,
+    RECURRENCE,
+    CONTRACTION
+} Product;
 
 typedef struct {
     const char *op_type;
@@ -16,11 +23,15 @@ static const Kernel kernels[] = {
     {"ConvInteger", CONVOLUTION, 1},
     {"ConvTranspose", TRANSPOSED_CONVOLUTION, 1},
     {"DeformConv", CONVOLUTION, 1},
+    {"DynamicQuantizeLSTM", RECURRENCE, 1},
     {"DynamicQuantizeMatMul", MATRIX_PRODUCT, 1},
+    {"Einsum", CONTRACTION, 1},
     {"FusedConv", CONVOLUTION, 1},
     {"FusedGemm", MATRIX_PRODUCT, 1},
     {"FusedMatMul", MATRIX_PRODUCT, 1},
+    {"GRU", RECURRENCE, 1},
     {"Gemm", MATRIX_PRODUCT, 1},
+    {"LSTM", RECURRENCE, 1},
     {"MatMul", MATRIX_PRODUCT, 1},
     {"MatMulInteger", MATRIX_PRODUCT, 1},
     {"MatMulIntegerToFloat", MATRIX_PRODUCT, 1},
@@ -28,6 +39,7 @@ static const Kernel kernels[] = {
     {"QGemm", MATRIX_PRODUCT, 3},
     {"QLinearConv", CONVOLUTION, 3},
     {"QLinearMatMul", MATRIX_PRODUCT, 3},
+    {"RNN", RECURRENCE, 1},
 };
 
 static const Kernel *kernel_of(const Node *node)
@@ -47,11 +59,52 @@ static const Expr *times_sizes(const Expr *product, const Fact *fact, size_t fir
     return product;
 }
 
+/* Every step of every sequence takes each of the two weights once. */
+static const Expr *recurrence_multiply_adds(const Facts *facts, const Node *node)
+{
+    const Fact *data = fact_of(facts, node_input(node, 0));
+    const Fact *on_input = fact_of(facts, node_input(node, 1));
+    const Fact *on_state = fact_of(facts, node_input(node, 2));
+    if (data->rank != 3 || !on_input->has_rank || !on_state->has_rank)
+        return NULL;
+    const Expr *steps = expr_multiply(data->dims[0], data->dims[1]);
+    return expr_add(times_sizes(steps, on_input, 0), times_sizes(steps, on_state, 0));
+}
+
+/* One for each combination of the labels of two operands. */
+static const Expr *contraction_multiply_adds(const Facts *facts, const Node *node)
+{
+    if (node->input_count != 2)
+        return node->input_count == 1 ? expr_int(facts->pool, 0) : NULL;
+    const char *equation = node_string(node, "equation", "");
+    const Expr *count = expr_int(facts->pool, 1);
+    bool is_counted[LABELS] = {0};
+    for (size_t i = 0; i < 2; i++, equation += *equation == ',') {
+        EinsumTerm term = read_term(&equation);
+        const Fact *fact = fact_of(facts, node->inputs[i]);
+        if (!fact->has_rank || fact->rank + term.has_ellipsis < term.count)
+            return NULL;
+        for (size_t k = 0, axis = 0; k < term.count; k++) {
+            size_t label = (size_t)term.labels[k];
+            size_t end = axis + (label == ELLIPSIS ? fact->rank + 1 - term.count : 1);
+            bool is_new = !is_counted[label];
+            is_counted[label] |= axis < end;
+            for (; axis < end; axis++)
+                count = is_new ? expr_multiply(count, fact->dims[axis]) : count;
+        }
+    }
+    return count;
+}
+
 const Expr *node_multiply_adds(const Facts *facts, const Node *node)
 {
     const Kernel *kernel = kernel_of(node);
     if (!kernel)
         return expr_int(facts->pool, 0);
+    if (kernel->product == RECURRENCE)
+        return recurrence_multiply_adds(facts, node);
+    if (kernel->product == CONTRACTION)
+        return contraction_multiply_adds(facts, node);
     const Fact *data = fact_of(facts, node_input(node, 0));
     const Fact *weight = fact_of(facts, node_input(node, kernel->weight));
     const Fact *result = fact_of(facts, node_output(node, 0));

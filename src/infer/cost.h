@@ -5,7 +5,8 @@
 #include "infer/facts.h"
 #include "infer/symbols.h"
 
-/* Of a convolution, a matrix product or their integer forms; 0 for others; NULL if not known. */
+/* Of a convolution, a matrix product, an Einsum or a recurrent layer, in float or on integers; 0
+ * for others; NULL if not known. */
 const Expr *node_multiply_adds(const Facts *facts, const Node *node);
 /* The same as a number, with `free_size` for every input size that is dynamic; 0 if not known. */
 double node_multiply_adds_at(const Facts *facts, const Node *node, int64_t free_size);

@@ -49,7 +49,7 @@ Status check_layers(QuantJob *job, Error *error)
     size_t earlier = 0;
     FOR_EACH_NODE_DEEP(node, candidate->recipe.prepared->model->graph) {
         earlier += node_was_quantized(node);
-        if (!first && node_is_weighted(node))
+        if (!first && node_is_layer(node))
             first = node;
     }
     if (earlier > 0)
@@ -60,7 +60,8 @@ Status check_layers(QuantJob *job, Error *error)
     TRY(arena_status(&result->arena, error));
     if (!first)
         return fail(error, STATUS_UNSUPPORTED,
-                    "nothing to quantize: the model has no Conv, ConvTranspose, Gemm or MatMul");
+                    "nothing to quantize: the model has no Conv, ConvTranspose, Gemm, MatMul or "
+                    "recurrent layer");
     return fail(error, STATUS_UNSUPPORTED,
                 "nothing to quantize: every layer stays float; the first, %s '%s', because it %s",
                 first->op_type, node_label(first),

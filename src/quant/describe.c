@@ -10,8 +10,9 @@ static bool has_integer_kernel(const Candidate *candidate, const Node *node)
     const QuantOptions *options = candidate->recipe.options;
     const Node *copy = candidate->model->nodes.items[node->id];
     NodePrecision precision = node_choice(&candidate->recipe, node)->precision;
-    if (copy->is_removed || precision == PRECISION_DYNAMIC || !options->target->fuses_qdq_groups)
-        return precision != PRECISION_FLOAT || node_was_quantized(node);
+    if (copy->is_removed || !node_is_weighted(node) || !options->target->fuses_qdq_groups)
+        return precision >= PRECISION_DYNAMIC || node_was_quantized(node) ||
+               node_has_trait(node, OP_QUANTIZED);
     return node_fusion(copy, options->target).obstacle == FUSED;
 }
 
@@ -20,14 +21,19 @@ static void count_layers(QuantResult *result, const Candidate *candidate)
     const Recipe *recipe = &candidate->recipe;
     double work = 0, integer_work = 0;
     FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
-        if (!node_is_weighted(node))
+        if (!node_is_layer(node))
             continue;
         double own = notes_of(recipe->prepared, node)->work;
+        /* A branch that no sample took says nothing of the time that a run takes. */
+        if (node->graph->owner && node_choice(recipe, node)->reason == FLOAT_UNSEEN)
+            own = 0;
         work += own;
         integer_work += has_integer_kernel(candidate, node) ? own : 0;
         result->layers++;
         result->integer_layers +=
             node_choice(recipe, node)->precision != PRECISION_FLOAT || node_was_quantized(node);
+        result->dynamic_layers += node_choice(recipe, node)->precision == PRECISION_DYNAMIC;
+        result->weights_only_layers += node_choice(recipe, node)->precision == PRECISION_WEIGHTS;
         result->equalized_layers +=
             reads_integers(recipe, node) && value_choice(recipe, node->inputs[0])->factors;
     }
@@ -44,18 +50,19 @@ static void list_float_nodes(QuantResult *result, const Recipe *recipe)
             continue;
         FloatNode entry = {arena_strdup(arena, node_label(node)),
                            arena_strdup(arena, node->op_type), float_reason_name(reason),
-                           float_reason_text(reason), node_is_weighted(node)};
+                           float_reason_text(reason), node_is_layer(node)};
         VECTOR_PUSH(arena, &result->float_nodes, entry);
     }
 }
 
 static void describe_tensor(QuantResult *result, const Recipe *recipe, const Value *value)
 {
-    if (!value || !value_choice(recipe, value)->is_quantized || value_is_gate(value))
+    if (!value || !value_choice(recipe, value)->is_quantized ||
+        value_is_gate(&recipe->prepared->activations, value))
         return;
     const ValueChoice *choice = value_choice(recipe, value);
     Arena scratch = {0};
-    Source source = source_of(&recipe->prepared->statistics, value);
+    Source source = source_of(recipe->prepared, value);
     Distribution distribution = {0};
     distribution_add(&distribution, &scratch, &source, choice->factors);
 

@@ -15,6 +15,7 @@ typedef enum {
     STEP_CORRECT_BIAS = 1 << 2,
     STEP_FLOAT_ENDS = 1 << 3,
     STEP_FIT_KERNELS = 1 << 4,
+    STEP_CHOOSE_FORMS = 1 << 5,
 } Step;
 
 /* Zeroed, these ask for the whole recipe in the default form and target, with no bar. */

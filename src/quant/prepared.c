@@ -3,9 +3,12 @@
 #include <fnmatch.h>
 
 #include "analysis/flow/quantized.h"
+#include "analysis/flow/shield_mark.h"
 #include "base/printable.h"
 #include "base/suggest.h"
 #include "infer/cost.h"
+#include "ir/edit.h"
+#include "ir/names.h"
 #include "ir/query.h"
 #include "passes/prepare/prepare.h"
 
@@ -24,7 +27,7 @@ static bool holds_plugin(const Node *node)
 static void find_runnable(PreparedModel *prepared)
 {
     ValueList reads = {0};
-    FOR_EACH_PLANNED_NODE(node, prepared) {
+    FOR_EACH_NODE(node, prepared->model->graph) {
         bool can_run = !holds_plugin(node);
         reads.count = 0;
         node_list_reads(&reads, &prepared->arena, node);
@@ -35,24 +38,44 @@ static void find_runnable(PreparedModel *prepared)
     }
 }
 
+/* Of other owners it is not known how they run a subgraph. */
+static bool lies_in_closed_graph(const Node *node)
+{
+    for (const Node *owner = node->graph->owner; owner; owner = owner->graph->owner)
+        if (node_is_shield(owner) ||
+            !(node_is(owner, "If") || node_is(owner, "Loop") || node_is(owner, "Scan")))
+            return true;
+    return false;
+}
+
+static bool has_finite_weights(const Node *node)
+{
+    Layer layer;
+    if (layer_of(&layer, node))
+        return tensor_is_finite(layer.weight) && tensor_is_finite(layer.bias);
+    for (size_t index = 1; index <= 2; index++)
+        if (recurrent_layer_of(&layer, node, index) && !tensor_is_finite(layer.weight))
+            return false;
+    return true;
+}
+
 static FloatReason fixed_reason(const PreparedModel *prepared, const Node *node)
 {
     const NodeNotes *notes = notes_of(prepared, node);
     FloatReason reason = float_plan_verdict(prepared->plan, node).reason;
-    Layer layer;
     if (node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED))
         return FLOAT_ALREADY_QUANTIZED;
-    bool is_overruled = notes->is_forced && notes->kind != KIND_NONE && !node->graph->owner &&
+    bool is_overruled = notes->is_forced && notes->kind != KIND_NONE &&
                         reason != FLOAT_NO_ACTIVATION && reason != FLOAT_DECIDES_SHAPE;
     if (reason != MAY_BE_INTEGER && !is_overruled)
         return reason;
-    if (node->graph->owner)
+    if (lies_in_closed_graph(node))
         return FLOAT_IN_SUBGRAPH;
     if (!notes->can_run)
         return FLOAT_NOT_RUNNABLE;
     if (notes->kind == KIND_NONE)
-        return node_is_weighted(node) ? FLOAT_NO_WEIGHTS : FLOAT_NO_KERNEL;
-    if (layer_of(&layer, node) && !(tensor_is_finite(layer.weight) && tensor_is_finite(layer.bias)))
+        return node_is_layer(node) ? FLOAT_NO_WEIGHTS : FLOAT_NO_KERNEL;
+    if (!has_finite_weights(node))
         return FLOAT_NON_FINITE_WEIGHT;
     return MAY_BE_INTEGER;
 }
@@ -95,10 +118,12 @@ static Status take_notes(PreparedModel *prepared, Error *error)
     find_runnable(prepared);
     FOR_EACH_NODE_DEEP(node, prepared->model->graph) {
         NodeNotes *notes = &prepared->notes[node->id];
-        notes->kind = node_kind(node);
+        notes->kind = node_kind(node, &prepared->activations);
+        notes->can_run =
+            notes_of(prepared, node_ancestor_in(node, prepared->model->graph))->can_run;
         notes->work = node_multiply_adds_at(prepared->facts, node, TYPICAL_SIZE);
         const Tensor *weight = value_constant(node_input(node, 1));
-        if (notes->work <= 0 && node_is_weighted(node))
+        if (notes->work <= 0 && node_is_layer(node))
             notes->work = weight ? (double)weight->count : 1;
         prepared->work += notes->work;
         notes->reason = fixed_reason(prepared, node);
@@ -119,16 +144,43 @@ static Status repair(PreparedModel *prepared, Error *error)
     return status;
 }
 
+static void claim_name(Table *taken, Arena *arena, Value *value)
+{
+    if (value && value->graph->owner && table_get(taken, value->name))
+        value_rename(value, fresh_value_name(value->graph->model, "%s", value->name));
+    else if (value)
+        table_put(taken, arena, value->name, value);
+}
+
+/* Statistics go by name, and two branches may use the same ones. */
+static void make_names_unique(PreparedModel *prepared)
+{
+    Table taken = {0};
+    for (size_t i = 0; prepared->graphs.count > 1 && i < prepared->graphs.count; i++) {
+        const Graph *graph = prepared->graphs.items[i];
+        for (size_t k = 0; k < graph->inputs.count; k++)
+            claim_name(&taken, &prepared->arena, graph->inputs.items[k].value);
+        FOR_EACH_NODE(node, graph)
+            for (size_t k = 0; k < node->output_count; k++)
+                claim_name(&taken, &prepared->arena, node->outputs[k]);
+    }
+}
+
 Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOptions *options,
                      Error *error)
 {
     *prepared = (PreparedModel){.options = options};
     TRY(model_clone(&prepared->model, model, error));
     TRY(repair(prepared, error));
+    prepared->graphs = graph_list_deep(&prepared->arena, prepared->model->graph);
+    make_names_unique(prepared);
+    TRY(model_status(prepared->model, error));
     TRY(facts_infer(&prepared->facts, prepared->model, error));
     prepared->plan = float_plan_new(&prepared->arena, prepared->model, prepared->facts);
     prepared->notes = ARENA_ARRAY(&prepared->arena, NodeNotes, prepared->model->nodes.count);
-    if (!prepared->plan || !prepared->notes)
+    if (!prepared->plan || !prepared->notes ||
+        !activations_find(&prepared->activations, &prepared->arena, prepared->model,
+                          prepared->facts))
         return fail_memory(error);
     return take_notes(prepared, error);
 }

@@ -21,7 +21,9 @@ typedef struct {
     const QuantOptions *options;
     Model *model;
     Facts *facts;
+    GraphList graphs; /* the main one, and all within it */
     const FloatPlan *plan;
+    Activations activations;
     NodeNotes *notes; /* by node id */
     double work;      /* of all nodes */
     size_t repairs;
@@ -34,10 +36,8 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
                      Error *error);
 void prepared_close(PreparedModel *prepared);
 
-/* The nodes about which the quantizer makes choices, in the order of running and against it. */
-#define FOR_EACH_PLANNED_NODE(node, prepared) FOR_EACH_NODE(node, (prepared)->model->graph)
-#define FOR_EACH_PLANNED_NODE_BACKWARD(node, prepared)                                             \
-    FOR_EACH_NODE_BACKWARD(node, (prepared)->model->graph)
+/* The nodes about which the quantizer makes choices, in the order of running; subgraphs too. */
+#define FOR_EACH_PLANNED_NODE(node, prepared) FOR_EACH_NODE_DEEP(node, (prepared)->model->graph)
 
 static inline const NodeNotes *notes_of(const PreparedModel *prepared, const Node *node)
 {

@@ -36,8 +36,9 @@ typedef struct {
     size_t repairs;
     size_t calibration_samples;
 
-    size_t layers, integer_layers; /* weighted nodes */
-    double integer_share;          /* of their multiply-adds */
+    size_t layers, integer_layers;              /* weighted nodes */
+    double integer_share;                       /* of their multiply-adds */
+    size_t dynamic_layers, weights_only_layers; /* among the integer ones */
     size_t equalized_layers;
     FloatNodeList float_nodes;   /* in the order of running */
     QuantizedTensorList tensors; /* likewise, if they were asked for */

@@ -163,7 +163,16 @@ static Status refuse_foreign_taps(const Model *model, Error *error)
     return STATUS_OK;
 }
 
-static void replace_outputs(Taps *taps, Model *model)
+static Value *build_tap(Value *value, size_t place, Graph *graph, Value *watch)
+{
+    Builder builder = {graph, NULL, "tap"};
+    Value *number = build_scalar(&builder, "number", ELEMENT_INT64, (double)place);
+    Value *done = BUILD(&builder, TAP_OPERATOR, value, number, watch);
+    node_set_operator(producer_of(done), TAP_DOMAIN, TAP_OPERATOR);
+    return done;
+}
+
+static void add_taps(Taps *taps, Model *model, const ValueList *inner)
 {
     Graph *graph = model->graph;
     Value *watch = value_new(graph, fresh_value_name(model, "watch"));
@@ -172,23 +181,22 @@ static void replace_outputs(Taps *taps, Model *model)
     model_set_opset(model, TAP_DOMAIN, 1);
 
     const Type *empty = type_tensor(&model->arena, ELEMENT_INT64, 1, (const int64_t[]){0});
-    Builder builder = {graph, NULL, "tap"};
     /* The runtime works towards the last node first, so that must be the earliest tap. */
     for (size_t i = graph->outputs.count; i-- > 0;) {
-        Value *number = build_scalar(&builder, "number", ELEMENT_INT64, (double)i);
-        Value *done = BUILD(&builder, TAP_OPERATOR, graph->outputs.items[i].value, number, watch);
-        node_set_operator(producer_of(done), TAP_DOMAIN, TAP_OPERATOR);
-        graph_set_output(graph, i, done);
+        graph_set_output(graph, i, build_tap(graph->outputs.items[i].value, i, graph, watch));
         port_set_type(&graph->outputs.items[i], empty);
     }
+    for (size_t i = inner->count; i-- > 0;)
+        if (!inner->items[i]->is_removed)
+            build_tap(inner->items[i], graph->outputs.count + i, inner->items[i]->graph, watch);
 }
 
-static Status start(Taps *taps, Runtime *runtime, Model *model, const SessionOptions *options,
-                    Error *error)
+static Status start(Taps *taps, Runtime *runtime, Model *model, const ValueList *inner,
+                    const SessionOptions *options, Error *error)
 {
     *taps = (Taps){.operation = tap_operation, .runtime = runtime};
     TRY(refuse_foreign_taps(model, error));
-    replace_outputs(taps, model);
+    add_taps(taps, model, inner);
     TRY(model_status(model, error));
     TRY(arena_status(&taps->arena, error));
     ORT_TRY(runtime, CreateCustomOpDomain(TAP_DOMAIN, &taps->domain));
@@ -196,18 +204,24 @@ static Status start(Taps *taps, Runtime *runtime, Model *model, const SessionOpt
     return ort_open_session(&taps->session, runtime, model, options, taps->domain, error);
 }
 
-Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
-                 Error *error)
+Status taps_open_within(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
+                        const SessionOptions *options, Error *error)
 {
     *taps = memory_new(1, sizeof **taps);
     if (!*taps)
         return fail_memory(error);
-    Status status = start(*taps, runtime, model, options, error);
+    Status status = start(*taps, runtime, model, inner, options, error);
     if (status != STATUS_OK) {
         taps_free(*taps);
         *taps = NULL;
     }
     return status;
+}
+
+Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
+                 Error *error)
+{
+    return taps_open_within(taps, runtime, model, &(ValueList){0}, options, error);
 }
 
 void taps_free(Taps *taps)

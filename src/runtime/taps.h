@@ -15,6 +15,12 @@ typedef Status TapReader(void *user, size_t output, const Tensor *tensor, Error 
 /* Rewrites the model, whose outputs must be tensors, listed in the order of their nodes. */
 Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
                  Error *error);
+/*
+ * The same, and also shows values of its subgraphs, each time that they are computed. They are
+ * numbered on from the outputs. A removed one is passed over.
+ */
+Status taps_open_within(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
+                        const SessionOptions *options, Error *error);
 /* Accepts NULL. */
 void taps_free(Taps *taps);
 

@@ -31,7 +31,8 @@ bool ort_breaks_on_integers(const Node *node)
 bool ort_has_arithmetic_kernel(const Node *node)
 {
     return node_is(node, "Add") || node_is(node, "Mul") || node_is(node, "AveragePool") ||
-           node_is(node, "GlobalAveragePool");
+           node_is(node, "GlobalAveragePool") || node_is(node, "Sigmoid") ||
+           node_is(node, "LeakyRelu");
 }
 
 bool ort_has_layer_kernel(const Node *node)
@@ -42,6 +43,12 @@ bool ort_has_layer_kernel(const Node *node)
 bool ort_kernel_writes_floats(const Node *node)
 {
     return node_is(node, "Gemm") || node_is(node, "MatMul");
+}
+
+/* It has none for a GRU or an RNN, and none with the batch first. 1.24. */
+bool ort_has_dynamic_recurrent_kernel(const Node *node)
+{
+    return node_is(node, "LSTM") && node_int(node, "layout", 0) == 0;
 }
 
 /*

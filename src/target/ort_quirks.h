@@ -19,6 +19,8 @@ bool ort_has_arithmetic_kernel(const Node *node);
 /* Whether a weighted node has a kernel, and whether that kernel can also write floats. */
 bool ort_has_layer_kernel(const Node *node);
 bool ort_kernel_writes_floats(const Node *node);
+/* Whether its DynamicQuantizeLSTM can stand for a recurrent node. */
+bool ort_has_dynamic_recurrent_kernel(const Node *node);
 
 /* Whether it would move the node to channels-last after an integer Conv, and misread its axes. */
 bool ort_misreads_axes(const Node *node);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analysis/flow/quantized.h"
-#include "base/random.h"
 #include "ir/check.h"
 #include "ir/query.h"
 #include "quant/forms/dynamic.h"
@@ -70,59 +69,23 @@ static const char *const float_models[] = {
     "y = Add(a, b); output y float32",
 };
 
-static const Tensor *noise_for(const Model *model)
-{
-    const Type *type = model->graph->inputs.items[0].type;
-    int64_t dims[MAX_RANK];
-    for (size_t i = 0; i < type->rank; i++)
-        dims[i] = type->dims[i].value;
-    Tensor *tensor = tensor_new(&test_arena, ELEMENT_FLOAT, type->rank, dims);
-    Random random = {1};
-    for (size_t i = 0; i < tensor->count; i++)
-        tensor_set_real(tensor, i, random_normal(&random));
-    return tensor;
-}
-
-static const Tensor *run(const Model *model)
-{
-    Runtime *library;
-    Session *session;
-    Results results;
-    TensorList inputs = {0};
-    VECTOR_PUSH(&test_arena, &inputs, (NamedTensor){"x", noise_for(model)});
-    assert_ok(runtime_open(&library, NULL, &test_error));
-    assert_ok(session_open(&session, library, model, &(SessionOptions){.threads = 1}, &test_error));
-    assert_ok(session_run(&results, session, &inputs, &test_error));
-    const Tensor *output = tensor_copy(&test_arena, results.outputs.items[0].tensor);
-    results_free(&results);
-    session_free(session);
-    runtime_free(library);
-    return output;
-}
-
-static void assert_near(const Tensor *expected, const Tensor *actual, double tolerance)
-{
-    ck_assert(tensor_same_shape(expected, actual));
-    for (size_t i = 0; i < expected->count; i++)
-        ck_assert_double_eq_tol(tensor_real(actual, i), tensor_real(expected, i), tolerance);
-}
-
 START_TEST(a_group_becomes_its_kernel)
 {
     Model *model = sketch("%s", lowerings[_i].model);
-    const Tensor *expected = run(model);
+    const Tensor *expected = run_on_noise(model);
     assert_ok(lower_to_qoperator(model, &test_error));
     assert_ok(model_check(model, &test_error));
     ck_assert_str_eq(operators_of(model), lowerings[_i].lowered);
-    assert_near(expected, run(model), 0.021);
+    assert_near(expected, run_on_noise(model), 0.021);
 }
 END_TEST
 
 START_TEST(a_model_without_a_kernel_is_refused)
 {
-    Model *model =
-        sketch(IMAGE CHANNELS("[2,2,1,1]", "1") "r = ConvTranspose(d, w)" ROUNDED("t", "z"));
-    assert_fails(lower_to_qoperator(model, &test_error), "ConvTranspose has no integer operator");
+    Model *model = sketch(
+        "input x float32[1,4,4,4]; const w float32[4,4,2,2] ~1; y = ConvTranspose(x, w); output y");
+    assert_fails(try_quantizing(model, (QuantOptions){.form = &qoperator_form}),
+                 "ConvTranspose has no integer operator");
 }
 END_TEST
 
@@ -141,7 +104,7 @@ START_TEST(dynamic_activations_keep_the_outputs)
     assert_contains(operators_of(result.model), "Integer Cast Mul Mul");
     ck_assert_uint_eq(node_count("DynamicQuantizeLinear"), 1);
     ck_assert_ptr_null(graph_find_value(result.model->graph, "w"));
-    assert_near(run(model), run(result.model), 0.08);
+    assert_near(run_on_noise(model), run_on_noise(result.model), 0.08);
 }
 END_TEST
 

@@ -58,7 +58,7 @@ static const struct {
      "a = Conv(x, w); total = ReduceSum(x) keepdims=0; const half float32[] 0.5\n"
      "deep = Greater(total, half)\n"
      "y = If(deep) then_branch={ t = Conv(a, w); output t } else_branch={ e = Neg(a); output e }",
-     1, "Conv", "subgraph"},
+     2, "Conv", "not in float"},
     {"opset 19;" IMAGE "a = Conv(x, w); p = AveragePool(a) kernel_shape=[2,2] dilations=[2,2]\n"
      "y = Conv(p, v)",
      2, "AveragePool", "no-kernel"},

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/random.h"
 #include "ir/check.h"
 #include "ir/query.h"
 #include "tests/support/sketch.h"
@@ -19,15 +20,20 @@ void tear_down(void)
     runtime = NULL;
 }
 
-const Model *quantized(const char *statements, QuantOptions options)
+Status try_quantizing(const Model *model, QuantOptions options)
 {
     tear_down();
-    Model *model = sketch("%s; output y float32", statements);
     assert_ok(runtime_open(&runtime, NULL, &test_error));
     assert_ok(
         dataset_open(&dataset, model, &(DataOptions){.random = true, .limit = 8}, &test_error));
     QuantSources sources = {.runtime = runtime, .dataset = dataset, .workers.threads = 1};
-    assert_ok(quantize(&result, model, &options, &sources, &test_error));
+    return quantize(&result, model, &options, &sources, &test_error);
+}
+
+const Model *quantized(const char *statements, QuantOptions options)
+{
+    Model *model = sketch("%s; output y float32", statements);
+    assert_ok(try_quantizing(model, options));
     assert_ok(model_check(result.model, &test_error));
     return model;
 }
@@ -50,4 +56,41 @@ size_t node_count(const char *op_type)
     FOR_EACH_NODE(node, result.model->graph)
         count += node_is(node, op_type);
     return count;
+}
+
+static const Tensor *noise_for(const Model *model)
+{
+    const Type *type = model->graph->inputs.items[0].type;
+    int64_t dims[MAX_RANK];
+    for (size_t i = 0; i < type->rank; i++)
+        dims[i] = type->dims[i].value;
+    Tensor *tensor = tensor_new(&test_arena, ELEMENT_FLOAT, type->rank, dims);
+    Random random = {1};
+    for (size_t i = 0; i < tensor->count; i++)
+        tensor_set_real(tensor, i, random_normal(&random));
+    return tensor;
+}
+
+const Tensor *run_on_noise(const Model *model)
+{
+    Runtime *library;
+    Session *session;
+    Results results;
+    TensorList inputs = {0};
+    VECTOR_PUSH(&test_arena, &inputs, (NamedTensor){"x", noise_for(model)});
+    assert_ok(runtime_open(&library, NULL, &test_error));
+    assert_ok(session_open(&session, library, model, &(SessionOptions){.threads = 1}, &test_error));
+    assert_ok(session_run(&results, session, &inputs, &test_error));
+    const Tensor *output = tensor_copy(&test_arena, results.outputs.items[0].tensor);
+    results_free(&results);
+    session_free(session);
+    runtime_free(library);
+    return output;
+}
+
+void assert_near(const Tensor *expected, const Tensor *actual, double tolerance)
+{
+    ck_assert(tensor_same_shape(expected, actual));
+    for (size_t i = 0; i < expected->count; i++)
+        ck_assert_double_eq_tol(tensor_real(actual, i), tensor_real(expected, i), tolerance);
 }

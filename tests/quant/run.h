@@ -14,11 +14,17 @@ void tear_down(void);
 
 /* The output is called y. Returns the float model. */
 const Model *quantized(const char *statements, QuantOptions options);
+/* Leaves the error in test_error. */
+Status try_quantizing(const Model *model, QuantOptions options);
 QuantOptions for_target(const char *name);
 
 double decibels(void);
 /* Among those that a default session runs. */
 size_t kernel_count(const char *op_type);
 size_t node_count(const char *op_type);
+
+/* The first output, for the same input x every time. */
+const Tensor *run_on_noise(const Model *model);
+void assert_near(const Tensor *expected, const Tensor *actual, double tolerance);
 
 #endif

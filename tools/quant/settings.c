@@ -47,7 +47,8 @@ static Status option_steps(const OptionUse *use, Error *error)
     for (size_t i = 0; i < names.count; i++) {
         int place;
         TRY(choose_word(&place, &(OptionUse){.argument = names.items[i]},
-                        "equalize|compensate|correct-bias|float-ends|fit-kernels", error));
+                        "equalize|compensate|correct-bias|float-ends|fit-kernels|choose-forms",
+                        error));
         *(unsigned *)use->field |= 1U << place;
     }
     return STATUS_OK;
@@ -114,7 +115,7 @@ static const Option accuracy_options[] = {
     {"quantize", 0, "NODES", option_names, offsetof(QuantOptions, quantize),
      "quantize these, though the plan would not"},
     {"without", 0, "STEPS", option_steps, offsetof(QuantOptions, skipped_steps),
-     "skip equalize, compensate, correct-bias, float-ends or fit-kernels"},
+     "skip equalize, compensate, correct-bias, float-ends, fit-kernels or choose-forms"},
     {0},
 };
 

@@ -78,6 +78,12 @@ static void say_speed(Text *text, const QuantResult *result)
     text_printf(text, "%zu of %zu layer%s; %.0f%% of the multiply-adds run on integer kernels\n",
                 result->integer_layers, result->layers, plural(result->layers),
                 PERCENT * result->integer_share);
+    if (result->weights_only_layers > 0) {
+        begin_line(text, "");
+        text_printf(text, "%zu of them only store%s integer weights, and compute%s in float\n",
+                    result->weights_only_layers, result->weights_only_layers == 1 ? "s" : "",
+                    result->weights_only_layers == 1 ? "s" : "");
+    }
     if (result->float_seconds <= 0)
         return;
     begin_line(text, "latency");
@@ -177,6 +183,8 @@ static void add_layers(Json *json, json_t *root, const QuantResult *result)
     json_t *layers = json_add_object(json, root, "layers");
     json_add_int(json, layers, "total", (int64_t)result->layers);
     json_add_int(json, layers, "quantized", (int64_t)result->integer_layers);
+    json_add_int(json, layers, "dynamic", (int64_t)result->dynamic_layers);
+    json_add_int(json, layers, "weights_only", (int64_t)result->weights_only_layers);
     json_add_int(json, layers, "equalized", (int64_t)result->equalized_layers);
     json_add_int(json, layers, "recovered", (int64_t)result->recovered_layers);
     json_add_real(json, root, "integer_share", result->integer_share);

@@ -16,7 +16,7 @@ static const struct {
     [FLOAT_UNKNOWN_OPERATOR] = {"unknown-operator", "is an unknown operator"},
     [FLOAT_NO_ACTIVATION] = {"no-activation", "works on constants, sizes or integers"},
     [FLOAT_ALREADY_QUANTIZED] = {"already-quantized", "was quantized before"},
-    [FLOAT_IN_SUBGRAPH] = {"subgraph", "lies in a subgraph, where nothing is calibrated"},
+    [FLOAT_IN_SUBGRAPH] = {"subgraph", "lies in a shield, or in a subgraph that cannot be integer"},
     [FLOAT_NOT_RUNNABLE] = {"not-runnable", "is or follows an operator of another runtime"},
     [FLOAT_NO_WEIGHTS] = {"no-weights", "has no stored float32 weights on its right"},
     [FLOAT_LEFT_WEIGHTS] = {"no-weights", "has its weights on the left"},
@@ -28,6 +28,7 @@ static const struct {
     [FLOAT_COMPUTED_OPERANDS] = {"computed-operands", "multiplies two activations"},
     [FLOAT_CONSTANT_OPERAND] = {"constant-operand", "has a constant that would lose precision"},
     [FLOAT_STEM] = {"stem", "opens the network, where integers would be no faster"},
+    [FLOAT_NO_FASTER] = {"no-faster", "is no faster on integers, so only its weights are rounded"},
     [FLOAT_ISOLATED] = {"isolated", "does not lie between integer nodes"},
     [FLOAT_LEFT_TO_TARGET] = {"left-to-target", "is left to the target, which spreads integers"},
 };

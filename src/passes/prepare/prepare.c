@@ -10,6 +10,8 @@
 /* From here on the writer knows every operator's form, so a model that cannot convert may stay. */
 enum { OLDEST_WRITABLE_OPSET = 11 };
 
+static const Pass *const respellings[] = {&resize_axes_pass, &activations_pass, &einsum_pass};
+
 bool node_is_plugin(const Node *node)
 {
     if (node_callee(node))
@@ -33,7 +35,7 @@ Status model_prepare(Model *model, ChangeLog *log, Error *error)
     PassContext context = {.model = model, .log = log};
     Status status = pass_run(&context, &widen_pass, error);
     if (status == STATUS_OK)
-        status = pass_run(&context, &resize_axes_pass, error);
+        status = passes_sweep(&context, respellings, COUNT_OF(respellings), error);
     pass_context_close(&context);
     TRY(status);
     return model->edits == edits ? STATUS_OK : model_prune(model, &options, log, error);

@@ -14,5 +14,7 @@ bool node_is_plugin(const Node *node);
 /* Turns float16 into float32, with Casts that keep the types of inputs, outputs and plugins. */
 extern const Pass widen_pass;
 extern const Pass resize_axes_pass;
+extern const Pass activations_pass;
+extern const Pass einsum_pass;
 
 #endif

@@ -6,7 +6,6 @@
 #include "ir/query.h"
 #include "passes/cut/cut.h"
 #include "quant/calibrate/observe.h"
-#include "quant/plan/curve.h"
 #include "runtime/taps.h"
 
 enum { MOST_CHANNELS_APART = 1 << 16 };
@@ -20,16 +19,16 @@ typedef struct {
 
 /* Threads add to the same statistics, so memory does not grow with their number. */
 typedef struct {
-    TensorStatistics *tensor;
+    TensorStatistics *tensor; /* NULL for an output that only keeps a subgraph running */
     pthread_mutex_t lock;
 } Probe;
 
 typedef struct {
     PreparedModel *prepared;
     Arena arena;
-    Request *requests; /* by value id */
-    ValueList outputs;
-    VECTOR(Probe) probes; /* one for each output */
+    Request *requests;        /* by value id */
+    ValueList outputs, inner; /* of the main graph, and of subgraphs */
+    VECTOR(Probe) probes;     /* one for each of those */
     const Binner *binner;
     Model *part;
     Taps *taps;
@@ -88,7 +87,7 @@ static void request_for_node(Calibration *calibration, const Node *node)
 static bool follows_from_input(const Calibration *calibration, const Request *request,
                                const Activation *activation)
 {
-    if (!activation->input)
+    if (!activation->input || activation_is_spelled_out(activation) || activation->curve.axis)
         return false;
     const Request *source = &calibration->requests[activation->input->id];
     const TensorStatistics *tensor =
@@ -97,38 +96,62 @@ static bool follows_from_input(const Calibration *calibration, const Request *re
            source->channels == request->channels;
 }
 
+/* NULL when nothing of it needs to be counted. */
+static TensorStatistics *statistics_for(Calibration *calibration, const Value *value)
+{
+    const Request *request = &calibration->requests[value->id];
+    const Activation *activation = activation_making(&calibration->prepared->activations, value);
+    bool follows = follows_from_input(calibration, request, activation);
+    if (!request->is_wanted || (follows && !request->needs_moments))
+        return NULL;
+    return statistics_add(&calibration->prepared->statistics, value->name, request->axis,
+                          MAX(request->channels, 1), !follows, request->needs_moments);
+}
+
+static bool holds_wanted_value(const Calibration *calibration, const Node *node)
+{
+    for (size_t i = 0; node && i < node->subgraphs.count; i++)
+        FOR_EACH_NODE_DEEP(inner, node->subgraphs.items[i])
+            if (node_output(inner, 0) && calibration->requests[inner->outputs[0]->id].is_wanted)
+                return true;
+    return false;
+}
+
 static void add_probe(Calibration *calibration, Value *value)
 {
-    Request *request = value ? &calibration->requests[value->id] : NULL;
-    if (!request || !request->is_wanted)
+    if (!value)
         return;
-    Activation activation = activation_making(value);
-    bool follows = follows_from_input(calibration, request, &activation);
-    if (follows && !request->needs_moments)
+    Probe probe = {statistics_for(calibration, value), PTHREAD_MUTEX_INITIALIZER};
+    bool is_inner = value->graph->owner != NULL;
+    if (!probe.tensor && (is_inner || fact_of(calibration->prepared->facts, value)->item ||
+                          !holds_wanted_value(calibration, value->producer)))
         return;
-    Probe probe = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    VECTOR_PUSH(&calibration->arena, &calibration->outputs, value);
-    probe.tensor = statistics_add(&calibration->prepared->statistics, value->name, request->axis,
-                                  MAX(request->channels, 1), !follows, request->needs_moments);
+    ValueList *values = is_inner ? &calibration->inner : &calibration->outputs;
+    VECTOR_PUSH(&calibration->arena, values, value);
     VECTOR_PUSH(&calibration->arena, &calibration->probes, probe);
+}
+
+static void add_probes(Calibration *calibration, const Graph *graph)
+{
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        add_probe(calibration, graph->inputs.items[i].value);
+    FOR_EACH_NODE(node, graph)
+        for (size_t i = 0; i < node->output_count; i++)
+            add_probe(calibration, node->outputs[i]);
 }
 
 static Status place_probes(Calibration *calibration, Error *error)
 {
     PreparedModel *prepared = calibration->prepared;
-    const Graph *graph = prepared->model->graph;
     calibration->requests =
         ARENA_ARRAY(&calibration->arena, Request, prepared->model->values.count);
     if (!calibration->requests)
         return fail_memory(error);
     FOR_EACH_PLANNED_NODE(node, prepared)
-        if (!notes_of(prepared, node)->reason)
+        if (!notes_of(prepared, node)->reason && notes_of(prepared, node)->kind != KIND_RECURRENT)
             request_for_node(calibration, node);
-    for (size_t i = 0; i < graph->inputs.count; i++)
-        add_probe(calibration, graph->inputs.items[i].value);
-    FOR_EACH_PLANNED_NODE(node, prepared)
-        for (size_t i = 0; i < node->output_count; i++)
-            add_probe(calibration, node->outputs[i]);
+    for (size_t i = 0; i < prepared->graphs.count; i++)
+        add_probes(calibration, prepared->graphs.items[i]);
     TRY(arena_status(&prepared->statistics.arena, error));
     return arena_status(&calibration->arena, error);
 }
@@ -143,6 +166,8 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
     const Visit *visit = user;
     const Calibration *calibration = visit->calibration;
     Probe *probe = &calibration->probes.items[output];
+    if (!probe->tensor)
+        return STATUS_OK;
     uint64_t seed = visit->sample * calibration->probes.count + output;
     pthread_mutex_lock(&probe->lock);
     Status status = statistics_observe(probe->tensor, calibration->binner, tensor, seed, error);
@@ -189,7 +214,11 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
         keep_pointwise_layers_planar(calibration->part);
     TRY(model_status(calibration->part, error));
     SessionOptions options = setup_session_options(setup);
-    TRY(taps_open(&calibration->taps, setup->runtime, calibration->part, &options, error));
+    ValueList *inner = &calibration->inner;
+    for (size_t i = 0; i < inner->count; i++)
+        inner->items[i] = calibration->part->values.items[inner->items[i]->id];
+    TRY(taps_open_within(&calibration->taps, setup->runtime, calibration->part, inner, &options,
+                         error));
     return for_each_sample(&setup->workers, &setup->samples, calibrate_sample, calibration, error);
 }
 

@@ -1,7 +1,4 @@
-/*
- * A layer becomes DynamicQuantizeLinear, MatMulInteger or ConvInteger, Cast and a Mul by the two
- * scales. That is the pattern which ONNX Runtime fuses, and the Mul makes a scale a channel free.
- */
+/* Layers on integers that find the ranges of their inputs at run time, and need no calibration. */
 #ifndef QUANT_FORMS_DYNAMIC_H
 #define QUANT_FORMS_DYNAMIC_H
 

@@ -11,6 +11,7 @@ typedef struct Recipe Recipe;
 /* How one node computes, from the finest to the coarsest. */
 typedef enum {
     PRECISION_FLOAT,
+    PRECISION_WEIGHTS, /* in float, from weights that are stored as integers */
     PRECISION_DYNAMIC, /* on integers, with its input's range found at run time */
     PRECISION_STATIC,  /* on integers, with ranges from calibration */
 } NodePrecision;

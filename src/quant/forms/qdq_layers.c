@@ -5,7 +5,7 @@
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
-#include "quant/weights/weights.h"
+#include "quant/weights/rounding.h"
 
 static Value *dequantized(const Builder *builder, const Tensor *integers, const Tensor *scales,
                           size_t axis)
@@ -40,31 +40,6 @@ static Value *integer_bias(const Builder *builder, const RoundedLayer *rounded, 
         tensor_set_real(integers, i, fmin(fmax(steps, -INT32_MAX), INT32_MAX));
     }
     return dequantized(builder, integers, scales, 0);
-}
-
-static const Moments *moments_for(const Recipe *recipe, const Node *node, const Layer *layer)
-{
-    const TensorStatistics *input =
-        statistics_find(&recipe->prepared->statistics, node->inputs[0]->name);
-    bool fits = input && input->moments && input->moments->positions > 0 &&
-                input->axis == layer->input_axis && input->channels == layer->groups * layer->depth;
-    return fits ? input->moments : NULL;
-}
-
-static Rounding rounding_for(const Recipe *recipe, const Node *node, const Layer *layer)
-{
-    const QuantOptions *options = recipe->options;
-    const ValueChoice *input = value_choice(recipe, node->inputs[0]);
-    bool is_matrix = layer->layout.columns > 0 || node_is(node, "Gemm");
-    return (Rounding){
-        .input = {moments_for(recipe, node, layer), input->factors, (float)input->grid.step},
-        .output_factors = recipe_own_factors(recipe, node->outputs[0]),
-        .per_channel = !options->per_tensor &&
-                       !(is_matrix && target_rejects(options->target, REJECTS_PER_CHANNEL_MATMUL)),
-        .pairing = weight_pairing(&layer->layout, node, options->target),
-        .compensates = takes_step(options, STEP_COMPENSATE),
-        .corrects_bias = takes_step(options, STEP_CORRECT_BIAS),
-    };
 }
 
 static Builder parameter_builder(Writer *writer, const Node *node, size_t index)
@@ -121,6 +96,6 @@ void write_layer(Writer *writer, const Node *node)
         return;
     if (reads_integers(writer->recipe, node))
         write_integer_layer(writer, node, &layer);
-    else
+    else if (node_choice(writer->recipe, node)->precision == PRECISION_FLOAT)
         write_float_layer(writer, node, &layer);
 }

@@ -4,7 +4,7 @@
 
 #include "quant/forms/qdq_writer.h"
 
-/* Gives a layer its integer weights, or a float one the factors of its input and output. */
+/* Gives a static layer its integer weights, or a float one the factors of its input and output. */
 void write_layer(Writer *writer, const Node *node);
 
 #endif

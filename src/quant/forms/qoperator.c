@@ -7,7 +7,7 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/forms/qdq.h"
-#include "quant/options.h"
+#include "quant/plan/recipe.h"
 #include "target/fusion.h"
 
 enum { OPSET_OF_INTEGER_MAX_POOL = 12 };
@@ -256,8 +256,7 @@ Status lower_to_qoperator(Model *model, Error *error)
     arena_free(&scratch);
     TRY(status);
     remove_unread_dequantizers(model->graph);
-    TRY(model_status(model, error));
-    return refuse_if_nothing_lowered(model, error);
+    return model_status(model, error);
 }
 
 static Status settle(QuantOptions *options, Error *error)
@@ -283,7 +282,9 @@ static FloatReason refuses(const Recipe *recipe, const Node *node)
 static Status write_qoperator(Model *clone, const Recipe *recipe, Error *error)
 {
     TRY(qdq_form.write(clone, recipe, error));
-    return lower_to_qoperator(clone, error);
+    TRY(lower_to_qoperator(clone, error));
+    /* Recovery may well leave only layers that have no kernel. */
+    return recipe->is_limited ? STATUS_OK : refuse_if_nothing_lowered(clone, error);
 }
 
 const Form qoperator_form = {

@@ -9,7 +9,7 @@ extern const Form qoperator_form;
 /*
  * Turns a finished QDQ model into QOperator form: each node between DQs and a Q becomes its integer
  * kernel, and data is moved as integers. What has no kernel, such as a Conv with a float output,
- * keeps its DQs. Refuses, with the reason, a model in which no weighted node can be lowered.
+ * keeps its DQs.
  */
 Status lower_to_qoperator(Model *model, Error *error);
 

@@ -9,7 +9,8 @@
 /* ONNX Runtime itself quantizes these when it finds them between a DQ and a Q, and badly. */
 static bool attracts_integers(const Recipe *recipe, const Node *node)
 {
-    if (reads_integers(recipe, node) || !recipe_writes_integer(recipe, node->inputs[0]))
+    if (node_choice(recipe, node)->precision >= PRECISION_DYNAMIC ||
+        !recipe_writes_integer(recipe, node->inputs[0]))
         return false;
     const NodeNotes *notes = notes_of(recipe->prepared, node);
     if (notes->kind == KIND_LAYER)
@@ -25,14 +26,15 @@ static bool attracts_integers(const Recipe *recipe, const Node *node)
 static bool is_almost_idle_clip(const Recipe *recipe, const Node *node)
 {
     const Node *layer = node->inputs[0]->producer;
-    Activation clip = activation_making(node_output(node, 0));
-    if (clip.curve.kind != CURVE_CLIP || !node_is(layer, "Conv") ||
+    const Activation *clip =
+        activation_making(&recipe->prepared->activations, node_output(node, 0));
+    if (clip->curve.kind != CURVE_CLIP || !node_is(layer, "Conv") ||
         !reads_integers(recipe, layer) || node_choice(recipe, layer)->writes_integers ||
-        !value_choice(recipe, clip.output)->is_quantized)
+        !value_choice(recipe, clip->output)->is_quantized)
         return false;
-    Grid grid = value_choice(recipe, clip.output)->grid;
+    Grid grid = value_choice(recipe, clip->output)->grid;
     Extremes range = grid_range(grid);
-    float excess = MAX(clip.curve.low - range.least, range.greatest - clip.curve.high);
+    float excess = MAX(clip->curve.low - range.least, range.greatest - clip->curve.high);
     return excess > 0 && excess < grid.step;
 }
 

@@ -10,7 +10,8 @@
 /* The Conv of the stem that feeds this node, directly or through an activation; or NULL. */
 static const Node *stem_feeder(const Recipe *recipe, const Node *node)
 {
-    const Value *input = node->inputs[0], *before = activation_making(input).input;
+    const Value *input = node->inputs[0],
+                *before = activation_making(&recipe->prepared->activations, input)->input;
     const Node *feeder = (before ? before : input)->producer;
     return node_is(feeder, "Conv") && node_choice(recipe, feeder)->reason == FLOAT_STEM ? feeder
                                                                                         : NULL;

@@ -6,6 +6,8 @@
 
 /* Starting a run of the integer Mul takes as long as this many elements. */
 enum { RUN_OVERHEAD = 100 };
+/* A float Mul before an activation and a Div after it, against the integer Mul of a gate. */
+enum { DETOUR_COST = 3 };
 
 typedef struct {
     ChannelGroups *groups;
@@ -47,7 +49,7 @@ static size_t rank_of(const Tracer *tracer, const Value *value)
 /* As calibration counted them; 0 when it did not. */
 static size_t channels_of(const Tracer *tracer, const Value *value)
 {
-    const TensorStatistics *tensor = source_of(&tracer->recipe->prepared->statistics, value).tensor;
+    const TensorStatistics *tensor = source_of(tracer->recipe->prepared, value).tensor;
     return tensor && tensor->axis == AXIS_SECOND ? tensor->channels : 0;
 }
 
@@ -109,7 +111,7 @@ static bool trace_capped_relu(Tracer *tracer, const Activation *activation, Chan
 static bool trace_activation(Tracer *tracer, const Activation *activation)
 {
     ChannelMap map = map_of(tracer, activation->input);
-    if (curve_commutes_with_scaling(activation->curve))
+    if (activation->curve.commutes_with_scaling)
         return pass_on(tracer, activation->output, map);
     if (!activation->gate)
         return trace_capped_relu(tracer, activation, map);
@@ -124,6 +126,27 @@ static bool trace_activation(Tracer *tracer, const Activation *activation)
         group->cost += group->size * (1 + RUN_OVERHEAD / run);
     }
     return pass_on(tracer, activation->output, map);
+}
+
+/* Whether it runs in float after a rounded input, whose factors a Mul can then undo. */
+static bool takes_detour(const Tracer *tracer, const Activation *activation)
+{
+    const Recipe *recipe = tracer->recipe;
+    const Value *input = activation->input;
+    return tracer->allows_new_nodes && input && activation_needs_true_values(activation) &&
+           activation == activation_after(&recipe->prepared->activations, input) &&
+           recipe_writes_integer(recipe, input) && !has_static_reader(recipe, input) &&
+           rank_of(tracer, input) > 0 && map_of(tracer, input).items;
+}
+
+static bool trace_detour(Tracer *tracer, const Activation *activation, const Node *node)
+{
+    ChannelMap map = map_of(tracer, activation->input);
+    for (size_t i = 0; i < map.count && node == activation->output->producer; i++) {
+        ChannelGroup *group = &tracer->groups->all.items[map.items[i]];
+        group->cost += DETOUR_COST * group->size;
+    }
+    return true;
 }
 
 static bool trace_sum(Tracer *tracer, const Node *node)
@@ -213,11 +236,17 @@ static bool trace_node(Tracer *tracer, const Node *node)
         return true;
     if (notes_of(tracer->recipe->prepared, node)->reason)
         return false;
-    Activation activation = activation_making(node->outputs[0]);
-    if (value_is_gate(node->outputs[0]))
+    const Activation *whole = activation_holding(&tracer->recipe->prepared->activations, node);
+    if (takes_detour(tracer, whole))
+        return trace_detour(tracer, whole, node);
+    if (!node_output(node, 0))
+        return false;
+    const Activation *activation =
+        activation_making(&tracer->recipe->prepared->activations, node->outputs[0]);
+    if (value_is_gate(&tracer->recipe->prepared->activations, node->outputs[0]))
         return true;
-    if (activation.input)
-        return trace_activation(tracer, &activation);
+    if (activation->input && !activation_is_spelled_out(activation))
+        return trace_activation(tracer, activation);
     if (node_is(node, "Conv"))
         return trace_convolution(tracer, node);
     if (node_is(node, "ConvTranspose"))
@@ -251,16 +280,24 @@ static bool only_layers_round(const Tracer *tracer, const Value *value,
     return true;
 }
 
+/* After a detour the channels get the factors again that they had before it. */
+static ChannelMap entry_map(Tracer *tracer, const Value *value, size_t channels)
+{
+    const Activation *activation = activation_making(&tracer->recipe->prepared->activations, value);
+    if (takes_detour(tracer, activation) && map_of(tracer, activation->input).count == channels)
+        return map_of(tracer, activation->input);
+    return new_map(tracer, channels, (ChannelGroup){.is_entry = true});
+}
+
 static void trace_entry(Tracer *tracer, const Value *value)
 {
     const Recipe *recipe = tracer->recipe;
-    const TensorStatistics *tensor = source_of(&recipe->prepared->statistics, value).tensor;
+    const TensorStatistics *tensor = source_of(recipe->prepared, value).tensor;
     if (tensor && tensor->axis != AXIS_NONE && value_choice(recipe, value)->is_quantized &&
         !recipe_writes_integer(recipe, value) && !map_of(tracer, value).items &&
         (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
         only_layers_round(tracer, value, tensor))
-        tracer->groups->entries[value->id] =
-            new_map(tracer, tensor->channels, (ChannelGroup){.is_entry = true});
+        tracer->groups->entries[value->id] = entry_map(tracer, value, tensor->channels);
 }
 
 /* A flag on any group of a set holds for all of it. */

@@ -1,42 +1,44 @@
-/* Activation functions: finding them in a graph, and computing them. */
+/* A function of one number, such as an activation, that can be computed here. */
 #ifndef QUANT_PLAN_CURVE_H
 #define QUANT_PLAN_CURVE_H
 
 #include "ir/model.h"
+#include "quant/calibrate/statistics.h"
+
+typedef struct CurveStep CurveStep;
 
 typedef enum {
     CURVE_LINE,
-    CURVE_CLIP, /* Relu too */
-    CURVE_LEAKY,
-    CURVE_SIGMOID,
-    CURVE_SILU,
-    CURVE_HARD_SWISH,
+    CURVE_CLIP,  /* Relu too. Rounding into a range can do its work */
+    CURVE_SILU,  /* it has integer kernels */
+    CURVE_STEPS, /* any other */
 } CurveKind;
 
 /* Zeroed, it changes nothing. */
 typedef struct {
     CurveKind kind;
     float low, high; /* of a clip */
-    float slope;     /* of a leaky Relu below 0 */
+    const CurveStep *steps;
+    size_t step_count;
+    bool commutes_with_scaling; /* a positive factor may be applied before it as well as after */
+
+    /* Where a constant differs between channels, as a PRelu's slope does; otherwise zeroed. */
+    ChannelAxis axis;
+    size_t channels, channel;
 } Curve;
 
-float curve_at(Curve curve, float x);
-/* Where a curve that dips below 0 and returns is lowest; otherwise 0. */
-float curve_dip(Curve curve);
-/* Whether a positive factor may be applied before it as well as after. */
-bool curve_commutes_with_scaling(Curve curve);
+enum { MOST_CURVE_NODES = 12 };
 
-typedef struct {
-    Curve curve;
-    Value *input, *output; /* NULL when there is no activation */
-    Node *gate;            /* the Sigmoid of a SiLU, which nothing else reads */
-} Activation;
+/* Whether it is an elementwise operator that a curve can compute. Accepts NULL. */
+bool node_can_join_curve(const Node *node);
 
-/* The one whose result is `value`. */
-Activation activation_making(const Value *value);
-/* The one that alone reads `value`. */
-Activation activation_after(const Value *value);
-/* Whether it is the output of a SiLU's Sigmoid. */
-bool value_is_gate(const Value *value);
+/*
+ * What the nodes, given in the order of running, make of `input`, whose rank is `rank` or, if
+ * unknown, 0. A line when they only scale or shift it, or do not give a number for every input.
+ */
+Curve curve_of_nodes(Arena *arena, const Node *const *nodes, size_t count, const Value *input,
+                     size_t rank);
+
+float curve_at(const Curve *curve, float x);
 
 #endif

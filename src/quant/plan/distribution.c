@@ -8,6 +8,8 @@
 /* So many values this close to the extreme show a limit, such as a pixel's, and not a tail. */
 #define CROWD 20
 #define CROWD_WIDTH 0.01F
+/* Where a SiLU is lowest. */
+#define SILU_DIP (-1.2784645F)
 
 static const TensorStatistics *histograms_of(const Statistics *statistics, const Value *value)
 {
@@ -15,14 +17,19 @@ static const TensorStatistics *histograms_of(const Statistics *statistics, const
     return tensor && tensor->histograms ? tensor : NULL;
 }
 
-Source source_of(const Statistics *statistics, const Value *value)
+Source source_of(const PreparedModel *prepared, const Value *value)
 {
-    Source source = {histograms_of(statistics, value), .after = activation_after(value).curve};
-    if (!source.tensor) {
-        Activation activation = activation_making(value);
-        source.tensor = histograms_of(statistics, activation.input);
-        source.before = activation.curve;
+    const Activation *making = activation_making(&prepared->activations, value);
+    Source source = {histograms_of(&prepared->statistics, value),
+                     .after = activation_after(&prepared->activations, value)->curve};
+    if (!source.tensor && !making->curve.axis) {
+        source.tensor = histograms_of(&prepared->statistics, making->input);
+        source.before = making->curve;
     }
+    if (source.tensor && source.after.axis &&
+        (source.after.axis != source.tensor->axis ||
+         source.after.channels != source.tensor->channels))
+        source.after = (Curve){0};
     /* Rounding into the clipped range does the clipping, whatever the method. */
     if (source.before.kind == CURVE_LINE && source.after.kind == CURVE_CLIP) {
         source.before = source.after;
@@ -40,6 +47,15 @@ bool source_is_seen(const Source *source)
     return false;
 }
 
+double source_count(const Source *source)
+{
+    uint64_t count = 0;
+    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
+        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+            count += source->tensor->histograms[channel].counts[bin];
+    return (double)count;
+}
+
 void distribution_add(Distribution *distribution, Arena *arena, const Source *source,
                       const float *factors)
 {
@@ -55,7 +71,7 @@ static float finite_part(float value)
 
 static float stored(const Part *part, float observed)
 {
-    return finite_part(curve_at(part->before, finite_part(observed)) * part->factor);
+    return finite_part(curve_at(&part->before, finite_part(observed)) * part->factor);
 }
 
 static Slab slab_between(const Part *part, Extremes bin, double mass)
@@ -131,7 +147,15 @@ float part_effect(const Part *part, float value)
 {
     if (part->after.kind == CURVE_LINE)
         return value;
-    return part->factor * curve_at(part->after, value / part->factor);
+    float effect = part->factor * curve_at(&part->after, value / part->factor);
+    return isfinite(effect) ? effect : value;
+}
+
+static Extremes cover_slabs(Extremes extremes, const Slab *slabs, size_t count)
+{
+    for (const Slab *slab = slabs; slab < slabs + count; slab++)
+        extremes = (Extremes){MIN(extremes.least, slab->low), MAX(extremes.greatest, slab->high)};
+    return extremes;
 }
 
 Extremes distribution_extremes(const Distribution *distribution)
@@ -140,9 +164,12 @@ Extremes distribution_extremes(const Distribution *distribution)
     for (size_t i = 0; i < distribution->count; i++) {
         const Part *part = &distribution->items[i];
         Extremes seen = part->histogram->extremes;
-        float dip = curve_dip(part->before);
-        float least = stored(part, dip < 0 ? MAX(seen.least, dip) : seen.least);
-        all = (Extremes){MIN(all.least, least), MAX(all.greatest, stored(part, seen.greatest))};
+        Slab slabs[MOST_SLABS];
+        if (part->before.kind == CURVE_SILU)
+            seen.least = MAX(seen.least, SILU_DIP);
+        slabs[0] = (Slab){stored(part, seen.least), stored(part, seen.greatest), 0};
+        all =
+            cover_slabs(all, slabs, part->before.kind == CURVE_STEPS ? part_slabs(slabs, part) : 1);
     }
     return all;
 }
@@ -152,9 +179,7 @@ Extremes distribution_unseen_extremes(const Distribution *distribution)
     Extremes all = distribution_extremes(distribution);
     for (size_t i = 0; i < distribution->count; i++) {
         Slab slabs[MOST_UNSEEN_SLABS];
-        size_t count = part_unseen_slabs(slabs, &distribution->items[i]);
-        for (const Slab *slab = slabs; slab < slabs + count; slab++)
-            all = (Extremes){MIN(all.least, slab->low), MAX(all.greatest, slab->high)};
+        all = cover_slabs(all, slabs, part_unseen_slabs(slabs, &distribution->items[i]));
     }
     return all;
 }

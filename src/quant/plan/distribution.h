@@ -2,8 +2,7 @@
 #ifndef QUANT_PLAN_DISTRIBUTION_H
 #define QUANT_PLAN_DISTRIBUTION_H
 
-#include "quant/calibrate/statistics.h"
-#include "quant/plan/curve.h"
+#include "quant/prepared.h"
 
 /* One channel of one tensor. */
 typedef struct {
@@ -21,13 +20,17 @@ typedef struct {
     Curve before, after;
 } Source;
 
-Source source_of(const Statistics *statistics, const Value *value);
+Source source_of(const PreparedModel *prepared, const Value *value);
 /* Whether any finite value was counted. */
 bool source_is_seen(const Source *source);
+/* How many were, over all samples. */
+double source_count(const Source *source);
 
 static inline Part source_part(const Source *source, size_t channel, float factor)
 {
-    return (Part){&source->tensor->histograms[channel], source->before, source->after, factor};
+    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor};
+    part.after.channel = channel;
+    return part;
 }
 
 /* Adds each channel. `factors` may be NULL. */

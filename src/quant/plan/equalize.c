@@ -64,20 +64,21 @@ static ChannelMap scaled_map(const Equalizer *equalizer, const Value *value)
 static bool has_own_reach(const Equalizer *equalizer, const Value *value)
 {
     const Recipe *recipe = equalizer->recipe;
-    const Value *input = activation_making(value).input;
+    const Value *input = activation_making(&recipe->prepared->activations, value)->input;
     if (equalizer->groups.entries[value->id].items)
         return true;
     if (input)
         return !value_choice(recipe, input)->is_quantized;
     if (node_is(value->producer, "Conv") || node_is(value->producer, "Add"))
-        return value_choice(recipe, value)->is_quantized || !activation_after(value).output;
+        return value_choice(recipe, value)->is_quantized ||
+               !activation_after(&recipe->prepared->activations, value)->output;
     return false;
 }
 
 static void measure_reach(Equalizer *equalizer, const Value *value, ChannelMap map)
 {
     const Recipe *recipe = equalizer->recipe;
-    Source source = source_of(&recipe->prepared->statistics, value);
+    Source source = source_of(recipe->prepared, value);
     Method method = recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
 
     for (size_t channel = 0; channel < map.count; channel++) {

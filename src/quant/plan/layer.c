@@ -6,7 +6,6 @@
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
-#include "quant/plan/curve.h"
 #include "target/ort_quirks.h"
 
 enum { SCAN_BLOCK = 1024 };
@@ -71,6 +70,32 @@ bool layer_of(Layer *layer, const Node *node)
     return true;
 }
 
+bool recurrent_layer_of(Layer *layer, const Node *node, size_t index)
+{
+    const Tensor *weight = value_constant(node_input(node, index));
+    if (!node_has_trait(node, OP_RECURRENT) || !weight || weight->type != ELEMENT_FLOAT ||
+        weight->rank != 3 || weight->count == 0)
+        return false;
+    size_t depth = (size_t)weight->dims[2], rows = weight->count / depth;
+    *layer = (Layer){.weight = weight,
+                     .layout = {.channels = rows,
+                                .length = depth,
+                                .channel_axis = 1,
+                                .has_pairs = true,
+                                .taps = 1},
+                     .has_scale_axis = true,
+                     .outputs = rows,
+                     .groups = 1,
+                     .depth = depth};
+    return true;
+}
+
+bool node_is_layer(const Node *node)
+{
+    return node_is_weighted(node) || node_has_trait(node, OP_RECURRENT) ||
+           (node_is(node, "Einsum") && node->input_count == 2);
+}
+
 size_t layer_index(const Layer *layer, size_t row, size_t term)
 {
     if (!layer->is_transposed)
@@ -87,14 +112,17 @@ static bool has_one_data_input(const Node *node)
     return true;
 }
 
-NodeKind node_kind(const Node *node)
+NodeKind node_kind(const Node *node, const Activations *activations)
 {
     Layer layer;
-    if (node->domain[0] || !node_input(node, 0) || !node_output(node, 0) ||
-        ort_breaks_on_integers(node))
+    if (node->domain[0] || !node_input(node, 0) || ort_breaks_on_integers(node))
         return KIND_NONE;
     if (layer_of(&layer, node))
         return KIND_LAYER;
+    if (recurrent_layer_of(&layer, node, 1) && recurrent_layer_of(&layer, node, 2))
+        return KIND_RECURRENT;
+    if (!node_output(node, 0))
+        return KIND_NONE;
     if (node_is(node, "MatMul"))
         return node_input(node, 1) && !node->inputs[1]->initializer ? KIND_PRODUCT : KIND_NONE;
     if (node_is(node, "Concat"))
@@ -105,8 +133,10 @@ NodeKind node_kind(const Node *node)
         return node_input(node, 2) ? KIND_NONE : KIND_MOVER;
     if (node_has_trait(node, OP_MOVES_DATA))
         return has_one_data_input(node) && node_input_is_data(node, 0) ? KIND_MOVER : KIND_NONE;
-    CurveKind curve = activation_making(node->outputs[0]).curve.kind;
-    if (ort_has_arithmetic_kernel(node) || (curve != CURVE_LINE && curve != CURVE_HARD_SWISH))
+    const Activation *activation = activation_holding(activations, node);
+    if (activation_is_spelled_out(activation))
+        return KIND_OTHER;
+    if (ort_has_arithmetic_kernel(node) || activation->curve.kind == CURVE_CLIP)
         return KIND_ARITHMETIC;
     bool computes = node_has_trait(node, OP_ELEMENTWISE | OP_REDUCES) || node_is(node, "Softmax");
     return computes && !node_has_trait(node, OP_QUANTIZED) && !node_is(node, "Cast") ? KIND_OTHER

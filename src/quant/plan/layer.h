@@ -3,6 +3,7 @@
 #define QUANT_PLAN_LAYER_H
 
 #include "quant/calibrate/statistics.h"
+#include "quant/plan/activation.h"
 #include "target/saturation.h"
 
 /* Of a weight or an activation. The product of two is still a normal float. */
@@ -13,6 +14,7 @@
 typedef enum {
     KIND_NONE,
     KIND_LAYER,      /* multiplies an activation by stored float32 weights */
+    KIND_RECURRENT,  /* an LSTM, a GRU or an RNN with two such weights */
     KIND_PRODUCT,    /* multiplies two computed matrices */
     KIND_MOVER,      /* picks among the elements of one input, so it keeps that one's scale */
     KIND_JOIN,       /* Concat */
@@ -20,7 +22,7 @@ typedef enum {
     KIND_OTHER,      /* only an accelerator runs it on integers */
 } NodeKind;
 
-NodeKind node_kind(const Node *node);
+NodeKind node_kind(const Node *node, const Activations *activations);
 /* Whether that input is one that an integer form of the node reads as an activation. */
 bool node_reads_activation(const Node *node, size_t index);
 /* A layer whose weights are integers, or pass a Q and a DQ as after quantization-aware training. */
@@ -41,6 +43,12 @@ typedef struct {
 
 /* False unless the node is of KIND_LAYER. */
 bool layer_of(Layer *layer, const Node *node);
+
+/* A recurrent node's weight on its input (1) or its state (2): a row for each direction and gate.
+ */
+bool recurrent_layer_of(Layer *layer, const Node *node, size_t index);
+/* Whether it multiplies matrices, stored or not, in float or on integers. */
+bool node_is_layer(const Node *node);
 
 /* Accepts NULL, for a bias that is absent. */
 bool tensor_is_finite(const Tensor *tensor);

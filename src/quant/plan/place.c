@@ -1,21 +1,23 @@
 #include "quant/plan/place.h"
 
+#include "analysis/flow/shield_mark.h"
 #include "ir/query.h"
+#include "quant/plan/speed.h"
 #include "quant/weights/tables.h"
 #include "target/ort_quirks.h"
 
 /* Last layers that do more of the work than this are worth an integer kernel. */
 #define LARGEST_FLOAT_HEAD 0.25
 
-static FloatReason first_reason(const Recipe *recipe, const Node *node, const NodePrecision *limits)
+static FloatReason first_reason(const Recipe *recipe, const Node *node)
 {
     const NodeNotes *notes = notes_of(recipe->prepared, node);
     if (notes->reason)
         return notes->reason;
     if (notes->is_kept)
         return FLOAT_KEPT;
-    if (limits && limits[node->id] == PRECISION_FLOAT)
-        return FLOAT_RECOVERED;
+    if (node->graph->owner && target_rejects(recipe->options->target, REJECTS_CONTROL_FLOW))
+        return FLOAT_IN_SUBGRAPH;
     return recipe->options->form->refuses(recipe, node);
 }
 
@@ -48,15 +50,8 @@ static bool rounds_output(const Recipe *recipe, const Node *node, bool float_hea
 static bool follows_integers(const Recipe *recipe, const Node *node)
 {
     for (size_t i = 0; i < node->input_count; i++)
-        if (node_reads_activation(node, i) && recipe_writes_integer(recipe, node->inputs[i]))
-            return true;
-    return false;
-}
-
-static bool has_integer_reader(const Recipe *recipe, const Value *value)
-{
-    FOR_EACH_USE(use, value)
-        if (recipe_reads_integer(recipe, use->node, use->index))
+        if (node_reads_activation(node, i) && node->inputs[i]->graph == node->graph &&
+            recipe_writes_integer(recipe, node->inputs[i]))
             return true;
     return false;
 }
@@ -64,7 +59,7 @@ static bool has_integer_reader(const Recipe *recipe, const Value *value)
 static bool leads_to_integers(const Recipe *recipe, const Node *node)
 {
     for (size_t i = 0; i < node->output_count; i++)
-        if (node->outputs[i] && has_integer_reader(recipe, node->outputs[i]))
+        if (node->outputs[i] && has_static_reader(recipe, node->outputs[i]))
             return true;
     return false;
 }
@@ -72,29 +67,43 @@ static bool leads_to_integers(const Recipe *recipe, const Node *node)
 static bool stands_alone(const Recipe *recipe, const Node *node)
 {
     const NodeNotes *notes = notes_of(recipe->prepared, node);
-    return notes->kind == KIND_LAYER || notes->kind == KIND_PRODUCT || notes->is_forced;
+    return notes->kind == KIND_LAYER || notes->kind == KIND_RECURRENT ||
+           notes->kind == KIND_PRODUCT || notes->is_forced;
+}
+
+static NodeChoice choice_at(const Recipe *recipe, const Node *node, NodePrecision limit)
+{
+    FloatReason reason = first_reason(recipe, node);
+    if (!reason && !stands_alone(recipe, node) && !wants_whole_graph(recipe) &&
+        !follows_integers(recipe, node))
+        reason = FLOAT_ISOLATED;
+    if (reason)
+        return (NodeChoice){.reason = reason};
+    NodeChoice choice = {.precision = recipe->options->form->precision};
+    if (notes_of(recipe->prepared, node)->kind == KIND_RECURRENT &&
+        choice.precision >= PRECISION_DYNAMIC)
+        choice = recurrent_choice(recipe, node);
+    if (limit < choice.precision)
+        return (NodeChoice){limit,
+                            .reason = limit < PRECISION_DYNAMIC ? FLOAT_RECOVERED : MAY_BE_INTEGER};
+    return choice;
 }
 
 static void grow_regions(Recipe *recipe, const NodePrecision *limits)
 {
     bool float_head = has_float_head(recipe);
-    FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         NodeChoice *choice = node_choice(recipe, node);
-        choice->reason = first_reason(recipe, node, limits);
-        if (!choice->reason && !stands_alone(recipe, node) && !wants_whole_graph(recipe) &&
-            !follows_integers(recipe, node))
-            choice->reason = FLOAT_ISOLATED;
-        choice->precision = choice->reason ? PRECISION_FLOAT : recipe->options->form->precision;
+        *choice = choice_at(recipe, node, limits ? limits[node->id] : PRECISION_STATIC);
         choice->writes_integers =
             reads_integers(recipe, node) &&
             (!node_has_trait(node, OP_WEIGHTED) || rounds_output(recipe, node, float_head));
     }
 }
 
-static void trim_regions(Recipe *recipe)
+static void trim_regions(Recipe *recipe, const Graph *graph)
 {
-    FOR_EACH_PLANNED_NODE_BACKWARD(node, recipe->prepared)
-    {
+    FOR_EACH_NODE_BACKWARD(node, graph) {
         NodeChoice *choice = node_choice(recipe, node);
         if (reads_integers(recipe, node) && !stands_alone(recipe, node) &&
             !leads_to_integers(recipe, node))
@@ -104,8 +113,8 @@ static void trim_regions(Recipe *recipe)
 
 static bool ends_integer_branch(const Recipe *recipe, const Value *value)
 {
-    Activation activation = activation_making(value);
-    const Node *layer = (activation.input ? activation.input : value)->producer;
+    const Activation *activation = activation_making(&recipe->prepared->activations, value);
+    const Node *layer = (activation->input ? activation->input : value)->producer;
     return value->use_count == 1 && node_is(layer, "Conv") && reads_integers(recipe, layer);
 }
 
@@ -127,15 +136,16 @@ static void place_table(Recipe *recipe, const Node *node)
     /* A norm is upset by one scale for its whole input, not by a fine one for each column. */
     if (recipe->options->target->mixes_precisions && !notes_of(recipe->prepared, node)->is_kept &&
         (reason == MAY_BE_INTEGER || reason == FLOAT_NORM || reason == FLOAT_DIVISOR) &&
-        node_reads_table(node))
+        !node_is_shielded(node) && node_reads_table(node))
         *node_choice(recipe, node) = (NodeChoice){.reads_table = true};
 }
 
 void recipe_place(Recipe *recipe, const NodePrecision *limits)
 {
     grow_regions(recipe, limits);
-    if (!wants_whole_graph(recipe))
-        trim_regions(recipe);
+    for (size_t i = 0; i < recipe->prepared->graphs.count && !wants_whole_graph(recipe); i++)
+        trim_regions(recipe, recipe->prepared->graphs.items[i]);
+    recipe_drop_slow_regions(recipe);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         place_table(recipe, node);
         if (recipe->options->target->quantizes_residuals)

@@ -9,11 +9,13 @@ enum { LARGEST_GATE = 1 << 13 };
 Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
                    Error *error)
 {
-    *recipe = (Recipe){.prepared = prepared, .options = prepared->options};
+    *recipe =
+        (Recipe){.prepared = prepared, .options = prepared->options, .is_limited = limits != NULL};
     recipe->nodes = ARENA_ARRAY(&recipe->arena, NodeChoice, prepared->model->nodes.count);
     recipe->values = ARENA_ARRAY(&recipe->arena, ValueChoice, prepared->model->values.count);
     TRY(arena_status(&recipe->arena, error));
     recipe_place(recipe, limits);
+    TRY(arena_status(&recipe->arena, error));
     if (!recipe->options->form->needs_statistics)
         return STATUS_OK;
     if (takes_step(recipe->options, STEP_EQUALIZE))
@@ -35,7 +37,7 @@ bool wants_whole_graph(const Recipe *recipe)
 
 bool value_is_seen(const Recipe *recipe, const Value *value)
 {
-    Source source = source_of(&recipe->prepared->statistics, value);
+    Source source = source_of(recipe->prepared, value);
     return source_is_seen(&source);
 }
 
@@ -44,6 +46,14 @@ bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index)
     const NodeChoice *choice = node_choice(recipe, node);
     return reads_integers(recipe, node) ? node_reads_activation(node, index)
                                         : choice->skip && choice->skip == node->inputs[index];
+}
+
+bool has_static_reader(const Recipe *recipe, const Value *value)
+{
+    FOR_EACH_USE(use, value)
+        if (use->node->graph == value->graph && recipe_reads_integer(recipe, use->node, use->index))
+            return true;
+    return false;
 }
 
 bool recipe_writes_integer(const Recipe *recipe, const Value *value)

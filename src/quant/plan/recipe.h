@@ -7,7 +7,7 @@
 
 typedef struct {
     NodePrecision precision;
-    FloatReason reason;   /* why it is float, if it is */
+    FloatReason reason;   /* why it computes in float, if it does */
     bool writes_integers; /* it is static, and its outputs go only to a Q */
     bool reads_table;     /* a Gather whose table becomes int8 */
     const Value *skip;    /* of a residual Add: the one input that it reads through a DQ */
@@ -27,6 +27,7 @@ typedef struct Recipe {
     Arena arena;
     const PreparedModel *prepared;
     const QuantOptions *options;
+    bool is_limited;     /* by recovery */
     NodeChoice *nodes;   /* by id */
     ValueChoice *values; /* by id */
 } Recipe;
@@ -61,6 +62,8 @@ bool wants_whole_graph(const Recipe *recipe);
 bool value_is_seen(const Recipe *recipe, const Value *value);
 
 bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index);
+/* Whether a node of its own graph reads it through a DQ. */
+bool has_static_reader(const Recipe *recipe, const Value *value);
 /* Whether an integer node makes it, so that no float version of it exists. */
 bool recipe_writes_integer(const Recipe *recipe, const Value *value);
 /* The factors of the value as its producer makes it, or NULL. */

@@ -31,7 +31,7 @@ Grid gate_input_grid(const QuantOptions *options)
 
 static void add_value(Chooser *chooser, Distribution *distribution, const Value *value)
 {
-    Source source = source_of(&chooser->recipe->prepared->statistics, value);
+    Source source = source_of(chooser->recipe->prepared, value);
     distribution_add(distribution, &chooser->arena, &source,
                      value_choice(chooser->recipe, value)->factors);
 }
@@ -62,7 +62,10 @@ static void share_concat(Chooser *chooser, const Node *node)
         Extremes own = extremes_of(chooser, input);
         bool is_near =
             joined.greatest - joined.least <= LARGEST_COARSENING * (own.greatest - own.least);
-        bool keeps_relu = activation_making(input).curve.kind != CURVE_CLIP || joined.least == 0;
+        bool keeps_relu =
+            activation_making(&chooser->recipe->prepared->activations, input)->curve.kind !=
+                CURVE_CLIP ||
+            joined.least == 0;
         if (is_demanded || (keeps_relu && (is_near || input->use_count == 1)))
             share(chooser, node->outputs[0], input);
     }
@@ -78,8 +81,9 @@ static void share_around(Chooser *chooser, const Node *node)
         share_concat(chooser, node);
     if (!is_integer)
         return;
-    Activation activation = activation_after(node->inputs[0]);
-    if (kind == KIND_MOVER || activation.curve.kind == CURVE_CLIP)
+    const Activation *activation =
+        activation_after(&chooser->recipe->prepared->activations, node->inputs[0]);
+    if (kind == KIND_MOVER || activation->curve.kind == CURVE_CLIP)
         for (size_t i = 0; i < node->output_count; i++)
             share(chooser, node->inputs[0], node->outputs[i]);
 }
@@ -96,7 +100,7 @@ static void join_group(Chooser *chooser, const Value *value)
     if (value->initializer) {
         for (size_t i = 0; i < value->initializer->count; i++)
             cover(&group->fixed, (float)tensor_real(value->initializer, i));
-    } else if (value_is_gate(value)) {
+    } else if (value_is_gate(&chooser->recipe->prepared->activations, value)) {
         cover(&group->fixed, 1);
     } else {
         add_value(chooser, &group->distribution, value);

@@ -34,7 +34,7 @@ NodeList candidate_layers(Arena *arena, const Candidate *candidate)
 {
     NodeList layers = {0};
     FOR_EACH_PLANNED_NODE(node, candidate->recipe.prepared)
-        if (node_has_trait(node, OP_WEIGHTED) &&
+        if (node_is_layer(node) &&
             node_choice(&candidate->recipe, node)->precision != PRECISION_FLOAT)
             VECTOR_PUSH(arena, &layers, node);
     return layers;

@@ -13,7 +13,7 @@ static void find_frontier(Evaluator *evaluator)
 {
     const PreparedModel *prepared = evaluator->prepared;
     bool runs_whole = true;
-    FOR_EACH_PLANNED_NODE(node, prepared) {
+    FOR_EACH_NODE(node, prepared->model->graph) {
         bool can_run = notes_of(prepared, node)->can_run;
         runs_whole &= can_run;
         for (size_t i = 0; can_run && i < node->output_count; i++)

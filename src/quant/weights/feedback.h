@@ -15,7 +15,7 @@
 typedef struct {
     const Moments *moments; /* of the unscaled channels, or NULL */
     const float *factors;   /* by which each is stored larger, or NULL */
-    float step;
+    float step;             /* 0 when it is not rounded, or only at run time */
 } LayerInput;
 
 typedef struct {

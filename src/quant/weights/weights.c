@@ -87,7 +87,7 @@ static void choose_scales(Rounder *rounder, Tensor *scales, const Tensor *bias)
         float *scale = &values[row % scales->count];
         *scale = fmaxf(*scale, fmaxf(row_scale(rounder), SMALLEST_SCALE));
     }
-    for (size_t i = 0; bias && i < bias->count; i++) {
+    for (size_t i = 0; bias && rounder->rounding->input.step > 0 && i < bias->count; i++) {
         double least = fabs(tensor_real(bias, i)) / (rounder->rounding->input.step * LARGEST_BIAS);
         values[i % scales->count] = fmaxf(values[i % scales->count], (float)least);
     }

@@ -1,4 +1,4 @@
-/* Rounding a layer's weights to int8. */
+/* Rounding weights to int8, for every form. */
 #ifndef QUANT_WEIGHTS_WEIGHTS_H
 #define QUANT_WEIGHTS_WEIGHTS_H
 

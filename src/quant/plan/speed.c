@@ -1,0 +1,218 @@
+#include "quant/plan/speed.h"
+
+#include "quant/plan/sets.h"
+#include "target/kernel_times.h"
+#include "target/ort_quirks.h"
+
+/* Rounding activations costs accuracy, so a region must be clearly faster for it. */
+#define LEAST_SPEEDUP 1.1
+
+/* In a model this small, with this little time at stake, there is nothing to choose by. */
+#define FEWEST_WEIGHTS 32768
+#define LEAST_NANOSECONDS 2e5
+
+enum { MAP_RANK = 4 };
+
+/* Static nodes that hand integers to each other, or maps through elementwise float nodes. */
+typedef struct {
+    double float_time, integer_time;
+    double border_time; /* of changing the layout, which only a Conv needs */
+    bool has_conv, is_forced;
+} Region;
+
+typedef struct {
+    Recipe *recipe;
+    size_t *sets;       /* of node ids */
+    Region *regions;    /* at their leaders */
+    bool *is_member;    /* by node id */
+    bool *follows_conv; /* likewise, within its region */
+    double weights;
+} Estimate;
+
+static double time_of(const Recipe *recipe, TimedKernel kernel, Workload workload)
+{
+    return kernel_nanoseconds(recipe->options->target, kernel, workload);
+}
+
+/* In one run. Calibration's count also holds for free sizes, and for the turns of a loop. */
+static double elements_of(const Recipe *recipe, const Value *value)
+{
+    Source source = source_of(recipe->prepared, value);
+    return source_count(&source) / (double)MAX(recipe->prepared->statistics.sample_count, 1);
+}
+
+static double pass_time(const Recipe *recipe, TimedKernel kernel, const Value *value)
+{
+    return time_of(recipe, kernel, (Workload){.calls = 1, .elements = elements_of(recipe, value)});
+}
+
+static const Node *feeder_in_region(const Estimate *estimate, const Node *node, size_t index)
+{
+    const Node *feeder = node->inputs[index] ? node->inputs[index]->producer : NULL;
+    if (!feeder || feeder->graph != node->graph || !estimate->is_member[feeder->id])
+        return NULL;
+    bool hands_integers = reads_integers(estimate->recipe, node) &&
+                          node_choice(estimate->recipe, feeder)->writes_integers;
+    return hands_integers || estimate->follows_conv[feeder->id] ? feeder : NULL;
+}
+
+static void join_region(Estimate *estimate, const Node *node)
+{
+    bool is_static = reads_integers(estimate->recipe, node);
+    estimate->sets[node->id] = node->id;
+    estimate->is_member[node->id] = is_static;
+    estimate->follows_conv[node->id] = is_static && node_is(node, "Conv");
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Node *feeder = feeder_in_region(estimate, node, i);
+        if (!feeder || !(is_static || node_has_trait(node, OP_ELEMENTWISE)))
+            continue;
+        sets_unite(estimate->sets, feeder->id, node->id);
+        estimate->is_member[node->id] = true;
+        estimate->follows_conv[node->id] |=
+            estimate->follows_conv[feeder->id] && !ort_kernel_writes_floats(node);
+    }
+}
+
+static void time_layer(Region *region, const Recipe *recipe, const Node *node, const Layer *layer)
+{
+    double written = elements_of(recipe, node->outputs[0]);
+    Workload workload = {1, written * (double)layer->layout.length,
+                         (elements_of(recipe, node->inputs[0]) + written) / 2,
+                         (double)layer->weight->count};
+    TimedKernel in_float = TIME_FLOAT_MATRIX, on_integers = TIME_INTEGER_MATRIX;
+    if (node_is(node, "Conv")) {
+        bool is_depthwise = !layer->layout.has_pairs, is_map = layer->weight->rank == MAP_RANK;
+        in_float = !is_map        ? TIME_PLAIN_CONV
+                   : is_depthwise ? TIME_FLOAT_DEPTHWISE
+                                  : TIME_BLOCKED_CONV;
+        on_integers = is_depthwise ? TIME_INTEGER_DEPTHWISE : TIME_INTEGER_CONV;
+        if (!node_choice(recipe, node)->writes_integers && layer->layout.taps > 1)
+            on_integers = in_float;
+        region->has_conv = true;
+    } else if (!ort_has_layer_kernel(node)) {
+        on_integers = in_float;
+    }
+    region->float_time += time_of(recipe, in_float, workload);
+    region->integer_time += time_of(recipe, on_integers, workload);
+}
+
+static void time_node(Estimate *estimate, Region *region, const Node *node)
+{
+    const Recipe *recipe = estimate->recipe;
+    const NodeNotes *notes = notes_of(recipe->prepared, node);
+    Layer layer;
+    region->is_forced |= notes->is_forced;
+    if (layer_of(&layer, node)) {
+        time_layer(region, recipe, node, &layer);
+        estimate->weights += (double)layer.weight->count;
+    } else if (reads_integers(recipe, node) && ort_has_arithmetic_kernel(node)) {
+        region->float_time += pass_time(recipe, TIME_FLOAT_ARITHMETIC, node->inputs[0]);
+        region->integer_time += pass_time(recipe, TIME_INTEGER_ARITHMETIC, node->inputs[0]);
+    }
+}
+
+/* Each kernel of a border is half of the pair that was timed. A matrix kernel's time has its Q. */
+static void time_borders(const Estimate *estimate, Region *region, const Node *node)
+{
+    const Recipe *recipe = estimate->recipe;
+    for (size_t i = 0; i < node->input_count && !ort_kernel_writes_floats(node); i++) {
+        const Value *input = node->inputs[i];
+        if (!recipe_reads_integer(recipe, node, i) || recipe_writes_integer(recipe, input))
+            continue;
+        region->integer_time += pass_time(recipe, TIME_CONVERSION, input) / 2;
+        if (!feeder_in_region(estimate, node, i))
+            region->border_time += pass_time(recipe, TIME_LAYOUT_CHANGE, input) / 2;
+    }
+    const Value *output = node->outputs[0];
+    bool leaves = value_is_output(output), is_dequantized = leaves;
+    FOR_EACH_USE(use, output) {
+        leaves |= !estimate->is_member[use->node->id];
+        is_dequantized |= !reads_integers(recipe, use->node);
+    }
+    if (is_dequantized && node_choice(recipe, node)->writes_integers)
+        region->integer_time += pass_time(recipe, TIME_CONVERSION, output) / 2;
+    if (leaves && estimate->follows_conv[node->id])
+        region->border_time += pass_time(recipe, TIME_LAYOUT_CHANGE, output) / 2;
+}
+
+static Region *region_of(const Estimate *estimate, const Node *node)
+{
+    return &estimate->regions[set_leader(estimate->sets, node->id)];
+}
+
+static double time_lost(const Region *region)
+{
+    return region->integer_time + (region->has_conv ? region->border_time : 0) - region->float_time;
+}
+
+static bool is_slow(const Region *region)
+{
+    return !region->is_forced &&
+           (region->float_time + time_lost(region)) * LEAST_SPEEDUP > region->float_time;
+}
+
+static void drop_slow_regions(Estimate *estimate)
+{
+    Recipe *recipe = estimate->recipe;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        join_region(estimate, node);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        if (!estimate->is_member[node->id])
+            continue;
+        time_node(estimate, region_of(estimate, node), node);
+        time_borders(estimate, region_of(estimate, node), node);
+    }
+    double lost = 0;
+    for (size_t id = 0; id < recipe->prepared->model->nodes.count; id++)
+        lost += MAX(time_lost(&estimate->regions[id]), 0);
+    if (estimate->weights < FEWEST_WEIGHTS && lost < LEAST_NANOSECONDS)
+        return;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        if (!reads_integers(recipe, node) || !is_slow(region_of(estimate, node)))
+            continue;
+        bool is_layer = notes_of(recipe->prepared, node)->kind == KIND_LAYER;
+        *node_choice(recipe, node) =
+            is_layer ? (NodeChoice){PRECISION_WEIGHTS, .reason = FLOAT_NO_FASTER}
+                     : (NodeChoice){.reason = FLOAT_ISOLATED};
+    }
+}
+
+/* Who asks for integer operators, or for another type, has a reason other than these kernels. */
+static bool may_choose(const QuantOptions *options)
+{
+    return takes_step(options, STEP_CHOOSE_FORMS) && options->target->has_mlas_kernels &&
+           options->form == form_at(0) && options->activation == options->target->activation;
+}
+
+void recipe_drop_slow_regions(Recipe *recipe)
+{
+    if (!may_choose(recipe->options))
+        return;
+    size_t count = recipe->prepared->model->nodes.count;
+    Arena arena = {0};
+    Estimate estimate = {recipe,
+                         ARENA_ARRAY(&arena, size_t, count),
+                         ARENA_ARRAY(&arena, Region, count),
+                         ARENA_ARRAY(&arena, bool, count),
+                         ARENA_ARRAY(&arena, bool, count),
+                         0};
+    if (!arena.failed)
+        drop_slow_regions(&estimate);
+    recipe->arena.failed |= arena.failed;
+    arena_free(&arena);
+}
+
+NodeChoice recurrent_choice(const Recipe *recipe, const Node *node)
+{
+    if (!ort_has_dynamic_recurrent_kernel(node))
+        return (NodeChoice){PRECISION_WEIGHTS, .reason = FLOAT_NO_KERNEL};
+    const Tensor *on_input = node->inputs[1]->initializer, *on_state = node->inputs[2]->initializer;
+    double weights = (double)(on_input->count + on_state->count);
+    Workload step = {.multiply_adds = weights,
+                     .elements = (double)(on_state->dims[0] * on_state->dims[2])};
+    bool is_faster = LEAST_SPEEDUP * time_of(recipe, TIME_INTEGER_LSTM, step) <
+                     time_of(recipe, TIME_FLOAT_LSTM, step);
+    return is_faster || !may_choose(recipe->options)
+               ? (NodeChoice){.precision = PRECISION_DYNAMIC}
+               : (NodeChoice){PRECISION_WEIGHTS, .reason = FLOAT_NO_FASTER};
+}
