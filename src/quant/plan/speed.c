@@ -13,19 +13,17 @@
 
 enum { MAP_RANK = 4 };
 
-/* Static nodes that hand integers to each other, or maps through elementwise float nodes. */
+/* Static nodes that hand integers to each other. */
 typedef struct {
     double float_time, integer_time;
-    double border_time; /* of changing the layout, which only a Conv needs */
+    double layout_time; /* at its borders, which only a Conv needs */
     bool has_conv, is_forced;
 } Region;
 
 typedef struct {
     Recipe *recipe;
-    size_t *sets;       /* of node ids */
-    Region *regions;    /* at their leaders */
-    bool *is_member;    /* by node id */
-    bool *follows_conv; /* likewise, within its region */
+    size_t *sets;    /* of node ids */
+    Region *regions; /* at their leaders */
     double weights;
 } Estimate;
 
@@ -46,31 +44,13 @@ static double pass_time(const Recipe *recipe, TimedKernel kernel, const Value *v
     return time_of(recipe, kernel, (Workload){.calls = 1, .elements = elements_of(recipe, value)});
 }
 
-static const Node *feeder_in_region(const Estimate *estimate, const Node *node, size_t index)
-{
-    const Node *feeder = node->inputs[index] ? node->inputs[index]->producer : NULL;
-    if (!feeder || feeder->graph != node->graph || !estimate->is_member[feeder->id])
-        return NULL;
-    bool hands_integers = reads_integers(estimate->recipe, node) &&
-                          node_choice(estimate->recipe, feeder)->writes_integers;
-    return hands_integers || estimate->follows_conv[feeder->id] ? feeder : NULL;
-}
-
 static void join_region(Estimate *estimate, const Node *node)
 {
-    bool is_static = reads_integers(estimate->recipe, node);
+    const Recipe *recipe = estimate->recipe;
     estimate->sets[node->id] = node->id;
-    estimate->is_member[node->id] = is_static;
-    estimate->follows_conv[node->id] = is_static && node_is(node, "Conv");
-    for (size_t i = 0; i < node->input_count; i++) {
-        const Node *feeder = feeder_in_region(estimate, node, i);
-        if (!feeder || !(is_static || node_has_trait(node, OP_ELEMENTWISE)))
-            continue;
-        sets_unite(estimate->sets, feeder->id, node->id);
-        estimate->is_member[node->id] = true;
-        estimate->follows_conv[node->id] |=
-            estimate->follows_conv[feeder->id] && !ort_kernel_writes_floats(node);
-    }
+    for (size_t i = 0; i < node->input_count; i++)
+        if (recipe_reads_integer(recipe, node, i) && recipe_writes_integer(recipe, node->inputs[i]))
+            sets_unite(estimate->sets, node->inputs[i]->producer->id, node->id);
 }
 
 static void time_layer(Region *region, const Recipe *recipe, const Node *node, const Layer *layer)
@@ -105,34 +85,37 @@ static void time_node(Estimate *estimate, Region *region, const Node *node)
     if (layer_of(&layer, node)) {
         time_layer(region, recipe, node, &layer);
         estimate->weights += (double)layer.weight->count;
-    } else if (reads_integers(recipe, node) && ort_has_arithmetic_kernel(node)) {
+    } else if (ort_has_arithmetic_kernel(node)) {
         region->float_time += pass_time(recipe, TIME_FLOAT_ARITHMETIC, node->inputs[0]);
         region->integer_time += pass_time(recipe, TIME_INTEGER_ARITHMETIC, node->inputs[0]);
     }
 }
 
-/* Each kernel of a border is half of the pair that was timed. A matrix kernel's time has its Q. */
-static void time_borders(const Estimate *estimate, Region *region, const Node *node)
+/* Each way over a border is half of the pair that was timed. */
+static void time_border(Region *region, const Recipe *recipe, const Value *value)
 {
-    const Recipe *recipe = estimate->recipe;
-    for (size_t i = 0; i < node->input_count && !ort_kernel_writes_floats(node); i++) {
-        const Value *input = node->inputs[i];
-        if (!recipe_reads_integer(recipe, node, i) || recipe_writes_integer(recipe, input))
-            continue;
-        region->integer_time += pass_time(recipe, TIME_CONVERSION, input) / 2;
-        if (!feeder_in_region(estimate, node, i))
-            region->border_time += pass_time(recipe, TIME_LAYOUT_CHANGE, input) / 2;
-    }
-    const Value *output = node->outputs[0];
-    bool leaves = value_is_output(output), is_dequantized = leaves;
-    FOR_EACH_USE(use, output) {
-        leaves |= !estimate->is_member[use->node->id];
-        is_dequantized |= !reads_integers(recipe, use->node);
-    }
-    if (is_dequantized && node_choice(recipe, node)->writes_integers)
-        region->integer_time += pass_time(recipe, TIME_CONVERSION, output) / 2;
-    if (leaves && estimate->follows_conv[node->id])
-        region->border_time += pass_time(recipe, TIME_LAYOUT_CHANGE, output) / 2;
+    region->integer_time += pass_time(recipe, TIME_CONVERSION, value) / 2;
+    region->layout_time += pass_time(recipe, TIME_LAYOUT_CHANGE, value) / 2;
+}
+
+static bool has_float_reader(const Recipe *recipe, const Value *value)
+{
+    FOR_EACH_USE(use, value)
+        if (!reads_integers(recipe, use->node) && !node_has_trait(use->node, OP_READS_SHAPE))
+            return true;
+    return value_is_output(value);
+}
+
+/* A matrix kernel's own time includes its Q. */
+static void time_borders(Region *region, const Recipe *recipe, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count && !ort_kernel_writes_floats(node); i++)
+        if (recipe_reads_integer(recipe, node, i) &&
+            !recipe_writes_integer(recipe, node->inputs[i]))
+            time_border(region, recipe, node->inputs[i]);
+    for (size_t i = 0; i < node->output_count && node_choice(recipe, node)->writes_integers; i++)
+        if (node->outputs[i] && has_float_reader(recipe, node->outputs[i]))
+            time_border(region, recipe, node->outputs[i]);
 }
 
 static Region *region_of(const Estimate *estimate, const Node *node)
@@ -142,7 +125,7 @@ static Region *region_of(const Estimate *estimate, const Node *node)
 
 static double time_lost(const Region *region)
 {
-    return region->integer_time + (region->has_conv ? region->border_time : 0) - region->float_time;
+    return region->integer_time + (region->has_conv ? region->layout_time : 0) - region->float_time;
 }
 
 static bool is_slow(const Region *region)
@@ -157,10 +140,10 @@ static void drop_slow_regions(Estimate *estimate)
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
         join_region(estimate, node);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
-        if (!estimate->is_member[node->id])
+        if (!reads_integers(recipe, node))
             continue;
         time_node(estimate, region_of(estimate, node), node);
-        time_borders(estimate, region_of(estimate, node), node);
+        time_borders(region_of(estimate, node), recipe, node);
     }
     double lost = 0;
     for (size_t id = 0; id < recipe->prepared->model->nodes.count; id++)
@@ -190,12 +173,8 @@ void recipe_drop_slow_regions(Recipe *recipe)
         return;
     size_t count = recipe->prepared->model->nodes.count;
     Arena arena = {0};
-    Estimate estimate = {recipe,
-                         ARENA_ARRAY(&arena, size_t, count),
-                         ARENA_ARRAY(&arena, Region, count),
-                         ARENA_ARRAY(&arena, bool, count),
-                         ARENA_ARRAY(&arena, bool, count),
-                         0};
+    Estimate estimate = {recipe, ARENA_ARRAY(&arena, size_t, count),
+                         ARENA_ARRAY(&arena, Region, count), 0};
     if (!arena.failed)
         drop_slow_regions(&estimate);
     recipe->arena.failed |= arena.failed;
