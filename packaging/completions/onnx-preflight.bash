@@ -18,7 +18,7 @@ _onnx_preflight_values() {
     --only | --skip)
         "$1" --list-passes 2>/dev/null | cut -d ' ' -f 1
         ;;
-    --target | --method | --activations | --without)
+    --target | --method | --metric | --activations | --without)
         # Their descriptions say "a, b or c".
         _onnx_preflight_options "$1" | grep -e "^$2 " | sed 's/ ([^)]*)//g' |
             grep -oE '([a-z0-9-]+, )+[a-z0-9-]+ or [a-z0-9-]+' | sed 's/ or /,/; s/ //g' | tr , '\n'

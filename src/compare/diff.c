@@ -1,5 +1,6 @@
 #include "compare/diff.h"
 
+#include "compare/host.h"
 #include "compare/latency.h"
 #include "io/io.h"
 
@@ -43,10 +44,13 @@ static Status compare_outputs(Diff *diff, Arena *arena, const RunSetup *setup,
     Reference *reference;
     TRY(reference_open(&reference, &labelled, original, error));
     list_unpaired(diff, arena, &reference->layout, original, candidate);
+    const char *allowance = host_allow_for(&labelled, arena, model_recorded_target(candidate));
     Status status =
         fidelity_measure(&diff->fidelity, arena, &labelled, reference, candidate, error);
     reference_free(reference);
     TRY(status);
+    if (allowance)
+        VECTOR_PUSH(arena, &diff->fidelity.notes, allowance);
     const Fidelity *fidelity = &diff->fidelity;
     for (size_t i = 0; i < fidelity->pictures.count; i++) {
         diff->reference.detections += fidelity->pictures.items[i].reference.count;
@@ -64,6 +68,7 @@ static Status compare_layers(Diff *diff, Arena *arena, const RunSetup *setup,
     size_t indices[MOST_LAYER_SAMPLES];
     RunSetup few = *setup;
     few.samples = sample_set_thin(indices, MOST_LAYER_SAMPLES, &setup->samples);
+    host_allow_for(&few, arena, model_recorded_target(candidate));
     diff->has_layers = true;
     return layers_compare(&diff->layers, arena, &few, reference, candidate, error);
 }
@@ -75,7 +80,8 @@ Status models_diff(Diff *diff, Arena *arena, const RunSetup *setup, const Model 
     TRY(describe_side(&diff->reference, arena, reference, error));
     TRY(describe_side(&diff->candidate, arena, candidate, error));
     TRY(compare_outputs(diff, arena, setup, reference, candidate, error));
-    diff->verdict = verdict_decide(&diff->fidelity, options->min_fidelity);
+    diff->verdict = verdict_decide(arena, &diff->fidelity, options->min_fidelity, &setup->scoring);
+    TRY(arena_status(arena, error));
     double seconds[SIDES];
     TRY(latency_measure(seconds, setup, (const Model *[]){reference, candidate}, SIDES,
                         latency_budget, error));

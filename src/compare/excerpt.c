@@ -2,14 +2,19 @@
 
 #include "base/random.h"
 
+size_t spread_index(size_t index, size_t count, size_t all)
+{
+    if (count == all)
+        return index;
+    /* One from each stretch, at random, since a fixed step could fall in with an axis. */
+    size_t first = index * all / count, end = (index + 1) * all / count;
+    return first + random_bits(&(Random){index}) % (end - first);
+}
+
 size_t excerpt_row(const Excerpt *excerpt, size_t index)
 {
-    if (excerpt->chosen)
-        return excerpt->chosen[index];
-    /* One from each stretch, at random, since a fixed step could fall in with an axis. */
-    size_t first = index * excerpt->all_rows / excerpt->rows;
-    size_t end = (index + 1) * excerpt->all_rows / excerpt->rows;
-    return first + random_bits(&(Random){index}) % (end - first);
+    return excerpt->chosen ? excerpt->chosen[index]
+                           : spread_index(index, excerpt->rows, excerpt->all_rows);
 }
 
 static const Tensor *copy_labels(Arena *arena, const Excerpt *excerpt, const OutputRows *whole)

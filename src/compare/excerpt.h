@@ -18,6 +18,9 @@ Excerpt excerpt_whole(const OutputRows *output);
 /* A copy of `rows` rows: the `chosen`, which it borrows, or if that is NULL an even choice. */
 Excerpt excerpt_copy(Arena *arena, const OutputRows *output, size_t rows, const size_t *chosen);
 
+/* The place of item `index` of `count` that are picked evenly from `all`. */
+size_t spread_index(size_t index, size_t count, size_t all);
+
 /* The output's row that row `index` of the excerpt came from. */
 size_t excerpt_row(const Excerpt *excerpt, size_t index);
 

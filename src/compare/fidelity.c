@@ -10,7 +10,7 @@ typedef struct {
     Preview preview;
     const size_t *places; /* of the candidate's outputs */
     Layout own_layout;    /* found only if it presents its detections in another way */
-    bool has_labels;
+    bool has_labels, is_quick;
     SampleSlots results; /* of SampleResult */
 } Measurement;
 
@@ -66,6 +66,13 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
     if (!result->parts || !result->by_claim)
         return fail_memory(error);
 
+    result->sample = runs->sample->index;
+    result->name = runs->sample->name;
+    result->outputs_hash = expected.hash;
+    if (!measurement->is_quick)
+        result->traits = arena_copy(arena, (SampleTraits[]){sample_traits(runs->sample)}, 1,
+                                    sizeof(SampleTraits));
+
     SamplePair pair = {&expected.outputs, &actual, .parts = result->parts,
                        .scratch = &runs->scratch};
     TRY(find_detections(&pair, measurement, error));
@@ -94,14 +101,14 @@ static Status measure(Fidelity *fidelity, Arena *arena, Measurement *measurement
     TRY(find_own_layout(measurement, arena, setup, error));
     TRY(for_each_pair(setup, reference->runner.session ? &reference->runner : NULL,
                       &measurement->runner, compare_sample, measurement, error));
-    return totals_sum(fidelity, arena, reference, measurement->results.items,
+    return totals_sum(fidelity, arena, setup, reference, measurement->results.items,
                       measurement->results.count, error);
 }
 
 Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                         const Reference *reference, const Model *candidate, Error *error)
 {
-    Measurement measurement = {.reference = reference};
+    Measurement measurement = {.reference = reference, .is_quick = setup->is_quick};
     Status status = measure(fidelity, arena, &measurement, setup, candidate, error);
     runner_close(&measurement.runner);
     preview_free(&measurement.preview);

@@ -27,19 +27,53 @@ typedef struct {
     Precision precision[SIDES];
 } LabelScores;
 
+/* How one metric rates the outputs that it has claimed. */
 typedef struct {
-    const Metric *metric; /* that gave the value */
-    double value, loss;   /* as in a Total */
-    size_t samples;
+    const Metric *metric;
+    StringList outputs; /* not yet printable */
+    Total total;
+} Score;
+
+typedef struct {
+    size_t sample;
+    const char *name; /* not yet printable */
+    double value;
+} SampleScore;
+
+/* What keeps the samples from being evidence, and what to do. Printable clauses; zeroed, nothing.
+ */
+typedef struct {
+    const char *reason, *advice;
+} Lack;
+
+/* Zeroed, there is none. */
+typedef struct {
+    const char *output; /* not yet printable */
+    size_t side;        /* REFERENCE or CANDIDATE */
+    size_t sample;
+    const char *origin; /* printable: the node where it begins; or NULL */
+} NanSighting;
+
+typedef struct {
+    VECTOR(Score) scores; /* in the same order for every candidate of one reference */
+    double value;         /* of the worst, as are these two */
+    const Metric *metric;
     size_t evidence;
+    double loss; /* of all together */
+    size_t samples;
+    const char *kind;   /* as in a Metric */
     const char *layout; /* such as "anchor-free detector, 80 classes"; "" for plain tensors */
-    /* A detector whose reference has no confident detection. It is then compared as tensors. */
-    bool detects_nothing;
-    /* Printable. A warning that a part which mAP does not see, such as masks, is ruined; or NULL.
-     */
-    const char *blind_spot;
+
+    /* A quick setup leaves these out. */
+    double low, high;              /* the 95% interval of the value */
+    VECTOR(SampleScore) by_sample; /* of those that hold evidence, in their order */
+    Lack lack;
+    bool is_baseless; /* the lack is in the samples, so even a low value means nothing */
+    bool is_on_noise;
+    NanSighting nan;
+    StringList notes; /* printable: how the models were run, where that is unusual */
+
     VECTOR(PartError) parts; /* of a large recorded output, from an even choice of its elements */
-    size_t worst_part;
     VECTOR(PictureDetections) pictures; /* of a detector, in the order of the samples */
     LabelScores labels;                 /* if the setup asks for them */
 } Fidelity;

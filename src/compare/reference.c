@@ -1,5 +1,8 @@
 #include "compare/reference.h"
 
+#include "compare/optimizer_check.h"
+#include "compare/variety.h"
+
 static Status keep_sample(ReferenceSample *sample, Arena *arena, const Reference *reference,
                           RunPair *pair, bool is_whole, Error *error)
 {
@@ -7,6 +10,7 @@ static Status keep_sample(ReferenceSample *sample, Arena *arena, const Reference
     TRY(reading_make(&reading, &pair->scratch, &reference->layout, &pair->runs[REFERENCE], NULL,
                      error));
     TRY(reference_outputs_keep(&sample->outputs, arena, &reading, is_whole, error));
+    sample->hash = tensors_hash(&pair->runs[REFERENCE].outputs);
     sample->kept = ARENA_ARRAY(arena, const void *, reference->claims.count);
     for (size_t i = 0; sample->kept && i < reference->claims.count; i++) {
         const Claim *claim = reference->claims.items[i];
@@ -33,35 +37,36 @@ static Status record_sample(void *user, RunPair *pair, Error *error)
                        &reference->recorded.arenas[pair->worker], reference, pair, false, error);
 }
 
-static Status recognize(Reference *reference, const RunSetup *setup, const Model *model,
-                        Error *error)
+static Status record(Reference *reference, const RunSetup *setup, Error *error)
 {
-    TRY(runner_open(&reference->runner, setup, model, error));
-    TRY(preview_run(&reference->preview, &reference->runner, setup, MOST_PREVIEWS, error));
-    return claims_find(&reference->claims, &reference->layout, &reference->arena, model,
-                       reference->runner.previewed, error);
-}
-
-static Status record(Reference *reference, const RunSetup *setup, const Model *model, Error *error)
-{
-    TRY(recognize(reference, setup, model, error));
-    TRY(sample_slots_new(&reference->recorded, setup, sizeof(ReferenceSample), error));
-    TRY(for_each_pair(setup, &reference->runner, NULL, record_sample, reference, error));
+    Status status = for_each_pair(setup, &reference->runner, NULL, record_sample, reference, error);
     runner_close(&reference->runner);
     preview_free(&reference->preview);
-    return STATUS_OK;
+    return status;
 }
 
-typedef Status Filler(Reference *reference, const RunSetup *setup, const Model *model,
-                      Error *error);
+static Status fill(Reference *reference, const RunSetup *setup, const Model *model,
+                   const Model *repaired, Error *error)
+{
+    TRY(runner_open_faithful(&reference->runner, &reference->preview, &reference->is_unoptimized,
+                             setup, model, error));
+    TRY(claims_find(&reference->claims, &reference->layout, &reference->arena,
+                    repaired ? repaired : model, reference->runner.previewed, setup->scoring.metric,
+                    error));
+    if (!repaired)
+        return STATUS_OK;
+    TRY(sample_slots_new(&reference->recorded, setup, sizeof(ReferenceSample), error));
+    return record(reference, setup, error);
+}
 
-static Status make(Reference **reference, Filler *fill, const RunSetup *setup, const Model *model,
-                   Error *error)
+/* Without `repaired`, nothing is recorded. */
+Status reference_record_as(Reference **reference, const RunSetup *setup, const Model *model,
+                           const Model *repaired, Error *error)
 {
     *reference = memory_new(1, sizeof **reference);
     if (!*reference)
         return fail_memory(error);
-    Status status = fill(*reference, setup, model, error);
+    Status status = fill(*reference, setup, model, repaired, error);
     if (status != STATUS_OK) {
         reference_free(*reference);
         *reference = NULL;
@@ -72,13 +77,22 @@ static Status make(Reference **reference, Filler *fill, const RunSetup *setup, c
 Status reference_open(Reference **reference, const RunSetup *setup, const Model *model,
                       Error *error)
 {
-    return make(reference, recognize, setup, model, error);
+    return reference_record_as(reference, setup, model, NULL, error);
 }
 
 Status reference_record(Reference **reference, const RunSetup *setup, const Model *model,
                         Error *error)
 {
-    return make(reference, record, setup, model, error);
+    return reference_record_as(reference, setup, model, model, error);
+}
+
+Status reference_extend(Reference *reference, const RunSetup *setup, const Model *model,
+                        Error *error)
+{
+    RunSetup as_before = *setup;
+    as_before.optimization = reference->is_unoptimized ? OPTIMIZE_NONE : OPTIMIZE_ALL;
+    TRY(runner_open(&reference->runner, &as_before, model, error));
+    return record(reference, setup, error);
 }
 
 void reference_free(Reference *reference)

@@ -14,6 +14,7 @@
 typedef struct {
     ReferenceOutputs outputs;
     const void **kept; /* for each claim */
+    uint64_t hash;     /* of all the outputs */
 } ReferenceSample;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     SampleSlots recorded; /* of ReferenceSample */
     Runner runner;        /* has a session only if nothing is recorded */
     Preview preview;
+    bool is_unoptimized; /* since the optimizer changes its outputs */
 } Reference;
 
 /* The model must outlive it. */
@@ -30,6 +32,12 @@ Status reference_open(Reference **reference, const RunSetup *setup, const Model 
                       Error *error);
 /* Runs the model on the setup's samples. The model may be edited or freed afterwards. */
 Status reference_record(Reference **reference, const RunSetup *setup, const Model *model,
+                        Error *error);
+/* The same, but what the outputs mean is read from the graph of `repaired`, a tidier equivalent. */
+Status reference_record_as(Reference **reference, const RunSetup *setup, const Model *model,
+                           const Model *repaired, Error *error);
+/* Records the same model on more samples. */
+Status reference_extend(Reference *reference, const RunSetup *setup, const Model *model,
                         Error *error);
 /* Accepts NULL. */
 void reference_free(Reference *reference);

@@ -128,6 +128,8 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
                                         &inputs, error);
     else if (status == STATUS_OK)
         status = session_run(results, runner->session, &inputs, error);
+    if (status == STATUS_OK)
+        status = results_join_sequences(results, error);
     /* An output may be an input passed through, which must then outlive this arena. */
     for (size_t i = 0; status == STATUS_OK && i < results->outputs.count; i++) {
         const Tensor **output = &results->outputs.items[i].tensor;

@@ -6,6 +6,15 @@
 #include "data/samples.h"
 #include "outputs/run.h"
 
+typedef struct Metric Metric;
+
+/* What the user says about how outputs are scored. Zeroed, nothing. */
+typedef struct {
+    const Metric *metric; /* in place of those that would claim the outputs */
+    bool limits_map_drop;
+    double max_map_drop; /* in percent of the reference's mAP50-95 against the labels */
+} Scoring;
+
 typedef struct {
     Runtime *runtime;
     SampleSet samples;
@@ -15,6 +24,8 @@ typedef struct {
     Dataset *other_form; /* the same images, for a model that `samples` do not fit; may be NULL */
     bool uses_labels;    /* a detector is also scored against the label files */
     bool names_models;   /* an error begins with the path of the model at fault */
+    bool is_quick;       /* for a search: only the scores are wanted */
+    Scoring scoring;
 } RunSetup;
 
 /* For a session that the setup's workers share. */

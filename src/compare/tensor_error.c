@@ -9,9 +9,13 @@ static inline void add_pair(TensorError *sum, double want, double got, double di
         bool differ = want != got && !(isnan(want) && isnan(got));
         sum->unmatched += differ;
         sum->differing += differ;
+        sum->new_nans += differ && isnan(got);
+        sum->both_not_finite += !differ;
+        sum->both_nan += !differ && isnan(got);
         return;
     }
     sum->signal += want * want;
+    sum->expected_sum += want;
     sum->noise += difference * difference;
     sum->energy += got * got;
     sum->product += want * got;
@@ -58,6 +62,7 @@ void tensor_error_add_misshapen(TensorError *error, const float *expected, size_
     for (size_t i = 0; i < count; i++) {
         double value = isfinite(expected[i]) ? expected[i] : 0;
         error->signal += value * value;
+        error->expected_sum += value;
         error->noise += value * value;
     }
     error->count += count;
@@ -73,7 +78,11 @@ void tensor_error_merge(TensorError *sum, const TensorError *part)
     sum->product += part->product;
     sum->largest = MAX(sum->largest, part->largest);
     sum->count += part->count;
+    sum->expected_sum += part->expected_sum;
     sum->unmatched += part->unmatched;
+    sum->new_nans += part->new_nans;
+    sum->both_not_finite += part->both_not_finite;
+    sum->both_nan += part->both_nan;
     sum->tensors += part->tensors;
     sum->misshapen += part->misshapen;
     sum->holds_labels |= part->holds_labels;
@@ -95,6 +104,18 @@ double tensor_error_relative(const TensorError *error)
 {
     double misshapen = (double)error->misshapen / (double)MAX(error->tensors, 1);
     return fmax(relative_by_elements(error), misshapen);
+}
+
+double tensor_error_against_variation(const TensorError *error)
+{
+    /* Less than this share of the signal is the rounding of a constant. */
+    static const double least_variation = 1e-10;
+    TensorError centred = *error;
+    double count = (double)(error->count - error->unmatched - error->both_not_finite);
+    double variation = error->signal - error->expected_sum * error->expected_sum / MAX(count, 1);
+    if (variation > least_variation * error->signal)
+        centred.signal = variation;
+    return tensor_error_relative(&centred);
 }
 
 double tensor_error_decibels(const TensorError *error)

@@ -8,9 +8,12 @@
 typedef struct {
     double signal, noise;   /* sums of squares of the expected values and of the differences */
     double energy, product; /* sums of squares of the actual values, and of expected * actual */
-    double largest;         /* difference */
+    double expected_sum;
+    double largest; /* difference */
     uint64_t count;
     uint64_t unmatched; /* pairs with a NaN or an infinity that the other side lacks */
+    uint64_t new_nans;  /* those in which the actual value is NaN */
+    uint64_t both_not_finite, both_nan;
     uint64_t tensors;   /* that were compared; the caller counts them */
     uint64_t misshapen; /* those that had another shape, and count as wholly wrong */
     bool holds_labels;  /* see element_is_label */
@@ -35,6 +38,11 @@ void tensor_error_merge(TensorError *sum, const TensorError *part);
  * empty.
  */
 double tensor_error_relative(const TensorError *error);
+/*
+ * The same, but over the norm of the expected values' distance from their mean: a large common
+ * offset hides no error. Values that do not vary keep their own norm.
+ */
+double tensor_error_against_variation(const TensorError *error);
 /* Signal to noise in dB; infinite when nothing differs. */
 double tensor_error_decibels(const TensorError *error);
 double tensor_error_cosine(const TensorError *error);

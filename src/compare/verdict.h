@@ -5,8 +5,9 @@
 
 #include "compare/fidelity.h"
 
-/* The user named no minimum. */
+/* Stands for a minimum that the user did not name, which is then USUAL_MINIMUM. */
 #define DEFAULT_FIDELITY (-1.0)
+#define USUAL_MINIMUM 0.85
 
 typedef enum {
     OUTCOME_NOT_MEASURED, /* the user chose that */
@@ -19,15 +20,24 @@ typedef enum {
 typedef struct {
     Outcome outcome;
     double minimum; /* 0 is none */
+    /* Printable clauses, or NULL: why it did not pass, or could not have; and what to do. */
+    const char *reason, *advice;
 } Verdict;
 
-/* `minimum` is 0 for none, or DEFAULT_FIDELITY. */
-Verdict verdict_decide(const Fidelity *fidelity, double minimum);
+/* `minimum` is 0 for none, or DEFAULT_FIDELITY. `scoring` may be NULL. */
+Verdict verdict_decide(Arena *arena, const Fidelity *fidelity, double minimum,
+                       const Scoring *scoring);
 
 /* Whether the exit status is 0. */
 static inline bool verdict_accepts(const Verdict *verdict)
 {
-    return verdict->outcome != OUTCOME_FAILED;
+    return verdict->outcome == OUTCOME_PASSED || verdict->outcome == OUTCOME_NOT_MEASURED;
 }
+
+/* "passed", "failed", "no-evidence" or "not-measured". */
+const char *outcome_name(Outcome outcome);
+
+/* In percent of the reference's mAP50-95. */
+double labels_map_drop(const LabelScores *labels);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "analysis/values/extremes.h"
 #include "base/printable.h"
+#include "compare/variety.h"
 
 /* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
 static const double least_part_size = 1;
@@ -144,7 +145,9 @@ typedef struct {
     double largest;
     size_t first_wrong;
     Text mismatch;
-    bool *has_elements, *is_opaque; /* for each output */
+    bool *has_elements, *has_finite, *is_opaque; /* for each output */
+    uint64_t hash;                               /* of the outputs on its first sample */
+    bool saw_other_outputs;
 } Tally;
 
 typedef struct {
@@ -156,7 +159,9 @@ typedef struct {
 static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sample,
                             const TensorList *before, const TensorList *after)
 {
-    tally->samples++;
+    uint64_t hash = tensors_hash(before);
+    tally->hash = tally->samples++ == 0 ? hash : tally->hash;
+    tally->saw_other_outputs |= hash != tally->hash;
     for (size_t i = 0; i < after->count; i++) {
         const Tensor *actual = after->items[i].tensor;
         const Tensor *expected = tensors_find(before, after->items[i].name);
@@ -164,6 +169,9 @@ static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sa
         if (!actual || !expected)
             continue;
         tally->has_elements[i] |= expected->count > 0;
+        for (size_t k = 0; !tally->has_finite[i] && k < expected->count; k++)
+            tally->has_finite[i] =
+                !tensor_is_readable(expected) || isfinite(tensor_real(expected, k));
         Text reason = {0};
         bool agrees = tensors_agree(&reason, &tally->largest, expected, actual) &&
                       parts_agree(&reason, &tally->largest, expected, actual, layout, i);
@@ -219,7 +227,12 @@ static void sum_up(Verification *result, Arena *arena, Tally *tallies, size_t co
                    const PortList *outputs)
 {
     size_t first_wrong = SIZE_MAX;
+    const Tally *busy = NULL;
+    bool varies = false;
     for (size_t i = 0; i < count; i++) {
+        busy = busy || tallies[i].samples == 0 ? busy : &tallies[i];
+        varies |= tallies[i].samples > 0 &&
+                  (tallies[i].saw_other_outputs || tallies[i].hash != busy->hash);
         result->samples += tallies[i].samples;
         result->largest = MAX(result->largest, tallies[i].largest);
         const char *mismatch = text_finish(&tallies[i].mismatch, arena);
@@ -228,17 +241,53 @@ static void sum_up(Verification *result, Arena *arena, Tally *tallies, size_t co
             result->mismatch = mismatch;
         }
     }
+    result->ignores_samples = result->samples > 1 && !varies;
     for (size_t k = 0; k < outputs->count; k++) {
-        bool has_elements = false, is_opaque = false;
+        bool has_elements = false, has_finite = false, is_opaque = false;
         for (size_t i = 0; i < count; i++) {
             has_elements |= tallies[i].has_elements[k];
+            has_finite |= tallies[i].has_finite[k];
             is_opaque |= tallies[i].is_opaque[k];
         }
         result->outputs += !is_opaque;
-        StringList *doubts = is_opaque ? &result->not_compared : &result->always_empty;
-        if (is_opaque || !has_elements)
+        StringList *doubts = is_opaque      ? &result->not_compared
+                             : has_elements ? &result->never_finite
+                                            : &result->always_empty;
+        if (is_opaque || !has_finite)
             VECTOR_PUSH(arena, doubts, arena_strdup(arena, outputs->items[k].value->name));
     }
+}
+
+static Lack find_lack(Arena *arena, const Verification *result)
+{
+    static const char advice[] = "give --data with samples that the model responds to";
+    if (result->never_finite.count > 0)
+        return (Lack){arena_printf(arena, "output '%s' was NaN or infinite on every sample",
+                                   printable(arena, result->never_finite.items[0])),
+                      advice};
+    if (result->always_empty.count > 0)
+        return (Lack){arena_printf(arena, "output '%s' was empty on every sample",
+                                   printable(arena, result->always_empty.items[0])),
+                      advice};
+    if (result->not_compared.count > 0)
+        return (Lack){arena_printf(arena, "output '%s' holds no numbers, and was not compared",
+                                   printable(arena, result->not_compared.items[0])),
+                      "cut the model before that output with --to, and verify that part"};
+    if (result->ignores_samples)
+        return (Lack){"the outputs were the same on every sample", advice};
+    return (Lack){0};
+}
+
+static Verdict decide(Arena *arena, const Verification *result, bool is_on_noise)
+{
+    Score equality = {&metric_tensor, .total = {.value = !result->mismatch, .evidence = 1}};
+    Fidelity all_or_nothing = {
+        {&equality, 1, 1}, equality.total.value, .lack = find_lack(arena, result)};
+    /* Without --data the user has not asked for a measure of the job. */
+    bool is_excused = is_on_noise && all_or_nothing.lack.reason && !result->mismatch;
+    Verdict verdict = verdict_decide(arena, &all_or_nothing, is_excused ? 0 : 1, NULL);
+    verdict.reason = result->mismatch ? result->mismatch : verdict.reason;
+    return verdict;
 }
 
 static Status run_both(Verification *result, Verifier *verifier, const RunSetup *setup,
@@ -272,6 +321,7 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
     Verifier verifier = {.tallies = ARENA_ARRAY(arena, Tally, count)};
     for (size_t i = 0; verifier.tallies && i < count; i++) {
         verifier.tallies[i].has_elements = ARENA_ARRAY(arena, bool, outputs->count);
+        verifier.tallies[i].has_finite = ARENA_ARRAY(arena, bool, outputs->count);
         verifier.tallies[i].is_opaque = ARENA_ARRAY(arena, bool, outputs->count);
     }
     if (!verifier.tallies || arena->failed)
@@ -279,7 +329,6 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
     TRY(layout_find(&verifier.layout, arena, whole, (ModelRunList){0}, error));
     Status status = run_both(result, &verifier, setup, rewrite, error);
     sum_up(result, arena, verifier.tallies, count, outputs);
-    Fidelity all_or_nothing = {.value = !result->mismatch, .evidence = result->outputs};
-    result->verdict = verdict_decide(&all_or_nothing, 1);
+    result->verdict = decide(arena, result, dataset_is_random(setup->samples.dataset));
     return status == STATUS_OK ? arena_status(arena, error) : status;
 }

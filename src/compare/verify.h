@@ -15,10 +15,12 @@ typedef struct {
     size_t outputs;       /* compared on each sample */
     double largest;       /* difference */
     const char *mismatch; /* printable: the first sample and output that differ, and how; or NULL */
-    StringList always_empty;   /* names of outputs that never had an element, which proves little */
-    StringList not_compared;   /* names of sequences, maps and strings */
     bool is_original_at_fault; /* after a failure: the original cannot run here either */
-    Verdict verdict;
+    StringList always_empty;   /* names of outputs that never had an element, which proves little */
+    StringList not_compared;   /* names of outputs of strings */
+    StringList never_finite;   /* names of outputs that had only NaN or infinities */
+    bool ignores_samples;      /* the outputs were the same on every sample */
+    Verdict verdict;           /* on noise, a lack of evidence is only `not measured` */
 } Verification;
 
 /* A model as it was and as it is. The samples are for `after`. */

@@ -32,7 +32,7 @@ static void add_figures(Page *page, const Diff *diff)
     if (after->seconds > 0)
         add_change(page, "One run", page_milliseconds(page, before->seconds),
                    page_milliseconds(page, after->seconds));
-    if (diff->fidelity.metric == &metric_boxes)
+    if (diff->fidelity.pictures.count > 0)
         add_change(page, "Detections", page_format(page, "%zu", before->detections),
                    page_format(page, "%zu", after->detections));
     if (diff->labels > 0)
@@ -40,9 +40,6 @@ static void add_figures(Page *page, const Diff *diff)
                    page_format(page, "%.3f", before->precision.map50_95),
                    page_format(page, "%.3f", after->precision.map50_95));
     page_add(page, "</dl>\n");
-    if (diff->fidelity.blind_spot)
-        page_add(page, "<p class='finding warning'><span class='badge'>warning</span> {}</p>\n",
-                 diff->fidelity.blind_spot);
     for (size_t i = 0; i < diff->unpaired.count; i++)
         page_add(page,
                  "<p class='finding warning'><span class='badge'>warning</span> Only one model has "

@@ -25,19 +25,17 @@ Tone verdict_tone(const Verdict *verdict)
 const char *verdict_headline(Page *page, const Verdict *verdict, const Fidelity *fidelity)
 {
     if (verdict->outcome == OUTCOME_NO_EVIDENCE)
-        return "The outputs hold no numbers to compare";
+        return page_format(page, "No evidence: %s", verdict->reason);
     if (verdict->outcome == OUTCOME_NOT_MEASURED)
         return page_format(page, "Fidelity %.3f out of 1", fidelity->value);
-    return page_format(page, "Fidelity %.3f %s the bar of %.3g", fidelity->value,
-                       verdict->outcome == OUTCOME_PASSED ? "meets" : "is below", verdict->minimum);
+    if (verdict->outcome == OUTCOME_FAILED)
+        return page_format(page, "Failed: %s", verdict->reason);
+    return page_format(page, "Fidelity %.3f meets the minimum of %.3g", fidelity->value,
+                       verdict->minimum);
 }
 
 const char *fidelity_explanation(Page *page, const Fidelity *fidelity)
 {
-    const char *caveat = fidelity->detects_nothing
-                             ? "The original detects nothing in these samples, which usually means "
-                               "wrong preprocessing. "
-                             : "";
-    return page_format(page, "%sFidelity is %s, on %zu sample%s", caveat, fidelity->metric->meaning,
+    return page_format(page, "Fidelity is %s, on %zu sample%s", fidelity->metric->meaning,
                        fidelity->samples, plural(fidelity->samples));
 }

@@ -16,7 +16,7 @@ static bool has_integer_kernel(const Candidate *candidate, const Node *node)
     return node_fusion(copy, options->target).obstacle == FUSED;
 }
 
-static void count_layers(QuantResult *result, const Candidate *candidate)
+void describe_layers(QuantResult *result, const Candidate *candidate)
 {
     const Recipe *recipe = &candidate->recipe;
     double work = 0, integer_work = 0;
@@ -100,7 +100,7 @@ static Status describe_tensors(QuantResult *result, const Recipe *recipe, Error 
 Status describe_result(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
-    count_layers(result, &job->candidate);
+    describe_layers(result, &job->candidate);
     list_float_nodes(result, &job->candidate.recipe);
     TRY(arena_status(&result->arena, error));
     if (job->sources->lists_tensors)

@@ -14,6 +14,7 @@ typedef struct {
     StringList saved;      /* files of statistics, which then replace calibration */
     const char *save_path; /* where to write the statistics, or NULL */
     Shard shard;           /* zeroed, all the samples */
+    Scoring scoring;
     bool measures_latency;
     bool lists_tensors; /* in the result, which takes another pass over the statistics */
 } QuantSources;

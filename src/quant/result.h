@@ -25,6 +25,16 @@ typedef struct {
     float profile[PROFILE_BINS]; /* the share of values in even bins from least to greatest */
 } QuantizedTensor;
 
+/* One of recovery's candidates. */
+typedef struct {
+    size_t float_layers;
+    double fidelity; /* on the samples that steered the search, which flatter it */
+    uint64_t bytes;
+    double integer_share;
+    bool is_chosen;
+} TradeRow;
+
+typedef VECTOR(TradeRow) TradeTable;
 typedef VECTOR(FloatNode) FloatNodeList;
 typedef VECTOR(QuantizedTensor) QuantizedTensorList;
 
@@ -45,11 +55,14 @@ typedef struct {
 
     bool is_verified;
     bool is_held_out;   /* whether `fidelity` rests on samples that calibration did not see */
+    bool is_other_data; /* than the saved statistics came from, so that is not known */
     bool is_partly_run; /* only the part before an operator that cannot run here was compared */
     Fidelity fidelity;
     Verdict verdict;
-    double first_fidelity;                   /* before any layer was returned to float */
-    size_t recovered_layers;                 /* how many were */
+    double first_fidelity;   /* before any layer was returned to float */
+    size_t recovered_layers; /* how many were */
+    TradeTable trade;        /* empty without a recovery */
+    size_t steering_samples;
     double float_seconds, quantized_seconds; /* of one run; 0 when not measured */
 
     StringList warnings; /* printable */

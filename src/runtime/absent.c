@@ -45,6 +45,12 @@ Status session_run(Results *results, const Session *session, const TensorList *i
     return refuse(error);
 }
 
+Status results_join_sequences(Results *results, Error *error)
+{
+    (void)results;
+    return refuse(error);
+}
+
 void results_free(Results *results)
 {
     (void)results;

@@ -63,6 +63,11 @@ typedef struct {
  */
 Status session_run(Results *results, const Session *session, const TensorList *inputs,
                    Error *error);
+/*
+ * Gives each sequence or map of numbers a tensor: its elements joined along their first axis, or
+ * flattened if their shapes do not allow that.
+ */
+Status results_join_sequences(Results *results, Error *error);
 void results_free(Results *results);
 
 #endif

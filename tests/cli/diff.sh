@@ -35,8 +35,7 @@ sketch crushed.onnx <<<"$head; s = Sigmoid(l); join: j = Concat(boxes, s) axis=1
     const step float32[] 2.5; q = QuantizeLinear(j, step); y = DequantizeLinear(q, step); output y"
 run 1 onnx-diff float.onnx crushed.onnx --random-data --layers --min-fidelity 0.5
 has err "random data shows only"
-has out "Fidelity 0.000 on 8 samples"
-has out "below the 0.5 asked for"
+has out "Fidelity on 8 samples: 0.000 (0.000 to 0.000), BELOW the minimum of 0.5"
 has out "The error first jumps at Concat 'join', from 40.0 to 0.0 dB, in y (4:6 of axis 1)"
 grep -qE '100.00% +0.0 dB .* y \(scores\)' out || fail "the scores are not shown as lost"
 
@@ -65,16 +64,16 @@ lacks out gradually
 sketch blind.onnx <<<"$head; const k float32[] 99; d = Sub(l, k); s = Sigmoid(d)
     y = Concat(boxes, s) axis=1; output y"
 run 0 onnx-diff blind.onnx blind.onnx --random-data --format json
-has err "blind.onnx detects nothing"
+has err "the original model detects nothing"
 holds out '.fidelity.detects_nothing and .fidelity.kind == "tensors"'
 run 0 onnx-diff blind.onnx blind.onnx --data "$data" --limit 2 --report blind.html
 has blind.html "There is no such image."
 
 sketch words.onnx <<<'input x float32[2]; y = Cast(x) to=string; output y'
-run 0 onnx-diff words.onnx words.onnx --random-data --report words.html
-has err "no numbers to compare"
+run 1 onnx-diff words.onnx words.onnx --random-data --min-fidelity 0.9 --report words.html
+has err "holds no numbers"
 has words.html "<header id='verdict' class='warning'>"
-has words.html "<h1>The outputs hold no numbers to compare</h1>"
+has words.html "<h1>No evidence: output"
 
 # Each model gets the images in its own form.
 sketch planar.onnx <<<'input x float32[1,3,8,8]; y = Relu(x); output y'

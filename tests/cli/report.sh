@@ -54,7 +54,7 @@ iconv -f UTF-8 -t UTF-8 hostile.html >/dev/null || fail "the page is not UTF-8"
 
 run 0 onnx-quant "$model" --data "$images" --limit 24 -o int8.onnx --report quant.html --images
 visit quant.html "$phone"
-grep -q '^verdict: Fidelity 0\.[0-9]* meets the bar' seen || fail "no verdict on fidelity"
+grep -q '^verdict: Fidelity 0\.[0-9]* meets the minimum' seen || fail "no verdict on fidelity"
 has seen 'images: 8'
 has seen 'histograms: 6'
 lacks quant.html "class='bar poor'" # no false alarm about a healthy layer

@@ -38,8 +38,6 @@
     "image, class, anchor = Split(f) axis=1; p = GatherND(scores, sel); const one int64[1] 1\n"    \
     "score = Unsqueeze(p, one); const zero int64[1] 0\n"
 
-#define POOLED "input x float32[1,3,8,8]; p = GlobalAveragePool(x); f = Flatten(p)\n"
-
 static const struct {
     const char *model, *description, *parts;
 } layouts[] = {
@@ -82,8 +80,6 @@ static const struct {
     {PIECES JOINED "t = Transpose(j) perm=[0,2,1]; const at int64[1,1] 0; y = ScatterND(t, at, t)\n"
                    "output y; meta stride \"32\"; meta names \"['a', 'b']\"",
      "anchor-based detector, 2 classes", "boxes objectness scores"},
-    {POOLED "const w float32[3,10] ~1; y = Gemm(f, w); output y", "classifier, 10 classes", "-"},
-    {"input x float32[n,5]; y = Softmax(x); output y", "classifier, 5 classes", "-"},
 
     /* These only look like one of the above. */
     {PIECES "j = Concat(raw, scores) axis=1; output j", "", "0:4 of axis 1 4:7 of axis 1"},
@@ -95,9 +91,7 @@ static const struct {
     {"input x float32[1,4,64]; const k float32[] 640; b = Mul(x, k); s = Sigmoid(x)\n"
      "y = Concat(b, s) axis=1; output y",
      "", "0:4 of axis 1 4:8 of axis 1"},
-    {POOLED "const w float32[3,4] ~1; y = Gemm(f, w); output y", "", "-"},
-    {POOLED "const w float32[3,10] ~1; g = Gemm(f, w); y = LpNormalization(g); output y", "", "-"},
-    {"input x float32[1,3]; const w float32[3,10] ~1; y = Gemm(x, w); output y", "", "-"},
+
 };
 
 static Layout layout_of(const char **description, const char *source)
@@ -105,7 +99,7 @@ static Layout layout_of(const char **description, const char *source)
     Layout layout;
     ClaimList claims;
     assert_ok(claims_find(&claims, &layout, &test_arena, sketch("%s", source), (ModelRunList){0},
-                          &test_error));
+                          NULL, &test_error));
     *description = claims_describe(&claims);
     return layout;
 }

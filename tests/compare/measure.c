@@ -40,3 +40,9 @@ Fidelity measure(const Model *model, const Model *candidate)
     close_setup(&setup);
     return fidelity;
 }
+
+Verdict usual_verdict(Fidelity fidelity)
+{
+    fidelity.is_on_noise = false;
+    return verdict_decide(&test_arena, &fidelity, DEFAULT_FIDELITY, NULL);
+}

@@ -12,4 +12,7 @@ Fidelity measure_on(const RunSetup *setup, const Model *model, const Model *cand
 /* On 8 samples of noise. */
 Fidelity measure(const Model *model, const Model *candidate);
 
+/* Under the default settings, as if the noise had been real samples. */
+Verdict usual_verdict(Fidelity fidelity);
+
 #endif

@@ -2,19 +2,70 @@
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
-/* For each metric, a model that it claims. A `gain` of 1 is the original. */
+#define IMAGE "input x float32[1,3,16,16]; g = Mul(x, gain)\n"
+#define FRAMES                                                                                     \
+    "input x float32[1,24,4]; const k float32[] 8; const blank float32[4] 8 0 0 0\n"               \
+    "g = Mul(x, gain); m = Mul(g, k); l = Add(m, blank)\n"
+#define SPOTS                                                                                      \
+    "const k float32[] 2000; const rows int64[3] 1 3 256; const maps int64[4] 1 3 16 16\n"         \
+    "m = Mul(g, k); r = Reshape(m, rows); s = Softmax(r)\n"
+
+/* Models and the metric that claims them first. A `gain` of 1 is the original. */
 static const struct {
     const Metric *metric;
     const char *model;
     double slight, ruinous; /* gains */
 } examples[] = {
-    {&metric_classes, "input x float32[4,6]; m = Mul(x, gain); y = Softmax(m); output y", 0.99, -1},
     {&metric_boxes,
      "input x float32[1,3,1,20]; const p int64[3] 1 -1 20; const k float32[1,4,1] 640\n"
      "r = Reshape(x, p); s = Sigmoid(r); m = ReduceMax(s) axes=[1]; g = Mul(m, gain)\n"
      "b = Mul(g, k); y = Concat(b, s) axis=1; output y",
      0.999, 0.3},
+    {&metric_text, FRAMES "y = Softmax(l); output y", 0.9999, 0.5},
+    {&metric_text, FRAMES "s = LogSoftmax(l); y = Transpose(s) perm=[1,0,2]; output y", 0.9999,
+     0.5},
+    {&metric_text, FRAMES "s = Softmax(l); y = Transpose(s) perm=[0,2,1]; output y", 0.9999, 0.5},
+    {&metric_peaks, IMAGE SPOTS "y = Reshape(s, maps); output y", 0.99, -1},
+    {&metric_classes, "input x float32[4,6]; m = Mul(x, gain); y = Softmax(m); output y", 0.9, -1},
+    {&metric_classes,
+     "input x float32[4,6]; m = Mul(x, gain); s = Softmax(m); y = SequenceConstruct(s, s); output "
+     "y",
+     0.9, -1},
+    {&metric_classes,
+     "input x float32[4,6]; m = Mul(x, gain); a = ArgMax(m) axis=1; y = Cast(a) to=uint8; output y",
+     0.9, -1},
+    {&metric_classes,
+     "input x float32[1,4,8]; const w float32[8,9000] ~1; m = Mul(x, gain); y = MatMul(m, w); "
+     "output y",
+     0.5, -1},
+    {&metric_class_map, IMAGE "a = ArgMax(g) axis=1 keepdims=0; y = Cast(a) to=uint8; output y",
+     0.9, -1},
+    /* The class that is lost covers one place in twenty. */
+    {&metric_class_map,
+     IMAGE "const w float32[2,3,1,1] 0 0 0 100 0 0; const b float32[2] 0 -95; l = Conv(g, w, b); y "
+           "= Softmax(l) axis=1; output y",
+     0.999, 0.9},
+    {&metric_class_map,
+     IMAGE "const w float32[1,3,1,1] 100 0 0; const b float32[1] -95; y = Conv(g, w, b); output y",
+     0.999, 0.96},
+    {&metric_embedding,
+     "input x float32[1,16]; const mean float32[] 30; g = Mul(x, gain); v = Add(g, mean); y = "
+     "LpNormalization(v); output y",
+     0.9, 0},
+    {&metric_embedding,
+     "input x float32[1,5,64]; const k float32[64] 1; const mean float32[64] ~2; g = Mul(x, gain); "
+     "v = Add(g, mean)\n"
+     "y = LayerNormalization(v, k); output y",
+     0.9, 0.2},
     {&metric_tensor, "input x float32[1,3,4]; y = Mul(x, gain); output y", 0.99, 0.5},
+    {&metric_tensor,
+     "input x float32[1,3,4]; const mean float32[] 50; g = Mul(x, gain); y = Add(g, mean); output "
+     "y",
+     0.99, 0},
+    {&metric_tensor,
+     "input x float32[1,3,4]; g = Mul(x, gain); f = Flatten(g); y = SequenceConstruct(x, f); "
+     "output y",
+     0.99, 0.5},
 };
 
 static Model *example(size_t index, double gain)
@@ -25,16 +76,14 @@ static Model *example(size_t index, double gain)
 static Outcome outcome_at(size_t index, double gain)
 {
     Fidelity fidelity = measure(example(index, 1), example(index, gain));
-    ck_assert_ptr_eq(fidelity.metric, examples[index].metric);
-    return verdict_decide(&fidelity, DEFAULT_FIDELITY).outcome;
+    ck_assert_str_eq(fidelity.scores.items[0].metric->name, examples[index].metric->name);
+    ck_assert(fidelity.low <= fidelity.value && fidelity.value <= fidelity.high);
+    return usual_verdict(fidelity).outcome;
 }
 
 START_TEST(a_slight_change_passes_and_a_ruined_model_fails)
 {
-    size_t index = 0;
-    while (index < COUNT_OF(examples) && examples[index].metric != metric_at((size_t)_i))
-        index++;
-    ck_assert_msg(index < COUNT_OF(examples), "no example of %s", metric_at((size_t)_i)->name);
+    size_t index = (size_t)_i;
     Fidelity same = measure(example(index, 1), example(index, 1));
     ck_assert(same.value == 1 && same.loss == 0 && same.evidence > 0);
     ck_assert_int_eq(outcome_at(index, examples[index].slight), OUTCOME_PASSED);
@@ -42,10 +91,70 @@ START_TEST(a_slight_change_passes_and_a_ruined_model_fails)
 }
 END_TEST
 
+START_TEST(every_metric_has_an_example)
+{
+    for (size_t row = 0; metric_at(row); row++) {
+        size_t index = 0;
+        while (index < COUNT_OF(examples) && examples[index].metric != metric_at(row))
+            index++;
+        ck_assert_msg(index < COUNT_OF(examples), "no example of %s", metric_at(row)->name);
+        ck_assert_ptr_eq(metric_named(metric_at(row)->name), metric_at(row));
+    }
+}
+END_TEST
+
+#define POOLED                                                                                     \
+    "input x float32[1,3,1,1]; const half float32[] 0.5; c = Sub(x, half); f = Flatten(c)\n"
+
+/* All the metrics that score a model. Where the first is a guess, the tensor error counts too. */
+static const struct {
+    const char *model, *metrics;
+} claims[] = {
+    {POOLED "const w float32[3,10] ~1; y = Gemm(f, w); output y", "classes tensor"},
+    {POOLED "const w float32[3,4] ~1; y = Gemm(f, w); output y", "tensor"},
+    {POOLED "const w float32[3,136] ~1; const b float32[136] ~2; y = Gemm(f, w, b); output y",
+     "embedding tensor"},
+    {"input x float32[1,3]; const w float32[3,10] ~0.1; y = Gemm(x, w); output y", "tensor"},
+    {"input x float32[1,50]; const k float32[] 0.01; m = Mul(x, k); y = Softmax(m); output y",
+     "tensor"},
+    {"input x float32[2,5]; a = Softmax(x); b = Neg(x); output a; output b", "classes tensor"},
+    {"input x float32[1,3,8,8]; y = Sigmoid(x); output y", "tensor"},
+    {"input x float32[1,3,16,16]; const k float32[] 255; m = Mul(x, k); y = Cast(m) to=uint8; "
+     "output y",
+     "tensor"},
+};
+
+START_TEST(outputs_are_claimed_by_their_values)
+{
+    Fidelity fidelity = measure(sketch("%s", claims[_i].model), sketch("%s", claims[_i].model));
+    Text names = {0};
+    for (size_t i = 0; i < fidelity.scores.count; i++)
+        text_printf(&names, "%s%s", i > 0 ? " " : "", fidelity.scores.items[i].metric->name);
+    const char *found = text_finish(&names, &test_arena);
+    ck_assert_str_eq(found, claims[_i].metrics);
+}
+END_TEST
+
+START_TEST(the_user_may_name_the_metric)
+{
+    const char *source = "input x float32[2,5]; const k float32[] %g; y = Mul(x, k); output y";
+    Model *model = sketch(source, 1.0), *doubled = sketch(source, 2.0);
+    RunSetup setup = noise_setup(model, 4);
+    ck_assert_double_eq(measure_on(&setup, model, doubled).value, 0);
+    setup.scoring.metric = &metric_classes;
+    ck_assert_double_eq(measure_on(&setup, model, doubled).value, 1);
+    setup.scoring.metric = &metric_boxes;
+    Reference *reference;
+    assert_fails(reference_record(&reference, &setup, model, &test_error), "--metric boxes");
+    close_setup(&setup);
+}
+END_TEST
+
 TEST_CASE(metrics)
 {
-    int count = 0;
-    while (metric_at((size_t)count))
-        count++;
-    tcase_add_loop_test(tcase, a_slight_change_passes_and_a_ruined_model_fails, 0, count);
+    tcase_add_loop_test(tcase, a_slight_change_passes_and_a_ruined_model_fails, 0,
+                        COUNT_OF(examples));
+    tcase_add_test(tcase, every_metric_has_an_example);
+    tcase_add_loop_test(tcase, outputs_are_claimed_by_their_values, 0, COUNT_OF(claims));
+    tcase_add_test(tcase, the_user_may_name_the_metric);
 }

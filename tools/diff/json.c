@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
 
 static const char *unless_empty(const char *string)
@@ -25,16 +26,13 @@ static void add_side(Json *json, json_t *object, const Diff *diff, const DiffSid
     }
 }
 
-static void add_fidelity(Json *json, json_t *object, const Diff *diff, double bar)
+static void add_fidelity(Json *json, json_t *object, const Diff *diff)
 {
     const Fidelity *fidelity = &diff->fidelity;
-    json_add_real(json, object, "value", fidelity->value);
-    json_add_string(json, object, "kind", fidelity->metric->kind);
-    json_add_string(json, object, "layout", unless_empty(fidelity->layout));
-    json_add_int(json, object, "samples", (int64_t)fidelity->samples);
-    json_add_bool(json, object, "detects_nothing", fidelity->detects_nothing);
-    json_add_real(json, object, "minimum", bar);
-    json_add_bool(json, object, "passed", bar <= 0 || verdict_accepts(&diff->verdict));
+    const Score *first = fidelity->scores.count > 0 ? fidelity->scores.items : NULL;
+    json_add_verdict(json, object, fidelity, &diff->verdict);
+    json_add_bool(json, object, "detects_nothing",
+                  first && first->metric == &metric_boxes && first->total.evidence == 0);
 }
 
 static void add_tensor_error(Json *json, json_t *object, const char *part,
@@ -105,15 +103,14 @@ static void add_data(Json *json, json_t *object, const Diff *diff, const Dataset
     arena_free(&arena);
 }
 
-Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, double bar,
-                             Error *error)
+Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, Error *error)
 {
     Json json = {0};
     json_t *root = json_versioned_root(&json);
     add_side(&json, json_add_object(&json, root, "a"), diff, &diff->reference);
     add_side(&json, json_add_object(&json, root, "b"), diff, &diff->candidate);
     add_data(&json, json_add_object(&json, root, "data"), diff, dataset);
-    add_fidelity(&json, json_add_object(&json, root, "fidelity"), diff, bar);
+    add_fidelity(&json, json_add_object(&json, root, "fidelity"), diff);
     json_t *outputs = json_add_array(&json, root, "outputs");
     for (size_t i = 0; i < diff->fidelity.parts.count; i++) {
         const PartError *part = &diff->fidelity.parts.items[i];

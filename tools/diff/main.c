@@ -6,6 +6,7 @@
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
 #include "tools/cli/runtime_options.h"
+#include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
 
 enum { MODELS = 2 };
@@ -14,6 +15,7 @@ typedef struct {
     enum { FORMAT_TEXT, FORMAT_JSON } format;
     bool layers;
     double min_fidelity;
+    Scoring scoring;
     ReportOptions report;
     DataOptions data;
     RuntimeOptions runtime;
@@ -22,8 +24,8 @@ typedef struct {
 static const Option options[] = {
     {"layers", 0, NULL, option_flag, offsetof(Settings, layers),
      "list the error tensor by tensor, and name where it jumps or builds up"},
-    {"min-fidelity", 0, "F", option_real, offsetof(Settings, min_fidelity),
-     "exit with 1 if the fidelity is below F, from 0 to 1 (default: 0)"},
+    {"min-fidelity", 0, "F", option_fidelity, offsetof(Settings, min_fidelity),
+     "exit with 1 unless the samples show a fidelity of F, from 0 to 1"},
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),
      "how to print the result (default: text)"},
     {"report", 0, "FILE", option_output, offsetof(Settings, report.path),
@@ -87,9 +89,8 @@ static Status print(const Run *run, Error *error)
     shown.has_layers = settings->layers;
     Text text = {0};
     if (settings->format == FORMAT_TEXT) {
-        text_append_diff(&text, &shown, settings->min_fidelity);
-    } else if (text_append_diff_json(&text, &shown, run->dataset, settings->min_fidelity, error) !=
-               STATUS_OK) {
+        text_append_diff(&text, &shown);
+    } else if (text_append_diff_json(&text, &shown, run->dataset, error) != STATUS_OK) {
         text_free(&text);
         return error->status;
     }
@@ -105,21 +106,14 @@ static Status compare(Run *run, Error *error)
                       .samples = all_samples(run->dataset),
                       .workers = {settings->runtime.threads, &progress, "comparing"},
                       .provider = settings->runtime.provider,
-                      .other_form = run->other_form};
-    DiffOptions asked = {settings->min_fidelity > 0 ? settings->min_fidelity : DEFAULT_FIDELITY,
-                         settings->layers || settings->report.path};
+                      .other_form = run->other_form,
+                      .scoring = settings->scoring};
+    DiffOptions asked = {settings->min_fidelity, settings->layers || settings->report.path};
     TRY(models_diff(&run->diff, &run->command->arena, &setup, run->models[0], run->models[1],
                     &asked, error));
-    if (run->diff.fidelity.detects_nothing)
-        console_warn(run->command,
-                     "%s detects nothing in these samples, which usually means wrong "
-                     "preprocessing; only its raw outputs were compared",
-                     run->diff.reference.path);
-    if (run->diff.fidelity.blind_spot)
-        console_warn(run->command, "%s", run->diff.fidelity.blind_spot);
-    if (run->diff.fidelity.evidence == 0)
-        console_warn(run->command,
-                     "the outputs hold no numbers to compare, so the fidelity means nothing");
+    for (size_t i = 0; i < run->diff.fidelity.scores.count; i++)
+        if (run->diff.fidelity.scores.items[i].total.doubt)
+            console_warn(run->command, "%s", run->diff.fidelity.scores.items[i].total.doubt);
     ReportOptions report = settings->report;
     report.dataset = run->dataset;
     if (report.path)
@@ -130,7 +124,7 @@ static Status compare(Run *run, Error *error)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {0};
+    Settings settings = {.min_fidelity = DEFAULT_FIDELITY};
     Command command = {
         .name = "onnx-diff",
         .usage = "[OPTION]... A.onnx B.onnx --data PATH",
@@ -141,6 +135,7 @@ int main(int argc, char **argv)
                     "onnx-diff yolo11n.onnx broken.onnx --data images/ --limit 8 --layers\n"
                     "onnx-diff a.onnx b.onnx --data data.yaml --min-fidelity 0.9 --format json",
         .groups = (const OptionGroup[]){{"Options", options, &settings},
+                                        {"Scoring", scoring_options, &settings.scoring},
                                         {"Data", data_options, &settings.data},
                                         {"Images", image_options, &settings.data},
                                         {"Runtime", runtime_options, &settings.runtime},
@@ -149,8 +144,6 @@ int main(int argc, char **argv)
     command_parse(&command, argc, argv);
     command_expect_operands(&command, MODELS, MODELS,
                             "two models: the original, and the one to judge");
-    if (settings.min_fidelity < 0 || settings.min_fidelity > 1)
-        command_refuse(&command, "--min-fidelity must be from 0 to 1");
     if (settings.report.shows_images && !settings.report.path)
         command_refuse(&command, "--images goes only with --report");
 
@@ -158,11 +151,14 @@ int main(int argc, char **argv)
     Error error = {0};
     Status status = compare(&run, &error);
     data_warn_skipped(&command, run.dataset);
+    bool gates = settings.min_fidelity > 0 || settings.scoring.limits_map_drop;
+    if (status == STATUS_OK)
+        console_explain(&command, &run.diff.verdict, gates);
     dataset_free(run.dataset);
     dataset_free(run.other_form);
     runtime_free(run.runtime);
     for (size_t i = 0; i < MODELS; i++)
         model_free(run.models[i]);
-    bool is_refused = settings.min_fidelity > 0 && !verdict_accepts(&run.diff.verdict);
+    bool is_refused = gates && !verdict_accepts(&run.diff.verdict);
     return command_finish(&command, status, &error, is_refused ? EXIT_FINDINGS : EXIT_FINE);
 }

@@ -4,9 +4,7 @@
 
 #include "compare/diff.h"
 
-/* `bar` is the least fidelity that passes, or 0 for none. */
-void text_append_diff(Text *text, const Diff *diff, double bar);
-Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, double bar,
-                             Error *error);
+void text_append_diff(Text *text, const Diff *diff);
+Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *dataset, Error *error);
 
 #endif

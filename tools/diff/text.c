@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/printable.h"
+#include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
 
 enum { MOST_NAME = 120, MOST_OPERATOR = 18 };
@@ -15,7 +16,7 @@ static void append_size(Text *text, uint64_t bytes)
     text_free(&size);
 }
 
-static void append_verdict(Text *text, const Diff *diff, double bar)
+static void append_verdict(Text *text, const Diff *diff)
 {
     const Fidelity *fidelity = &diff->fidelity;
     text_append(text, "A  ");
@@ -24,10 +25,11 @@ static void append_verdict(Text *text, const Diff *diff, double bar)
         text_printf(text, " (%s)", fidelity->layout);
     text_append(text, "\nB  ");
     text_append_printable(text, diff->candidate.path);
-    text_printf(text, "\n\nFidelity %.3f on %zu sample%s: %s\n", fidelity->value, fidelity->samples,
-                plural(fidelity->samples), fidelity->metric->meaning);
-    if (bar > 0 && !verdict_accepts(&diff->verdict))
-        text_printf(text, "That is below the %g asked for.\n", bar);
+    text_printf(text, "\n\nFidelity on %zu sample%s: ", fidelity->samples,
+                plural(fidelity->samples));
+    text_append_outcome(text, fidelity, &diff->verdict);
+    text_append(text, "\n");
+    text_append_scores(text, fidelity, "  ");
 }
 
 static void append_sides(Text *text, const Diff *diff)
@@ -161,9 +163,9 @@ static void append_layers(Text *text, const LayerComparison *comparison)
     append_growth(text, comparison);
 }
 
-void text_append_diff(Text *text, const Diff *diff, double bar)
+void text_append_diff(Text *text, const Diff *diff)
 {
-    append_verdict(text, diff, bar);
+    append_verdict(text, diff);
     append_sides(text, diff);
     append_outputs(text, diff);
     if (diff->has_layers)

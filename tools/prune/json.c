@@ -23,6 +23,8 @@ static void add_verification(Json *json, json_t *object, const Summary *summary)
 {
     const Verification *result = &summary->verification;
     json_add_bool(json, object, "passed", verdict_accepts(&result->verdict));
+    json_add_string(json, object, "outcome", outcome_name(result->verdict.outcome));
+    json_add_string(json, object, "reason", result->verdict.reason);
     json_add_int(json, object, "samples", (int64_t)result->samples);
     json_add_bool(json, object, "random_data", summary->verified_on_noise);
     json_add_int(json, object, "outputs", (int64_t)result->outputs);

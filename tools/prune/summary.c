@@ -75,6 +75,8 @@ static void append_verification(Text *text, const Verification *result, bool is_
 {
     if (result->mismatch)
         text_printf(text, "verification failed: %s\n", result->mismatch);
+    else if (result->verdict.outcome != OUTCOME_PASSED)
+        text_printf(text, "not verified: %s\n", result->verdict.reason);
     else
         text_printf(text,
                     "verified %zu output%s on %zu %ssample%s; the largest difference is %.2g\n",

@@ -1,19 +1,10 @@
 #include "tools/prune/verify.h"
 
 #include "tools/cli/console.h"
+#include "tools/cli/verdict.h"
 
 /* Enough to show samples that leak into each other. */
 enum { TRIAL_BATCH = 3 };
-
-static void warn_of_doubts(const Command *command, const Verification *result, bool is_random)
-{
-    for (size_t i = 0; i < result->always_empty.count; i++)
-        console_warn(command, "output '%s' was empty on every sample, which proves little%s",
-                     result->always_empty.items[i], is_random ? "; give --data" : "");
-    for (size_t i = 0; i < result->not_compared.count; i++)
-        console_warn(command, "output '%s' is no tensor of numbers, and was not compared",
-                     result->not_compared.items[i]);
-}
 
 static Status open_for(Dataset **dataset, const Outputs *outputs, const Summary *summary,
                        const Model *model, Error *error)
@@ -57,7 +48,8 @@ static Status compare(Summary *summary, Command *command, RunSetup *setup, Datas
         error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
     TRY(status);
     summary->is_verified = true;
-    warn_of_doubts(command, &summary->verification, summary->verified_on_noise);
+    if (!summary->verification.mismatch)
+        console_explain(command, &summary->verification.verdict, true);
     return STATUS_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "io/io.h"
 #include "tools/cli/console.h"
 #include "tools/cli/outputs.h"
+#include "tools/cli/verdict.h"
 #include "tools/quant/summary.h"
 
 typedef struct {
@@ -36,6 +37,7 @@ static Status open_inputs(Tool *tool, Error *error)
         .saved = settings->stats,
         .save_path = settings->save_stats,
         .shard = settings->shard,
+        .scoring = settings->scoring,
         .measures_latency = true,
         .lists_tensors = settings->report != NULL,
     };
@@ -128,8 +130,12 @@ int main(int argc, char **argv)
     Status status = run(&tool, &error);
     bool passes = verdict_accepts(&tool.result.verdict);
     if (status == STATUS_OK && !passes) {
-        explain_failure(&error, &tool.result);
-        console_complain(&tool.command, &error);
+        Verdict verdict = tool.result.verdict;
+        if (!verdict.advice)
+            verdict.advice = "no choice of float layers that was tried is enough; onnx-diff "
+                             "--layers shows where the error begins, and --activations uint16 or "
+                             "--dynamic-activations may keep more";
+        console_explain(&tool.command, &verdict, true);
         if (!tool.settings.output)
             console_warn(&tool.command,
                          "%s was kept: a result that fails never replaces its source",

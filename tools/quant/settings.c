@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "tools/cli/verdict.h"
+
 #include "quant/forms/dynamic.h"
 
 enum { MOST_SHARDS = 1000000 };
@@ -54,15 +56,6 @@ static Status option_steps(const OptionUse *use, Error *error)
     return STATUS_OK;
 }
 
-static Status option_fidelity(const OptionUse *use, Error *error)
-{
-    TRY(option_real(use, error));
-    double fidelity = *(double *)use->field;
-    if (fidelity < 0 || fidelity > 1)
-        return fail(error, STATUS_INVALID, "'%s' is not from 0 to 1", use->argument);
-    return STATUS_OK;
-}
-
 static Status option_shard(const OptionUse *use, Error *error)
 {
     Shard *shard = use->field;
@@ -109,7 +102,7 @@ static const Option accuracy_options[] = {
     {"method", 0, "NAME", option_method, offsetof(QuantOptions, method),
      "choose ranges by mse (default), minmax, percentile or entropy"},
     {"min-fidelity", 0, "F", option_fidelity, offsetof(QuantOptions, min_fidelity),
-     "below it, return layers to float, or exit 1; 0 for neither"},
+     "below it, return layers to float, or exit 1 (default: 0.85); 0 for neither"},
     {"keep-float", 0, "NODES", option_names, offsetof(QuantOptions, keep_float),
      "leave these in float: names, patterns or operators"},
     {"quantize", 0, "NODES", option_names, offsetof(QuantOptions, quantize),
@@ -147,6 +140,8 @@ static void check_sources(const Settings *settings, Command *command)
         command_refuse(command, "--shard goes with --save-stats, and without -o or --stats");
     if (!has_data && settings->quant.min_fidelity > 0)
         command_refuse(command, "--min-fidelity needs --data to measure on");
+    if (!has_data && (settings->scoring.metric || settings->scoring.limits_map_drop))
+        command_refuse(command, "--metric and --max-map-drop need --data to measure on");
     if (!has_data && has_image_options(&settings->data.image))
         command_refuse(command, "the options for images need --data");
 }
@@ -161,6 +156,7 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
         {"Sizes", size_options, &settings->sizes},
         {"Form", form_options, settings},
         {"Accuracy", accuracy_options, &settings->quant},
+        {"Scoring", scoring_options, &settings->scoring},
         {"Statistics", statistics_options, settings},
         {"Runtime", runtime_options, &settings->runtime},
         {0},

@@ -17,6 +17,7 @@ typedef struct {
     Shard shard;
     bool dynamic;
     QuantOptions quant;
+    Scoring scoring;
     DataOptions data;
     SizeOptions sizes;
     RuntimeOptions runtime;

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/printable.h"
+#include "tools/cli/verdict.h"
 
 enum { LONGEST_NAME = 48, MILLISECONDS = 1000, PERCENT = 100 };
 
@@ -42,6 +43,37 @@ static void say_size(Text *text, const QuantResult *result)
     text_append(text, "\n");
 }
 
+static const char *origin_of_samples(const QuantResult *result)
+{
+    if (!result->options.form->needs_statistics)
+        return "";
+    if (result->is_other_data)
+        return ", which calibration may have seen: the statistics come from another list";
+    return result->is_held_out ? " kept out of calibration"
+                               : " also used to calibrate: too few to keep any out";
+}
+
+static void say_trade(Text *text, const QuantResult *result)
+{
+    if (result->trade.count < 2)
+        return;
+    begin_line(text, "recovery");
+    text_printf(text,
+                "layers in float  fidelity       size  on integers   (on %zu other sample%s)\n",
+                result->steering_samples, plural(result->steering_samples));
+    for (const TradeRow *row = result->trade.items; row < result->trade.items + result->trade.count;
+         row++) {
+        Text size = {0};
+        text_append_size(&size, row->bytes);
+        begin_line(text, "");
+        text_printf(text, "%15zu%10.3f%11s%12.0f%%%s\n", row->float_layers, row->fidelity,
+                    text_string(&size), PERCENT * row->integer_share,
+                    row->is_chosen ? "   chosen" : "");
+        text->failed |= size.failed;
+        text_free(&size);
+    }
+}
+
 static void say_fidelity(Text *text, const QuantResult *result)
 {
     const Fidelity *fidelity = &result->fidelity;
@@ -50,16 +82,19 @@ static void say_fidelity(Text *text, const QuantResult *result)
         text_append(text, "not measured: that needs --data\n");
         return;
     }
-    text_printf(text, "%.3f", fidelity->value);
-    if (result->verdict.minimum > 0)
-        text_printf(text, ", %s the bar of %g",
-                    verdict_accepts(&result->verdict) ? "meets" : "BELOW", result->verdict.minimum);
-    text_printf(text, " (%s)\n", fidelity->metric->meaning);
+    text_append_outcome(text, fidelity, &result->verdict);
+    text_append(text, "\n");
+    text_append_scores(text, fidelity, "            ");
     begin_line(text, "");
     text_printf(text, "on %zu sample%s%s\n", fidelity->samples, plural(fidelity->samples),
-                !result->options.form->needs_statistics ? ""
-                : result->is_held_out                   ? " kept out of calibration"
-                                      : " also used to calibrate: too few to keep any out");
+                origin_of_samples(result));
+    if (fidelity->labels.objects > 0) {
+        begin_line(text, "");
+        text_printf(text, "mAP50-95 %.4f, from %.4f, against %zu labelled object%s\n",
+                    fidelity->labels.precision[CANDIDATE].map50_95,
+                    fidelity->labels.precision[REFERENCE].map50_95, fidelity->labels.objects,
+                    plural(fidelity->labels.objects));
+    }
     if (result->is_partly_run) {
         begin_line(text, "");
         text_append(text, "only up to the operators that ONNX Runtime does not have\n");
@@ -138,6 +173,7 @@ void summary_text(Text *text, const QuantResult *result, const Settings *setting
     say_form(text, result);
     say_size(text, result);
     say_fidelity(text, result);
+    say_trade(text, result);
     say_speed(text, result);
     say_float_nodes(text, &result->float_nodes);
 }
@@ -154,23 +190,44 @@ static void add_form(Json *json, json_t *root, const QuantOptions *options)
                     !options->form->needs_statistics ? NULL : method_name(options->method));
 }
 
+static void add_trade(Json *json, json_t *list, const TradeTable *trade)
+{
+    for (const TradeRow *row = trade->items; row < trade->items + trade->count; row++) {
+        json_t *entry = json_add_object(json, list, NULL);
+        json_add_int(json, entry, "float_layers", (int64_t)row->float_layers);
+        json_add_real(json, entry, "fidelity", row->fidelity);
+        json_add_int(json, entry, "bytes", (int64_t)row->bytes);
+        json_add_real(json, entry, "integer_share", row->integer_share);
+        json_add_bool(json, entry, "chosen", row->is_chosen);
+    }
+}
+
+static void add_labels(Json *json, json_t *root, const LabelScores *labels)
+{
+    if (labels->objects == 0) {
+        json_add_null(json, root, "map50_95");
+        return;
+    }
+    json_t *object = json_add_object(json, root, "map50_95");
+    json_add_real(json, object, "float", labels->precision[REFERENCE].map50_95);
+    json_add_real(json, object, "quantized", labels->precision[CANDIDATE].map50_95);
+    json_add_int(json, object, "labels", (int64_t)labels->objects);
+}
+
 static void add_measurements(Json *json, json_t *root, const QuantResult *result)
 {
+    json_add_string(json, root, "outcome", outcome_name(result->verdict.outcome));
+    add_trade(json, json_add_array(json, root, "recovery"), &result->trade);
+    add_labels(json, root, &result->fidelity.labels);
     if (!result->is_verified) {
         json_add_null(json, root, "fidelity");
         json_add_null(json, root, "latency_ms");
         return;
     }
-    const Fidelity *measured = &result->fidelity;
     json_t *fidelity = json_add_object(json, root, "fidelity");
-    json_add_real(json, fidelity, "value", measured->value);
-    json_add_string(json, fidelity, "kind", measured->metric->kind);
-    json_add_string(json, fidelity, "layout", measured->layout[0] ? measured->layout : NULL);
-    json_add_int(json, fidelity, "samples", (int64_t)measured->samples);
+    json_add_verdict(json, fidelity, &result->fidelity, &result->verdict);
     json_add_bool(json, fidelity, "held_out", result->is_held_out);
     json_add_bool(json, fidelity, "whole_model", !result->is_partly_run);
-    json_add_real(json, fidelity, "minimum", result->verdict.minimum);
-    json_add_bool(json, fidelity, "passed", verdict_accepts(&result->verdict));
     json_add_real(json, fidelity, "before_recovery", result->first_fidelity);
 
     json_t *latency = json_add_object(json, root, "latency_ms");
@@ -238,22 +295,4 @@ Status summary_of_statistics(Text *text, size_t samples, const Settings *setting
         text_printf(text, ", shard %zu/%zu", settings->shard.index, settings->shard.count);
     text_append(text, "\n");
     return STATUS_OK;
-}
-
-void explain_failure(Error *complaint, const QuantResult *result)
-{
-    const Fidelity *fidelity = &result->fidelity;
-    Text worst = {0};
-    if (fidelity->worst_part < fidelity->parts.count) {
-        const PartError *part = &fidelity->parts.items[fidelity->worst_part];
-        text_printf(&worst, "; the error is largest in %s%s'%s', at %.1f dB", part->part,
-                    part->part[0] ? " of " : "", part->output, tensor_error_decibels(&part->error));
-    }
-    error_set(
-        complaint, STATUS_INVALID,
-        "fidelity %.3f is below %g, and no choice of float layers that was tried reaches it%s",
-        fidelity->value, result->verdict.minimum, text_string(&worst));
-    error_hint(complaint, "onnx-diff --layers shows where the error begins, "
-                          "and --activations uint16 or --dynamic-activations may keep more");
-    text_free(&worst);
 }

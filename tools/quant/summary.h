@@ -10,7 +10,4 @@ Status summary_json(Text *text, const QuantResult *result, const Settings *setti
 /* For a run that only saved statistics. */
 Status summary_of_statistics(Text *text, size_t samples, const Settings *settings, Error *error);
 
-/* Why a result is below its bar. */
-void explain_failure(Error *complaint, const QuantResult *result);
-
 #endif

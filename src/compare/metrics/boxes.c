@@ -162,8 +162,18 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
     }
     if (sum.objects == 0)
         return (Total){0};
-    return (Total){matches_precision(&sum.matches).map50_95, sum.harm / sum.weight, sum.objects};
+    return (Total){.value = matches_precision(&sum.matches).map50_95,
+                   .loss = sum.harm / sum.weight,
+                   .evidence = sum.objects};
 }
 
 const Metric metric_boxes = {
-    "boxes", "detector", "mAP50-95 against the original's detections", claim, keep, compare, total};
+    .name = "boxes",
+    .kind = "detector",
+    .meaning = "mAP50-95 against the original's detections",
+    .lack = "detects nothing",
+    .claim = claim,
+    .keep = keep,
+    .compare = compare,
+    .total = total,
+};

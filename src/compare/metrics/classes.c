@@ -1,106 +1,132 @@
-/* A score for each class, of which the greatest is the answer. */
-#include "analysis/flow/quantized.h"
-#include "compare/metrics/metrics.h"
-#include "ir/query.h"
+/* The top class: of a classifier, or at each place of a sequence of tokens. */
+#include "compare/metrics/answers.h"
 
-/* Fewer bare logits are as likely a regression. */
-enum { LEAST_UNLABELLED_CLASSES = 10 };
+enum {
+    LEAST_UNLABELLED_CLASSES = 10, /* fewer bare logits are as likely a regression */
+    MANY_CLASSES = 64,       /* from here on, the scores of classes look unlike an embedding */
+    LEAST_VOCABULARY = 8192, /* more than any hidden state has */
+};
+
+/* Of the usual lead of the top score: the reference itself hardly tells such classes apart. */
+static const double tie_share = 0.015;
+static const double decided_logit = 2, confident = 0.6;
 
 typedef struct {
-    size_t count;
-    int64_t *classes;
+    ClassAxis classes;
+    bool is_ranking; /* labels from the best on, of which only the first keeps its place */
+} ClassReading;
+
+typedef struct {
+    size_t count, step; /* of the rows that are read */
+    TopClass *items;
 } Answers;
 
-typedef struct {
-    size_t answers, agreements;
-} Agreement;
-
-static bool ends_in_layer(const Value *value)
+/* Probabilities that are all alike hold no answer, and are better compared as numbers. */
+static bool is_decided(const ScoreProfile *profile, size_t classes)
 {
-    const Node *node = trace_maker(value);
-    if (node_has_trait(node, OP_RESHAPES))
-        node = trace_maker(node_input(node, 0));
-    if (same_string(node_float_op(node), "GlobalAveragePool"))
-        node = trace_maker(node_operand(node, 0));
-    if (same_string(node_float_op(node), "Add"))
-        return node_is_weighted(trace_maker(node_operand(node, 0))) ||
-               node_is_weighted(trace_maker(node_operand(node, 1)));
-    return node_is_weighted(node);
+    return profile->is_distribution && profile->confidence >= MIN(confident, 2.0 / (double)classes);
 }
 
-static bool holds_classes(const Evidence *evidence, const Outlet *outlet)
+static Fit fit_of_vector(const SeenValues *seen, const ScoreProfile *profile, size_t classes)
 {
-    bool is_vector =
-        outlet->rank == 2 || (outlet->rank == IMAGE_RANK && outlet_size(outlet, -1) == 1 &&
-                              outlet_size(outlet, -2) == 1);
-    if (!element_is_float(outlet->element) || !is_vector || outlet->dims[1] < 2)
-        return false;
-    size_t classes = (size_t)outlet->dims[1];
-    return same_string(evidence->task, "classify") || evidence->classes == classes ||
-           range_of(evidence->tracer->ranges, outlet->value)->is_distribution ||
-           node_is(trace_maker(outlet->value), "LogSoftmax") ||
-           (evidence->sees_images && classes >= LEAST_UNLABELLED_CLASSES &&
-            ends_in_layer(outlet->value));
+    const Evidence *evidence = seen->evidence;
+    bool varies = profile->commonest_share < 1;
+    bool is_logits = seen_last_layer(seen) != NULL;
+    if (same_string(evidence->task, "classify") || evidence->classes == classes ||
+        is_decided(profile, classes) ||
+        (is_logits && classes >= MANY_CLASSES && profile->is_peaked && varies))
+        return varies ? FIT_SURE : FIT_LIKELY; /* one answer to everything is too easy to keep */
+    bool may_be_logits = profile->lead >= decided_logit ||
+                         (evidence->sees_images && classes >= LEAST_UNLABELLED_CLASSES);
+    return is_logits && varies && classes < MANY_CLASSES && may_be_logits ? FIT_LIKELY : FIT_NONE;
+}
+
+static Fit fit_of_tokens(const SeenValues *seen, const ScoreProfile *profile, size_t classes)
+{
+    const Node *layer = seen_last_layer(seen);
+    if (profile->commonest_share == 1)
+        return FIT_NONE;
+    if ((layer && classes >= LEAST_VOCABULARY) ||
+        (profile->is_distribution && profile->confidence >= confident))
+        return FIT_SURE;
+    if (profile->is_distribution)
+        return classes >= MANY_CLASSES && profile->is_peaked && profile->confidence >= 0.2
+                   ? FIT_SURE
+                   : FIT_NONE;
+    return layer && profile->is_peaked && profile->lead >= decided_logit ? FIT_LIKELY : FIT_NONE;
+}
+
+static Fit recognize(Claim *claim, Arena *arena, const SeenValues *seen)
+{
+    ClassReading reading = {.is_ranking = !seen->is_float && seen_is_made_by(seen, "TopK")};
+    Fit fit = FIT_NONE;
+    if (!seen->is_float || seen_is_made_by(seen, "ArgMax")) {
+        bool is_chosen = reading.is_ranking || seen_is_made_by(seen, "ArgMax");
+        fit = seen->is_forced || (is_chosen && seen->rank <= 2) ? FIT_SURE : FIT_NONE;
+    } else if (seen->rank > 0) {
+        int vector_axis = seen_vector_axis(seen), axis = vector_axis ? vector_axis : -1;
+        size_t classes = seen_size(seen, axis);
+        if (classes < 2 || (!vector_axis && seen->rank != 3 && !seen->is_forced))
+            return FIT_NONE;
+        ScoreProfile profile = seen_profile(seen, axis);
+        fit = seen->is_forced ? FIT_SURE
+              : vector_axis   ? fit_of_vector(seen, &profile, classes)
+                              : fit_of_tokens(seen, &profile, classes);
+        reading.classes = (ClassAxis){axis, tie_share * profile.lead};
+        claim->description = vector_axis ? arena_printf(arena, "classifier, %zu classes", classes)
+                                         : arena_printf(arena, "tokens, %zu classes", classes);
+    }
+    claim->detail = arena_copy(arena, &reading, 1, sizeof reading);
+    return fit;
 }
 
 static void claim(Claiming *claiming)
 {
-    const Evidence *evidence = claiming->evidence;
-    if (evidence->outlets.count != 1 || !holds_classes(evidence, evidence->outlets.items))
-        return;
-    Claim *scores = claim_new(claiming, &metric_classes);
-    claim_output(claiming, scores, 0);
-    if (scores)
-        scores->description = arena_printf(claiming->arena, "classifier, %zu classes",
-                                           (size_t)evidence->outlets.items[0].dims[1]);
-}
-
-static Answers read_answers(Arena *arena, const Reading *reading)
-{
-    const Tensor *tensor = reading->outputs[0].tensor;
-    if (!tensor || tensor->rank < 2)
-        return (Answers){0};
-    OutputRows scores = reading->outputs[0];
-    scores.fold = fold_at(tensor->rank, tensor->dims, 1 - (int)tensor->rank);
-    size_t count = scores.fold.inner == 1 ? run_items(reading->run, scores.fold.outer) : 0;
-    int64_t *classes = ARENA_ARRAY(arena, int64_t, count);
-    for (size_t i = 0; classes && i < count; i++)
-        classes[i] = rows_top_field(&scores, i);
-    return (Answers){classes ? count : 0, classes};
+    claim_each_output(claiming, &metric_classes, recognize);
 }
 
 static const void *keep(Arena *arena, const Claim *claim, const Reading *reference,
                         const ReferenceOutputs *outputs)
 {
-    (void)claim, (void)outputs;
-    Answers answers = read_answers(arena, reference);
+    (void)outputs;
+    const ClassReading *reading = claim->detail;
+    OutputRows scores = rows_along(claimed_output(claim, reference), reading->classes.axis);
+    Answers answers = {0};
+    if (scores.tensor && scores.tensor->count > 0) {
+        const Tensor *tensor = scores.tensor;
+        answers.step =
+            reading->is_ranking && tensor->rank > 0 ? (size_t)tensor->dims[tensor->rank - 1] : 1;
+        answers.count = rows_count(&scores) / answers.step;
+        if (tensor->rank > 0 && answers.count == (size_t)tensor->dims[0])
+            answers.count = run_items(reference->run, answers.count);
+    }
+    answers.items = ARENA_ARRAY(arena, TopClass, answers.count);
+    for (size_t i = 0; answers.items && i < answers.count; i++)
+        answers.items[i] = answer_at(&scores, reading->classes, i * answers.step);
     return arena_copy(arena, &answers, 1, sizeof answers);
 }
 
 static const void *compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
-    (void)claim;
     const Answers *expected = kept;
-    Answers actual = read_answers(pair->scratch, pair->actual);
+    ClassAxis exact = {((const ClassReading *)claim->detail)->classes.axis, 0};
+    OutputRows actual = comparable_output(claim, pair), scores = rows_along(&actual, exact.axis);
     Agreement result = {.answers = expected->count};
-    if (expected->count > 0 && actual.count > 0 &&
-        tensor_same_shape(pair->expected->excerpts[0].kept.tensor, pair->actual->outputs[0].tensor))
-        for (size_t i = 0; i < MIN(expected->count, actual.count); i++)
-            result.agreements += actual.classes[i] == expected->classes[i];
+    for (size_t i = 0; scores.tensor && i < expected->count; i++) {
+        int32_t top = answer_at(&scores, exact, i * expected->step).top;
+        result.right +=
+            top == expected->items[i].top || (top != NO_CLASS && top == expected->items[i].tied);
+    }
     return arena_copy(arena, &result, 1, sizeof result);
 }
 
-static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
-{
-    Agreement sum = {0};
-    for (size_t i = 0; i < count; i++) {
-        const Agreement *result = samples[i].result;
-        sum.answers += result->answers;
-        sum.agreements += result->agreements;
-    }
-    return (Total){(double)sum.agreements / (double)MAX(sum.answers, 1),
-                   metric_tensor.total(scratch, claim, samples, count).loss, sum.answers};
-}
-
-const Metric metric_classes = {"classes", "classifier", "top-1 agreement", claim, keep,
-                               compare,   total};
+const Metric metric_classes = {
+    .name = "classes",
+    .kind = "classifier",
+    .meaning = "how often the top class is the same",
+    .lack = "gives no class",
+    .claim = claim,
+    .keep = keep,
+    .compare = compare,
+    .total = agreement_total,
+};

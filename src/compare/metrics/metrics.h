@@ -9,10 +9,9 @@
 #define COMPARE_METRICS_METRICS_H
 
 #include "compare/reference_outputs.h"
+#include "compare/runner.h"
 #include "compare/tensor_error.h"
 #include "outputs/evidence.h"
-
-typedef struct Metric Metric;
 
 /* Some outputs, and the metric that scores them. */
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     VECTOR(size_t) outputs;
     const char *description; /* such as "classifier, 10 classes"; may be NULL */
     const void *detail;      /* whatever the metric found out about them */
+    bool needs_no_evidence;  /* they do not depend on the sample, so they may be empty */
 } Claim;
 
 typedef VECTOR(Claim *) ClaimList;
@@ -31,6 +31,8 @@ typedef struct {
     const Evidence *evidence; /* dataflow, metadata, and the reference's values on some samples */
     const Layout *layout;
     bool *is_claimed; /* for each output */
+    bool *is_guessed; /* likewise: its claim may be wrong, so it is also compared as a tensor */
+    bool is_forced;   /* by --metric: take whatever can be read this way */
     ClaimList claims;
 } Claiming;
 
@@ -38,6 +40,8 @@ typedef struct {
 Claim *claim_new(Claiming *claiming, const Metric *metric);
 /* Several claims may share an output, as those of boxes and of their keypoints do. */
 void claim_output(Claiming *claiming, Claim *claim, size_t output);
+
+bool claim_has_output(const Claim *claim, size_t output);
 
 /* One sample, run on both models. */
 typedef struct {
@@ -59,13 +63,15 @@ typedef struct {
     double value; /* from 0 to 1 */
     /* Smooth, for ranking candidates: a mean squared error, so harms roughly add. 0 is none. */
     double loss;
-    size_t evidence; /* the objects, answers or elements that `value` rests on */
+    size_t evidence;   /* the objects, answers or elements that `value` rests on */
+    const char *doubt; /* printable: a warning about the reference, or NULL */
 } Total;
 
 struct Metric {
     const char *name;
     const char *kind;    /* of the model: "detector", "classifier" or "tensors" */
     const char *meaning; /* completes "fidelity is ..." */
+    const char *lack;    /* with no evidence: completes "the original model ... on these samples" */
     void (*claim)(Claiming *claiming);
     /* These two may be NULL. What they return borrows nothing from a run. */
     const void *(*keep)(Arena *arena, const Claim *claim, const Reading *reference,
@@ -75,14 +81,23 @@ struct Metric {
     Total (*total)(Arena *scratch, const Claim *claim, const Compared *samples, size_t count);
 };
 
-extern const Metric metric_classes, metric_boxes, metric_tensor;
+extern const Metric metric_boxes, metric_text, metric_peaks, metric_classes, metric_class_map,
+    metric_embedding, metric_tensor;
+
+/* Those that a user may name. */
+#define METRIC_WORDS "boxes|classes|class-map|text|peaks|embedding|tensor"
 
 /* In the order in which they claim; NULL after the last. */
 const Metric *metric_at(size_t index);
+/* NULL if there is none. */
+const Metric *metric_named(const char *name);
 
-/* Finds what a model's outputs mean and who scores them. Borrows neither the model nor the runs. */
+/*
+ * Finds what a model's outputs mean and who scores them. `forced`, unless NULL, takes the place of
+ * the other metrics. Borrows neither the model nor the runs.
+ */
 Status claims_find(ClaimList *claims, Layout *layout, Arena *arena, const Model *model,
-                   ModelRunList runs, Error *error);
+                   ModelRunList runs, const Metric *forced, Error *error);
 /* What kind of model they make, such as "anchor-free detector, 80 classes"; or "". */
 const char *claims_describe(const ClaimList *claims);
 

@@ -1,26 +1,41 @@
-/* Any outputs, by the error of their worst part. */
+/* What no other metric is sure of: the error of the worst part, against how much that varies. */
 #include "compare/metrics/metrics.h"
+
+static bool is_constant(const Evidence *evidence, size_t output)
+{
+    const Range *range = range_of(evidence->tracer->ranges, evidence->outlets.items[output].value);
+    for (size_t i = 0; i < range->part_count; i++)
+        if (!range->parts[i].is_constant)
+            return false;
+    return true;
+}
 
 static void claim(Claiming *claiming)
 {
-    Claim *all = claim_new(claiming, &metric_tensor);
-    for (size_t i = 0; i < claiming->layout->outputs.count; i++)
-        claim_output(claiming, all, i);
+    for (size_t i = 0; i < claiming->evidence->outlets.count; i++) {
+        if (claiming->is_claimed[i] && !claiming->is_guessed[i])
+            continue;
+        Claim *own = claim_new(claiming, &metric_tensor);
+        claim_output(claiming, own, i);
+        if (own)
+            own->needs_no_evidence = is_constant(claiming->evidence, i);
+    }
 }
 
 static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
     (void)scratch;
-    size_t parts = claim->layout->parts.count;
     Total sum = {.value = 1};
-    for (size_t k = 0; k < parts; k++) {
+    for (size_t k = 0; k < claim->layout->parts.count; k++) {
+        if (!claim_has_output(claim, claim->layout->parts.items[k].output))
+            continue;
         TensorError error = {0};
         for (size_t i = 0; i < count; i++)
             tensor_error_merge(&error, &samples[i].parts[k]);
-        double relative = tensor_error_relative(&error);
+        double relative = tensor_error_against_variation(&error);
         sum.value = MAX(MIN(sum.value, 1 - relative), 0);
-        sum.loss += relative * relative / (double)parts;
-        sum.evidence += error.count;
+        sum.loss += relative * relative;
+        sum.evidence += error.count - error.both_not_finite + error.misshapen;
     }
     return sum;
 }
@@ -28,7 +43,8 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
 const Metric metric_tensor = {
     .name = "tensor",
     .kind = "tensors",
-    .meaning = "1 minus the relative error of the worst part",
+    .meaning = "1 minus the error, measured against how much the output varies",
+    .lack = "gives no numbers",
     .claim = claim,
     .total = total,
 };

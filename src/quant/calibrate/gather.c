@@ -1,8 +1,11 @@
 #include "quant/calibrate/gather.h"
 
+#include "base/printable.h"
+#include "ir/query.h"
 #include "quant/calibrate/calibrate.h"
 #include "quant/calibrate/file.h"
 #include "quant/calibrate/shards.h"
+#include "quant/plan/distribution.h"
 
 static Status check_origin(const QuantJob *job, Error *error)
 {
@@ -22,12 +25,17 @@ static Status check_origin(const QuantJob *job, Error *error)
     return STATUS_OK;
 }
 
+static Digest digest_samples(const Dataset *dataset)
+{
+    const char *fingerprint = dataset_fingerprint(dataset);
+    return digest_bytes((Bytes){(const uint8_t *)fingerprint, strlen(fingerprint)});
+}
+
 static Status run_calibration(QuantJob *job, Shard shard, Error *error)
 {
     const QuantSources *sources = job->sources;
     Statistics *statistics = &job->prepared.statistics;
-    const char *fingerprint = dataset_fingerprint(sources->dataset);
-    statistics->samples = digest_bytes((Bytes){(const uint8_t *)fingerprint, strlen(fingerprint)});
+    statistics->samples = digest_samples(sources->dataset);
     statistics->preprocessing = dataset_preprocessing(sources->dataset);
     statistics->shard = shard;
     if (sources->save_path)
@@ -35,6 +43,53 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
     RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
     setup.provider = sources->provider;
     return calibrate(&job->prepared, &setup, error);
+}
+
+/* Statistics name tensors of the repaired graph, and another release may repair it differently. */
+static size_t count_unknown_layers(const Node **first, const PreparedModel *prepared)
+{
+    size_t count = 0;
+    FOR_EACH_PLANNED_NODE(node, prepared) {
+        Layer layer;
+        if (notes_of(prepared, node)->reason || !layer_of(&layer, node) ||
+            node->inputs[0]->initializer)
+            continue;
+        if (!source_of(prepared, node->inputs[0]).tensor ||
+            !source_of(prepared, node->outputs[0]).tensor)
+            *first = count++ == 0 ? node : *first;
+    }
+    return count;
+}
+
+static Status use_saved(QuantJob *job, Error *error)
+{
+    const QuantSources *sources = job->sources;
+    QuantResult *result = job->result;
+    Statistics *statistics = &job->prepared.statistics;
+    TRY(statistics_read(statistics, &sources->saved, error));
+    TRY(check_origin(job, error));
+    const Node *first = NULL;
+    size_t unknown = count_unknown_layers(&first, &job->prepared);
+    if (unknown > 0)
+        quant_warn(
+            result,
+            "the saved statistics lack %zu layer%s of the repaired model, such as '%s', so %s",
+            unknown, plural(unknown), printable(&result->arena, node_label(first)),
+            sources->dataset ? "the model is calibrated again"
+                             : "those cannot have fixed ranges; give --data to calibrate again");
+    if (!sources->dataset)
+        return STATUS_OK;
+    if (unknown > 0) {
+        statistics_free(statistics);
+        *statistics = (Statistics){0};
+        return run_calibration(job, (Shard){1, 1}, error);
+    }
+    /* Which samples calibrated is known only for the very list that the statistics came from. */
+    Digest samples = digest_samples(sources->dataset);
+    result->is_other_data = !digests_equal(&samples, &statistics->samples);
+    return result->is_other_data
+               ? samples_all_measure(&job->split, &job->prepared.arena, sources->dataset, error)
+               : STATUS_OK;
 }
 
 Status gather_statistics(QuantJob *job, Error *error)
@@ -46,8 +101,7 @@ Status gather_statistics(QuantJob *job, Error *error)
     if (!job->options.form->needs_statistics)
         return STATUS_OK;
     if (sources->saved.count > 0) {
-        TRY(statistics_read(&job->prepared.statistics, &sources->saved, error));
-        TRY(check_origin(job, error));
+        TRY(use_saved(job, error));
     } else if (sources->dataset) {
         TRY(run_calibration(job, shard, error));
     } else {

@@ -25,3 +25,14 @@ Status samples_split(SampleSplit *split, Arena *arena, Dataset *dataset, Shard s
         split->verification = all_samples(dataset);
     return STATUS_OK;
 }
+
+Status samples_all_measure(SampleSplit *split, Arena *arena, Dataset *dataset, Error *error)
+{
+    size_t *indices = ARENA_ARRAY(arena, size_t, MOST_HELD_OUT);
+    if (!indices)
+        return fail_memory(error);
+    SampleSet all = all_samples(dataset);
+    *split =
+        (SampleSplit){{.dataset = dataset}, sample_set_thin(indices, MOST_HELD_OUT, &all), false};
+    return STATUS_OK;
+}

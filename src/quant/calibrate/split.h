@@ -13,4 +13,7 @@ typedef struct {
 /* The samples held out are the same for every shard. */
 Status samples_split(SampleSplit *split, Arena *arena, Dataset *dataset, Shard shard, Error *error);
 
+/* For samples that calibrate nothing: many of them measure, and none is known to be held out. */
+Status samples_all_measure(SampleSplit *split, Arena *arena, Dataset *dataset, Error *error);
+
 #endif

@@ -20,6 +20,12 @@ Status candidate_measure(Candidate *candidate, Arena *arena, const Evaluator *ev
         status = fidelity_measure(&candidate->fidelity, arena, &evaluator->setup,
                                   evaluator->reference, part, error);
     model_free(part);
+    if (status == STATUS_OK && evaluator->weights) {
+        Fidelity *fidelity = &candidate->fidelity;
+        fidelity->loss = 0;
+        for (size_t i = 0; i < fidelity->scores.count; i++)
+            fidelity->loss += evaluator->weights[i] * fidelity->scores.items[i].total.loss;
+    }
     return status == STATUS_OK ? STATUS_OK : error_prefix(error, "the quantized model");
 }
 

@@ -1,5 +1,6 @@
 #include "quant/search/evaluator.h"
 #include "passes/cut/cut.h"
+#include "passes/prune.h"
 
 static bool leaves_runnable_part(const PreparedModel *prepared, const Value *value)
 {
@@ -32,22 +33,47 @@ Status evaluator_runnable_part(Model **part, const Evaluator *evaluator, const M
     return model_clone_up_to(part, model, &evaluator->frontier, error);
 }
 
-Status evaluator_open(Evaluator *evaluator, const PreparedModel *prepared, const RunSetup *setup,
-                      Error *error)
+/* A fault in our own repairs must show, so the reference has only those that let it load. */
+static Status record_original(Evaluator *evaluator, const Model *original, Error *error)
+{
+    TRY(model_clone(&evaluator->original, original, error));
+    ChangeLog log = {0};
+    Status status = model_make_loadable(evaluator->original, &log, error);
+    change_log_free(&log);
+    TRY(status);
+    return reference_record_as(&evaluator->reference, &evaluator->setup, evaluator->original,
+                               evaluator->prepared->model, error);
+}
+
+Status evaluator_open(Evaluator *evaluator, const Model *original, const PreparedModel *prepared,
+                      const RunSetup *setup, Error *error)
 {
     *evaluator = (Evaluator){.prepared = prepared, .setup = *setup};
     find_frontier(evaluator);
     TRY(arena_status(&evaluator->arena, error));
-    Model *part = NULL;
-    Status status = evaluator_runnable_part(&part, evaluator, prepared->model, error);
-    if (status == STATUS_OK)
-        status = reference_record(&evaluator->reference, setup, part, error);
-    model_free(part);
-    return status;
+    if (evaluator->frontier.count == 0) {
+        Status status = record_original(evaluator, original, error);
+        if (status == STATUS_OK || status == STATUS_NO_MEMORY)
+            return status;
+        model_free(evaluator->original);
+        evaluator->original = NULL;
+        evaluator->is_repaired = true;
+    }
+    TRY(evaluator_runnable_part(&evaluator->original, evaluator, prepared->model, error));
+    return reference_record(&evaluator->reference, setup, evaluator->original, error);
+}
+
+Status evaluator_add_samples(Evaluator *evaluator, SampleSet samples, Error *error)
+{
+    RunSetup setup = evaluator->setup;
+    setup.samples = samples;
+    setup.workers.stage = "running the float model";
+    return reference_extend(evaluator->reference, &setup, evaluator->original, error);
 }
 
 void evaluator_close(Evaluator *evaluator)
 {
+    model_free(evaluator->original);
     reference_free(evaluator->reference);
     arena_free(&evaluator->arena);
 }

@@ -22,7 +22,8 @@ typedef struct {
     NodePrecision *limits; /* by node id */
     Evaluator prober;
     LayerRange ranges[MOST_RANKING_CANDIDATES];
-    size_t range_count, candidates;
+    size_t range_count, candidates, tries;
+    size_t probes[PROBE_SAMPLES];
 } Search;
 
 static void spare(Search *search, size_t first, size_t count, bool is_spared)
@@ -103,8 +104,8 @@ static Status try_count(bool *passes, Candidate *best, size_t *spared, Search *s
                         Error *error)
 {
     const Recovery *recovery = search->recovery;
-    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float", count,
-                    search->layers.count + 1);
+    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float",
+                    search->tries++, 2 * (size_t)log2((double)search->most) + 3);
     spare(search, 0, search->layers.count, false);
     for (size_t i = 0, left = count; left > 0; i++) {
         size_t taken = MIN(left, search->ranges[i].count);
@@ -113,6 +114,8 @@ static Status try_count(bool *passes, Candidate *best, size_t *spared, Search *s
     }
     Candidate candidate;
     Status status = try_spared(&candidate, recovery->arena, search, recovery->evaluator, error);
+    if (status == STATUS_OK)
+        status = trade_add(recovery->trade, recovery->arena, &candidate, error);
     *passes = candidate.fidelity.value >= recovery->bar;
     if (status == STATUS_OK &&
         (*passes || candidate.fidelity.value > best->fidelity.value + CLEAR_GAIN)) {
@@ -140,17 +143,6 @@ static Status find_fewest(Candidate *best, size_t *spared, Search *search, Error
     return STATUS_OK;
 }
 
-static Status open_prober(Search *search, Error *error)
-{
-    size_t *indices = ARENA_ARRAY(&search->arena, size_t, PROBE_SAMPLES);
-    if (!indices)
-        return fail_memory(error);
-    RunSetup setup = search->recovery->evaluator->setup;
-    setup.samples = sample_set_thin(indices, PROBE_SAMPLES, &search->recovery->probes);
-    setup.workers.progress = NULL;
-    return evaluator_open(&search->prober, search->prepared, &setup, error);
-}
-
 static Status run_search(Candidate *best, size_t *spared, Search *search, Error *error)
 {
     NodeList all = candidate_layers(&search->arena, best);
@@ -166,7 +158,9 @@ static Status run_search(Candidate *best, size_t *spared, Search *search, Error 
     if (all.count < 2 || search->layers.count == 0)
         return STATUS_OK;
     search->most = MIN(search->layers.count, all.count - 1);
-    TRY(open_prober(search, error));
+    search->prober = *search->recovery->evaluator;
+    search->prober.setup.samples =
+        sample_set_thin(search->probes, PROBE_SAMPLES, &search->recovery->evaluator->setup.samples);
     TRY(rank_layers(search, error));
     return find_fewest(best, spared, search, error);
 }
@@ -177,7 +171,6 @@ Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error 
     *spared = 0;
     Status status = run_search(best, spared, &search, error);
     progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float", 1, 1);
-    evaluator_close(&search.prober);
     arena_free(&search.arena);
     return status;
 }

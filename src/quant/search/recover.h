@@ -2,13 +2,13 @@
 #ifndef QUANT_SEARCH_RECOVER_H
 #define QUANT_SEARCH_RECOVER_H
 
-#include "quant/search/candidate.h"
+#include "quant/search/trade.h"
 
 typedef struct {
-    const Evaluator *evaluator;
-    SampleSet probes; /* a few of these rank the layers; they should not be the evaluator's */
+    const Evaluator *evaluator; /* on the samples that steer; a few of them rank the layers */
     double bar;
-    Arena *arena; /* for the details of fidelities */
+    Arena *arena;      /* for the details of fidelities */
+    TradeTable *trade; /* gains a row for each candidate that is measured on all of them */
 } Recovery;
 
 /*

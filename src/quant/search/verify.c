@@ -1,8 +1,8 @@
 #include "quant/search/verify.h"
 
+#include "compare/host.h"
 #include "compare/latency.h"
-#include "quant/search/recover.h"
-#include "target/ort_quirks.h"
+#include "quant/search/steer.h"
 
 #define LATENCY_BUDGET 0.3 /* seconds */
 
@@ -14,7 +14,9 @@ static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t wor
     if (task == 0)
         return candidate_make(&job->candidate, &job->prepared, NULL, error);
     RunSetup setup = job_setup(job, job->split.verification, "running the float model");
-    return evaluator_open(&job->evaluator, &job->prepared, &setup, error);
+    setup.scoring = job->sources->scoring;
+    setup.uses_labels = setup.scoring.limits_map_drop;
+    return evaluator_open(&job->evaluator, job->model, &job->prepared, &setup, error);
 }
 
 Status make_first_candidate(QuantJob *job, Error *error)
@@ -23,36 +25,61 @@ Status make_first_candidate(QuantJob *job, Error *error)
                         job->sources->dataset ? 2 : 1, prepare_candidate_or_evaluator, job, error);
 }
 
+static Status grade(QuantJob *job, Error *error)
+{
+    QuantResult *result = job->result;
+    result->fidelity = job->candidate.fidelity;
+    if (!result->is_held_out && !result->is_other_data && job->split.verification.count == 1) {
+        result->fidelity.lack = (Lack){"one sample both calibrated the model and measured it",
+                                       "give --data with more of them, at best 100 or so"};
+        result->fidelity.is_baseless = true;
+    }
+    result->verdict = verdict_decide(&result->arena, &result->fidelity, job->options.min_fidelity,
+                                     &job->sources->scoring);
+    return arena_status(&result->arena, error);
+}
+
+static void add_remarks(QuantJob *job, const char *allowance)
+{
+    QuantResult *result = job->result;
+    Fidelity *fidelity = &result->fidelity;
+    if (allowance)
+        VECTOR_PUSH(&result->arena, &fidelity->notes, allowance);
+    if (job->evaluator.is_repaired)
+        VECTOR_PUSH(
+            &result->arena, &fidelity->notes,
+            "the original does not run as it is, so the repaired float model is the reference");
+    for (size_t i = 0; i < fidelity->scores.count; i++)
+        if (fidelity->scores.items[i].total.doubt)
+            quant_warn(result, "%s", fidelity->scores.items[i].total.doubt);
+    if (result->verdict.outcome == OUTCOME_NOT_MEASURED && result->verdict.reason)
+        quant_warn(result, "%s; %s", result->verdict.reason, result->verdict.advice);
+}
+
 Status verify_candidate(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
     if (!job->sources->dataset)
         return STATUS_OK;
-    job->evaluator.setup.workers.stage = "verifying";
-    if (ort_may_saturate_here(job->options.target))
-        job->evaluator.setup.optimization = OPTIMIZE_NONE;
-    TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
-
-    const Fidelity *fidelity = &job->candidate.fidelity;
-    Verdict first = verdict_decide(fidelity, job->options.min_fidelity);
-    result->first_fidelity = fidelity->value;
-    if (first.outcome == OUTCOME_FAILED) {
-        Recovery recovery = {&job->evaluator, job->split.calibration, first.minimum,
-                             &result->arena};
-        TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
-    }
-    result->fidelity = *fidelity;
-    result->verdict = verdict_decide(fidelity, first.minimum);
     result->is_verified = true;
     result->is_held_out = job->split.is_held_out || !job->options.form->needs_statistics;
     result->is_partly_run = job->evaluator.frontier.count > 0;
-    if (fidelity->detects_nothing)
-        quant_warn(result,
-                   "the float model detects nothing on these samples, which usually means wrong "
-                   "preprocessing; check --preset, --scale, --mean, --std and --channels");
-    if (fidelity->blind_spot)
-        quant_warn(result, "%s", fidelity->blind_spot);
-    return STATUS_OK;
+    job->evaluator.setup.workers.stage = "verifying";
+    const char *allowance =
+        host_allow_for(&job->evaluator.setup, &result->arena, job->options.target);
+    TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
+    TRY(grade(job, error));
+    result->first_fidelity = result->fidelity.value;
+
+    bool is_replaced = false;
+    if (result->verdict.outcome == OUTCOME_FAILED)
+        TRY(steer_recovery(&is_replaced, job, result->verdict.minimum, error));
+    if (is_replaced) {
+        TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
+        TRY(grade(job, error));
+    }
+    add_remarks(job, allowance);
+    return arena_status(&result->arena, error);
 }
 
 Status measure_latency(QuantJob *job, Error *error)

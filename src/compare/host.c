@@ -1,0 +1,23 @@
+#include "compare/host.h"
+
+#include "target/ort_quirks.h"
+
+const char *host_allow_for(RunSetup *setup, Arena *arena, const Target *target)
+{
+    if (!target || setup->provider || !ort_may_saturate_here(target))
+        return NULL;
+    setup->optimization = OPTIMIZE_NONE;
+    return arena_printf(arena,
+                        "this CPU has no VNNI, and its integer kernels would saturate on weights "
+                        "for the %s target, so the "
+                        "model was run unoptimized",
+                        target->name);
+}
+
+const Target *model_recorded_target(const Model *model)
+{
+    const char *name = model_metadata(model, TARGET_METADATA_KEY);
+    const Target *target;
+    Error unknown;
+    return name && target_find(&target, name, &unknown) == STATUS_OK ? target : NULL;
+}

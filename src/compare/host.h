@@ -1,0 +1,17 @@
+/* Allowing for a processor whose integer kernels saturate on weights made for another. */
+#ifndef COMPARE_HOST_H
+#define COMPARE_HOST_H
+
+#include "compare/runner.h"
+#include "target/targets.h"
+
+/*
+ * If a model for `target`, which may be NULL, would be blamed for this processor, turns the setup's
+ * optimizer off and returns a printable note that says so. Otherwise NULL.
+ */
+const char *host_allow_for(RunSetup *setup, Arena *arena, const Target *target);
+
+/* The one that onnx-quant recorded, or NULL. */
+const Target *model_recorded_target(const Model *model);
+
+#endif

@@ -1,0 +1,99 @@
+#include "quant/search/steer.h"
+
+#include <math.h>
+
+#include "quant/search/recover.h"
+
+enum { MOST_STEERING_SAMPLES = 32 };
+
+/* Of the room above the minimum. A search stops where its own samples just pass, and others won't.
+ */
+static const double least_margin = 0.15, most_margin = 0.5;
+/* The weight, in the loss, of a score that already passes. */
+static const double passing_weight = 0.1;
+
+typedef struct {
+    SampleSet steering, grading;
+} Roles;
+
+/* Where no other samples are to be had, the two take turns. */
+static Status assign_roles(Roles *roles, QuantJob *job, Error *error)
+{
+    const SampleSplit *split = &job->split;
+    const SampleSet *all = &split->verification;
+    size_t *indices =
+        ARENA_ARRAY(&job->result->arena, size_t, MAX(all->count, MOST_STEERING_SAMPLES));
+    if (!indices)
+        return fail_memory(error);
+    if (split->is_held_out) {
+        *roles =
+            (Roles){sample_set_thin(indices, MOST_STEERING_SAMPLES, &split->calibration), *all};
+        return evaluator_add_samples(&job->evaluator, roles->steering, error);
+    }
+    size_t half = (all->count + 1) / 2;
+    for (size_t i = 0; i < all->count; i++)
+        indices[i / 2 + i % 2 * half] = sample_set_index(all, i);
+    *roles =
+        (Roles){{all->dataset, indices, half}, {all->dataset, indices + half, all->count - half}};
+    return STATUS_OK;
+}
+
+/* Recovery serves the worst: the scores that fail rank the layers. */
+static const double *weigh_scores(Arena *arena, const Fidelity *fidelity, double minimum)
+{
+    double *weights = ARENA_ARRAY(arena, double, fidelity->scores.count);
+    for (size_t i = 0; weights && i < fidelity->scores.count; i++)
+        weights[i] = fidelity->scores.items[i].total.value <= fmax(minimum, fidelity->value)
+                         ? 1
+                         : passing_weight;
+    return weights;
+}
+
+/* What the steering samples, which now give `steered`, must show. */
+static double choose_goal(const QuantJob *job, const Fidelity *graded, double steered,
+                          double minimum)
+{
+    const Scoring *scoring = &job->sources->scoring;
+    double goal = 0, room = 1 - minimum, drop = labels_map_drop(&graded->labels);
+    if (graded->value < minimum)
+        goal =
+            minimum + fmin(fmax(steered - graded->value, least_margin * room), most_margin * room);
+    /* The lost mAP shrinks about as the lost fidelity does. */
+    if (scoring->limits_map_drop && drop > scoring->max_map_drop)
+        goal = fmax(goal, 1 - (1 - steered) * (1 - most_margin) * scoring->max_map_drop / drop);
+    return goal > steered ? goal : steered + most_margin * (1 - steered);
+}
+
+Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *error)
+{
+    QuantResult *result = job->result;
+    Fidelity graded = job->candidate.fidelity;
+    Roles roles;
+    *is_replaced = false;
+    TRY(assign_roles(&roles, job, error));
+    if (roles.grading.count == 0)
+        return STATUS_OK;
+    Evaluator steering = job->evaluator;
+    steering.setup.samples = roles.steering;
+    steering.setup.is_quick = true;
+    steering.setup.uses_labels = false;
+    steering.weights = weigh_scores(&result->arena, &graded, minimum);
+    TRY(arena_status(&result->arena, error));
+    TRY(candidate_measure(&job->candidate, &result->arena, &steering, error));
+
+    double steered = job->candidate.fidelity.value;
+    Recovery recovery = {&steering, choose_goal(job, &graded, steered, minimum), &result->arena,
+                         &result->trade};
+    if (steered < recovery.bar) {
+        TRY(trade_add(&result->trade, &result->arena, &job->candidate, error));
+        TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
+        TRY(trade_finish(&result->trade, &result->arena, &job->candidate, error));
+        result->steering_samples = roles.steering.count;
+    }
+    *is_replaced = job->candidate.fidelity.value > steered;
+    if (*is_replaced)
+        job->evaluator.setup.samples = roles.grading;
+    else
+        job->candidate.fidelity = graded;
+    return STATUS_OK;
+}

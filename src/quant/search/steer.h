@@ -1,0 +1,13 @@
+/* Recovering on samples of its own, so that those which grade the result have not chosen it. */
+#ifndef QUANT_SEARCH_STEER_H
+#define QUANT_SEARCH_STEER_H
+
+#include "quant/job.h"
+
+/*
+ * The job's candidate was measured and failed. This may replace it with a better one that is not
+ * yet graded, and then leaves the evaluator with the samples that can grade it.
+ */
+Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *error);
+
+#endif

@@ -1,0 +1,56 @@
+#include "quant/search/trade.h"
+
+#include <stdlib.h>
+
+#include "io/io.h"
+#include "quant/describe.h"
+
+enum { MOST_ROWS = 6 };
+
+Status trade_add(TradeTable *trade, Arena *arena, const Candidate *candidate, Error *error)
+{
+    QuantResult counted = {0};
+    describe_layers(&counted, candidate);
+    TradeRow row = {counted.layers - counted.integer_layers, candidate->fidelity.value,
+                    .integer_share = counted.integer_share};
+    TRY(model_stored_size(&row.bytes, candidate->model, error));
+    VECTOR_PUSH(arena, trade, row);
+    return arena_status(arena, error);
+}
+
+static int by_fidelity(const void *left, const void *right)
+{
+    const TradeRow *a = left, *b = right;
+    if (a->fidelity != b->fidelity)
+        return a->fidelity < b->fidelity ? -1 : 1;
+    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+}
+
+static bool is_no_better(const TradeRow *row, const TradeRow *other)
+{
+    return row->fidelity <= other->fidelity && row->float_layers >= other->float_layers &&
+           row->integer_share <= other->integer_share;
+}
+
+Status trade_finish(TradeTable *trade, Arena *arena, const Candidate *chosen, Error *error)
+{
+    TRY(trade_add(trade, arena, chosen, error));
+    TradeRow first = trade->items[0], last = trade->items[trade->count - 1];
+    TradeTable shown = {0};
+    last.is_chosen = true;
+    VECTOR_PUSH(arena, &shown, last);
+    if (by_fidelity(&first, &last) != 0)
+        VECTOR_PUSH(arena, &shown, first);
+    /* A search closes in on its answer, so the later candidates are the more telling. */
+    for (size_t i = trade->count - 1; i-- > 1 && shown.count < MOST_ROWS;) {
+        bool adds_nothing = false;
+        for (size_t k = 0; k < shown.count; k++)
+            adds_nothing |= is_no_better(&trade->items[i], &shown.items[k]);
+        if (!adds_nothing)
+            VECTOR_PUSH(arena, &shown, trade->items[i]);
+    }
+    TRY(arena_status(arena, error));
+    qsort(shown.items, shown.count, sizeof(TradeRow), by_fidelity);
+    *trade = shown;
+    return STATUS_OK;
+}
