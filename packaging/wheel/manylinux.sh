@@ -51,9 +51,8 @@ bundle_graphviz_plugins() {
 detach_resolver() {
     printf 'int %s(void) { return -1; }\n' __dn_expand __res_nquery >no_dns.c
     echo 'GLIBC_2.2.5 { global: *; };' >no_dns.map
-    "$binutils-gcc" -shared -nostdlib -Wl,--version-script=no_dns.map no_dns.c \
-        -o "$libraries/libno-dns.so"
-    "$environment/bin/patchelf" --remove-rpath "$libraries/libno-dns.so"
+    "$binutils-gcc" -fPIC -c no_dns.c
+    "$binutils-ld" -shared --version-script=no_dns.map no_dns.o -o "$libraries/libno-dns.so"
     "$environment/bin/patchelf" --replace-needed libresolv.so.2 libno-dns.so \
         "$libraries"/libgio-2.0.so.0
 }
