@@ -41,7 +41,7 @@ static void append_roff(Text *text, const char *prose)
     for (const char *at = prose; *at; at++) {
         if (*at == '\n') {
             at += strspn(at, "\n") - 1;
-            text_append(text, "\n.IP\n\\&");
+            text_append(text, "\n.Pp\n\\&");
         } else if (*at == '-') {
             text_append(text, "\\-");
         } else if (*at == '\\') {
@@ -55,28 +55,33 @@ static void append_roff(Text *text, const char *prose)
 
 static void append_roff_section(Text *text, const char *title, const char *prose)
 {
-    text_printf(text, ".TP\n.I %s\n", title);
+    text_printf(text, ".It Em %s\n", title);
     append_roff(text, prose);
 }
 
 void text_append_rules_man_page(Text *text)
 {
-    text_append(text, ".TH ONNX-LINT-RULES 7 2026-12-25 \"" PACKAGE_NAME " " PACKAGE_VERSION "\"\n"
-                      ".SH NAME\n"
-                      "onnx-lint-rules \\- what onnx-lint looks for, and why\n"
-                      ".SH DESCRIPTION\n"
+    text_append(text, ".Dd December 30, 2026\n"
+                      ".Dt ONNX-LINT-RULES 7\n"
+                      ".Os " PACKAGE_NAME "\n"
+                      ".Sh NAME\n"
+                      ".Nm onnx-lint-rules\n"
+                      ".Nd what onnx-lint looks for, and why\n"
+                      ".Sh DESCRIPTION\n"
                       "Each rule is given with the highest severity that its findings have.\n"
-                      ".B onnx\\-lint \\-\\-explain\n"
+                      ".Ic onnx-lint --explain\n"
                       "prints the same text for one rule.\n"
-                      ".SH RULES\n");
+                      ".Sh RULES\n");
     for (size_t i = 0; rule_at(i); i++) {
         const Rule *rule = rule_at(i);
-        text_printf(text, ".SS %s (%s)\n", rule->name, severity_name(rule->severity));
+        text_printf(text, ".Ss %s (%s)\n", rule->name, severity_name(rule->severity));
         append_roff(text, rule->summary);
+        text_append(text, ".Bl -tag -width Ds\n");
         append_sections(text, rule, append_roff_section);
+        text_append(text, ".El\n");
     }
-    text_append(text, ".SH SEE ALSO\n"
-                      ".BR onnx-lint (1),\n"
-                      ".BR onnx-prune (1),\n"
-                      ".BR onnx-quant (1)\n");
+    text_append(text, ".Sh SEE ALSO\n"
+                      ".Xr onnx-lint 1 ,\n"
+                      ".Xr onnx-prune 1 ,\n"
+                      ".Xr onnx-quant 1\n");
 }
