@@ -100,7 +100,7 @@ while read -r rule severity _; do
     run 0 onnx-lint --explain "$rule"
     has out "$rule ($severity)"
     has out "What to do"
-    has "$page" ".SS $rule ($severity)"
+    has "$page" ".Ss $rule ($severity)"
 done <rules
 run 2 onnx-lint --explain dead-nodes
 has err "did you mean 'dead-node'"
