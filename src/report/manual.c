@@ -34,7 +34,7 @@ void text_append_rule_explanation(Text *text, const Rule *rule)
     append_sections(text, rule, append_plain_section);
 }
 
-/* A line for each paragraph, behind a zero-width escape so that none is taken for a request. */
+/* A line for each sentence, behind a zero-width escape so that none is taken for a request. */
 static void append_roff(Text *text, const char *prose)
 {
     text_append(text, "\\&");
@@ -42,6 +42,8 @@ static void append_roff(Text *text, const char *prose)
         if (*at == '\n') {
             at += strspn(at, "\n") - 1;
             text_append(text, "\n.Pp\n\\&");
+        } else if (*at == ' ' && at > prose && at[-1] == '.') {
+            text_append(text, "\n\\&");
         } else if (*at == '-') {
             text_append(text, "\\-");
         } else if (*at == '\\') {
