@@ -5,10 +5,8 @@
 #include "data/image/image.h"
 #include "data/listing/labels.h"
 #include "data/options.h"
+#include "passes/metadata.h"
 #include "runtime/runtime.h"
-
-/* Metadata under this key, from dataset_preprocessing, is what later runs assume. */
-#define PREPROCESSING_KEY "onnx_preflight.preprocessing"
 
 typedef struct Dataset Dataset;
 

@@ -4,6 +4,7 @@
 #include "infer/declare.h"
 #include "ir/edit.h"
 #include "ir/query.h"
+#include "passes/metadata.h"
 #include "passes/preconditions.h"
 
 enum { MOST_LISTED = 12 };
@@ -167,11 +168,12 @@ static Status apply_dims(Model *model, const SizeSettings *dims, Error *error)
 
 Status sizes_apply(Model *model, const SizeOptions *options, Error *error)
 {
+    Interface before = interface_of(model);
     if (options->dims.count > 0)
         TRY(apply_dims(model, &options->dims, error));
     for (size_t i = 0; i < options->inputs.count; i++)
         TRY(apply_input(model, &options->inputs.items[i], error));
-    return model_status(model, error);
+    return metadata_follow(model, &before, error);
 }
 
 static Status declare_sizes(Model *model, const Facts *facts, Error *error)
