@@ -19,6 +19,9 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 PKG_CHECK_MODULES([CORE], [libprotobuf-c >= 1.4 jansson])
 AC_CHECK_HEADER([fp16.h], [], [AC_MSG_ERROR([fp16.h is missing (Debian: libfp16-dev)])])
 PKG_CHECK_MODULES([DATA], [libjpeg libpng libwebp libexif stb libzip yaml-0.1 nettle])
+# The tools load libtiff when they meet a TIFF file; only the tests link it.
+PKG_CHECK_MODULES([TIFF], [libtiff-4 >= 4.5])
+DATA_CFLAGS="$DATA_CFLAGS $TIFF_CFLAGS"
 PREFLIGHT_ONNX_SCHEMA
 PREFLIGHT_ONNX_RUNTIME
 

@@ -26,7 +26,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: The onnx-preflight contributors
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, graphviz
+Depends: ${libraries#shlibs:Depends=}, graphviz, libtiff6
 Recommends: fonts-dejavu-core
 Section: science
 Priority: optional

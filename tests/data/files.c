@@ -295,3 +295,14 @@ Status try_open(const Model *model, DataOptions options)
     dataset_free(dataset);
     return status;
 }
+
+Model *pixel_model(void)
+{
+    return sketch("input x uint8[1,3,4,4]; y = Identity(x); output y");
+}
+
+const char *values_from(const char *path)
+{
+    DataOptions options = data_from(path, NULL);
+    return first_values(pixel_model(), &options);
+}

@@ -22,6 +22,10 @@ Bytes make_png(const Image *image, int colour_type, int depth, bool is_interlace
 Bytes make_webp(const Image *image, int orientation);
 Bytes make_bmp(const Image *image, int depth, bool is_top_down);
 
+typedef enum { TIFF_PLAIN, TIFF_GREY, TIFF_PACKED_ALPHA, TIFF_DEEP_BIG } TiffKind;
+
+Bytes make_tiff(const Image *image, TiffKind kind, int orientation);
+
 /* A PNG file whose pixels are all that grey. */
 const char *put_grey(const char *name, uint8_t level);
 
@@ -43,5 +47,8 @@ Status try_open(const Model *model, DataOptions options);
 Sample load_sample(Dataset *dataset, size_t index);
 /* The first element of each input of each sample, such as "10+11 20+21; 1 skipped". */
 const char *first_values(const Model *model, const DataOptions *options);
+/* A model that takes the pixels as they are, and its first_values from one path. */
+Model *pixel_model(void);
+const char *values_from(const char *path);
 
 #endif

@@ -59,6 +59,22 @@ START_TEST(every_kind_of_png_gives_the_same_pixels)
 }
 END_TEST
 
+START_TEST(inks_are_inverted_without_adobes_marker_too)
+{
+    Image image = blocks("abc/def", false);
+    Bytes file = make_jpeg(&image, JPEG_CMYK, 0);
+    *(char *)memmem(file.data, file.size, "Adobe", 5) = 'X';
+    assert_decodes(file, &image, JPEG_SLACK);
+}
+END_TEST
+
+START_TEST(every_kind_of_tiff_gives_the_same_pixels)
+{
+    Image image = blocks("abc/def", _i == TIFF_GREY);
+    assert_decodes(make_tiff(&image, (TiffKind)_i, 1), &image, 0);
+}
+END_TEST
+
 START_TEST(bmp_and_webp_give_the_same_pixels)
 {
     Image image = blocks("abc/def", false), narrow = solid_image(3, 2, 1, 2, 3);
@@ -95,6 +111,7 @@ START_TEST(exif_turns_an_image_upright)
     assert_decodes(make_jpeg(&image, JPEG_PLAIN, _i), &upright, JPEG_SLACK);
     assert_decodes(make_png(&image, PNG_COLOR_TYPE_RGB, 8, false, _i), &upright, 0);
     assert_decodes(make_webp(&image, _i), &upright, 0);
+    assert_decodes(make_tiff(&image, TIFF_PLAIN, _i), &upright, 0);
 }
 END_TEST
 
@@ -103,7 +120,7 @@ static Bytes file_of_format(int format)
     Image image = blocks("abc/def", false);
     const Bytes files[] = {make_jpeg(&image, JPEG_PLAIN, 6),
                            make_png(&image, PNG_COLOR_TYPE_RGB, 8, false, 0), make_webp(&image, 6),
-                           make_bmp(&image, 24, false)};
+                           make_bmp(&image, 24, false), make_tiff(&image, TIFF_PACKED_ALPHA, 6)};
     return files[format];
 }
 
@@ -192,11 +209,13 @@ TEST_CASE(images)
 {
     tcase_add_loop_test(tcase, every_kind_of_jpeg_gives_the_same_pixels, 0, JPEG_YCCK + 1);
     tcase_add_loop_test(tcase, every_kind_of_png_gives_the_same_pixels, 0, COUNT_OF(png_kinds));
+    tcase_add_test(tcase, inks_are_inverted_without_adobes_marker_too);
+    tcase_add_loop_test(tcase, every_kind_of_tiff_gives_the_same_pixels, 0, TIFF_DEEP_BIG + 1);
     tcase_add_test(tcase, bmp_and_webp_give_the_same_pixels);
     tcase_add_test(tcase, the_oldest_bmp_is_read_only_without_a_palette);
     tcase_add_loop_test(tcase, exif_turns_an_image_upright, 1, COUNT_OF(stored));
     tcase_add_loop_test(tcase, a_file_cut_anywhere_is_refused, 0, 4);
-    tcase_add_loop_test(tcase, a_changed_byte_gives_an_image_or_an_error, 0, 4);
+    tcase_add_loop_test(tcase, a_changed_byte_gives_an_image_or_an_error, 0, 5);
     tcase_add_test(tcase, a_lying_header_is_refused_before_any_allocation);
     tcase_add_test(tcase, resizing_is_bilinear);
     tcase_add_test(tcase, an_encoded_jpeg_decodes);

@@ -17,7 +17,8 @@ static const struct {
 
 static const Codec *codec_for(Bytes file)
 {
-    static const Codec *const codecs[] = {&jpeg_codec, &png_codec, &webp_codec, &bmp_codec};
+    static const Codec *const codecs[] = {&jpeg_codec, &png_codec, &webp_codec, &bmp_codec,
+                                          &tiff_codec};
     for (size_t i = 0; i < COUNT_OF(codecs); i++)
         if (codecs[i]->recognizes(file))
             return codecs[i];
@@ -45,14 +46,15 @@ static Status measure(Image *image, Bytes file, Error *error)
         return fail(error, STATUS_INVALID, "the file is empty");
     const Codec *codec = codec_for(file);
     if (!codec)
-        return fail(error, STATUS_INVALID, "the content is not JPEG, PNG, BMP or WebP");
+        return fail(error, STATUS_INVALID, "the content is not " IMAGE_FORMATS);
     return codec->measure(image, file, error);
 }
 
 Status image_check(Bytes file, Error *error)
 {
     Image image = {0};
-    return measure(&image, file, error);
+    const Codec *codec = codec_for(file);
+    return codec && codec->loads_library ? STATUS_OK : measure(&image, file, error);
 }
 
 static Status read_orientation(unsigned *orientation, Bytes tiff, Error *error)
@@ -74,8 +76,10 @@ static Status read_orientation(unsigned *orientation, Bytes tiff, Error *error)
     return STATUS_OK;
 }
 
-static Status turn_upright(Image *image, Arena *arena, unsigned orientation, Error *error)
+Status image_turn_upright(Image *image, Arena *arena, unsigned orientation, Error *error)
 {
+    if (orientation <= UPRIGHT || orientation > LAST_ORIENTATION)
+        return STATUS_OK;
     bool transpose = orientations[orientation].transpose;
     Image turned = {transpose ? image->height : image->width,
                     transpose ? image->width : image->height,
@@ -106,7 +110,5 @@ Status image_decode(Image *image, Arena *arena, Bytes file, Error *error)
     unsigned orientation = UPRIGHT;
     if (exif.size > 0)
         TRY(read_orientation(&orientation, exif, error));
-    if (orientation <= UPRIGHT || orientation > LAST_ORIENTATION)
-        return STATUS_OK;
-    return turn_upright(image, arena, orientation, error);
+    return image_turn_upright(image, arena, orientation, error);
 }

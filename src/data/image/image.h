@@ -1,8 +1,10 @@
-/* JPEG, PNG, BMP and WebP files as upright 8-bit RGB. */
+/* Image files as upright 8-bit RGB. */
 #ifndef DATA_IMAGE_IMAGE_H
 #define DATA_IMAGE_IMAGE_H
 
 #include "base/text.h"
+
+#define IMAGE_FORMATS "JPEG, PNG, BMP, WebP or TIFF"
 
 enum { RGB_CHANNELS = 3, MOST_MEGAPIXELS = 256 };
 
@@ -18,7 +20,7 @@ typedef struct {
 
 /* By the first bytes alone. */
 bool image_is_recognized(Bytes file);
-/* Finds a cut-off file, a bad header or an excessive size without decoding. */
+/* Finds a cut-off file, a bad header or an excessive size without decoding; not in TIFF. */
 Status image_check(Bytes file, Error *error);
 /* Applies the EXIF orientation and drops any alpha channel. Damage is STATUS_INVALID. */
 Status image_decode(Image *image, Arena *arena, Bytes file, Error *error);

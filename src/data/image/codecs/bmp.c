@@ -61,4 +61,4 @@ static Status decode(Image *image, Bytes *exif, Arena *arena, Bytes file, Error 
     return is_whole ? STATUS_OK : fail(error, STATUS_INVALID, "the BMP file is damaged");
 }
 
-const Codec bmp_codec = {recognizes, measure, decode};
+const Codec bmp_codec = {recognizes, measure, decode, .loads_library = false};

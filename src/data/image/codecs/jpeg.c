@@ -107,14 +107,13 @@ static Status measure(Image *image, Bytes file, Error *error)
     return status;
 }
 
-/* Adobe's programs store each ink inverted, and say so with their marker. */
-static void cmyk_to_rgb(uint8_t *rgb, const uint8_t *cmyk, size_t width, bool inverted)
+/* Adobe's programs store each ink inverted, and OpenCV and Pillow take every file for theirs. */
+static void cmyk_to_rgb(uint8_t *rgb, const uint8_t *cmyk, size_t width)
 {
-    unsigned flip = inverted ? 0 : UINT8_MAX;
     for (size_t x = 0; x < width; x++, cmyk += CMYK_CHANNELS) {
-        unsigned light = cmyk[RGB_CHANNELS] ^ flip;
+        unsigned light = cmyk[RGB_CHANNELS];
         for (size_t c = 0; c < RGB_CHANNELS; c++)
-            *rgb++ = (uint8_t)(((cmyk[c] ^ flip) * light + UINT8_MAX / 2) / UINT8_MAX);
+            *rgb++ = (uint8_t)((cmyk[c] * light + UINT8_MAX / 2) / UINT8_MAX);
     }
 }
 
@@ -129,7 +128,7 @@ static void read_rows(Image *image, j_decompress_ptr info)
         JSAMPROW row = image->pixels + y * image->width * RGB_CHANNELS;
         jpeg_read_scanlines(info, has_inks ? inks : &row, 1);
         if (has_inks)
-            cmyk_to_rgb(row, inks[0], image->width, info->saw_Adobe_marker);
+            cmyk_to_rgb(row, inks[0], image->width);
     }
 }
 
@@ -169,7 +168,7 @@ static bool recognizes(Bytes file)
     return bytes_have(file, 0, "\xff\xd8\xff");
 }
 
-const Codec jpeg_codec = {recognizes, measure, decode};
+const Codec jpeg_codec = {recognizes, measure, decode, .loads_library = false};
 
 typedef struct {
     struct jpeg_compress_struct info;

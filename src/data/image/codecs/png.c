@@ -110,4 +110,4 @@ static bool recognizes(Bytes file)
     return bytes_have(file, 0, "\x89PNG\r\n\x1a\n");
 }
 
-const Codec png_codec = {recognizes, measure, decode};
+const Codec png_codec = {recognizes, measure, decode, .loads_library = false};

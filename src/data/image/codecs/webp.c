@@ -54,4 +54,4 @@ static Status decode(Image *image, Bytes *exif, Arena *arena, Bytes file, Error 
     return STATUS_OK;
 }
 
-const Codec webp_codec = {recognizes, measure, decode};
+const Codec webp_codec = {recognizes, measure, decode, .loads_library = false};
