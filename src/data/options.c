@@ -109,6 +109,8 @@ Status image_options_set(ImageOptions *options, const char *name, const char *va
         return parse_word((int *)&options->resize, RESIZE_WORDS, value, error);
     if (same_string(name, "crop-fraction"))
         return parse_crop_fraction(&options->crop_fraction, value, error);
+    if (same_string(name, "interpolation"))
+        return parse_word((int *)&options->interpolation, INTERPOLATION_WORDS, value, error);
     if (same_string(name, "channels"))
         return parse_word((int *)&options->channels, CHANNEL_WORDS, value, error);
     if (same_string(name, "layout"))
@@ -168,6 +170,7 @@ void text_append_image_options(Text *text, const ImageOptions *options)
     append_word(text, "resize", RESIZE_WORDS, options->resize);
     if (options->crop_fraction > 0)
         text_printf(text, " --crop-fraction %.15g", options->crop_fraction);
+    append_word(text, "interpolation", INTERPOLATION_WORDS, options->interpolation);
     append_word(text, "channels", CHANNEL_WORDS, options->channels);
     append_word(text, "layout", LAYOUT_WORDS, options->layout);
     if (options->scale == 1.0 / PIXEL_RANGE)
@@ -187,6 +190,8 @@ ImageOptions image_options_fill(ImageOptions *options, const ImageOptions *defau
         options->resize = taken.resize = defaults->resize;
     if (options->crop_fraction == 0 && options->resize == RESIZE_CROP)
         options->crop_fraction = taken.crop_fraction = defaults->crop_fraction;
+    if (options->interpolation == INTERPOLATION_AUTO && options->resize == defaults->resize)
+        options->interpolation = taken.interpolation = defaults->interpolation;
     if (options->channels == CHANNELS_AUTO)
         options->channels = taken.channels = defaults->channels;
     if (options->layout == LAYOUT_AUTO)

@@ -10,6 +10,7 @@ enum { MOST_CHANNELS = 3, MOST_IMAGE_SIDE = 16000 };
 
 typedef enum { PRESET_AUTO, PRESET_ULTRALYTICS, PRESET_MMYOLO, PRESET_IMAGENET } Preset;
 typedef enum { RESIZE_AUTO, RESIZE_LETTERBOX, RESIZE_STRETCH, RESIZE_CROP } ResizeMode;
+typedef enum { INTERPOLATION_AUTO, INTERPOLATION_OPENCV, INTERPOLATION_PILLOW } Interpolation;
 typedef enum { CHANNELS_AUTO, CHANNELS_RGB, CHANNELS_BGR } ChannelOrder;
 typedef enum { LAYOUT_AUTO, LAYOUT_NCHW, LAYOUT_NHWC } PixelLayout;
 typedef enum { SPLIT_AUTO, SPLIT_TRAIN, SPLIT_VAL, SPLIT_TEST } Split;
@@ -28,7 +29,8 @@ typedef struct {
     Preset preset;
     ResizeMode resize;
     ImageSize size;
-    double crop_fraction; /* of the image's shorter side that a crop keeps */
+    double crop_fraction;        /* of the image's shorter side that a crop keeps */
+    Interpolation interpolation; /* if left open, Pillow's for a crop and else OpenCV's */
     ChannelOrder channels;
     PixelLayout layout;
     /* A value is (pixel * scale - mean) / std. */
@@ -48,6 +50,7 @@ typedef struct {
 /* The words of the enumerations above, in their order. */
 #define PRESET_WORDS "auto|ultralytics|mmyolo|imagenet"
 #define RESIZE_WORDS "auto|letterbox|stretch|crop"
+#define INTERPOLATION_WORDS "auto|opencv|pillow"
 #define CHANNEL_WORDS "auto|rgb|bgr"
 #define LAYOUT_WORDS "auto|nchw|nhwc"
 #define SPLIT_WORDS "auto|train|val|test"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "data/yaml_tree.h"
+#include "passes/metadata.h"
 
 static const char *entry(const Model *model, const char *key)
 {
@@ -21,23 +22,57 @@ static ImageSize parse_size(const char *text)
     return (ImageSize){height, width};
 }
 
+static bool load_value(yaml_document_t *document, Arena *arena, const char *text)
+{
+    Error error;
+    Status status = yaml_tree_load(document, text, &error);
+    arena->failed |= status == STATUS_NO_MEMORY;
+    return status == STATUS_OK;
+}
+
 StringList ultralytics_parse_names(Arena *arena, const char *text)
 {
     StringList names = {0};
     yaml_document_t document;
-    Error error;
-    Status status = yaml_tree_load(&document, text, &error);
-    arena->failed |= status == STATUS_NO_MEMORY;
-    if (status == STATUS_OK) {
+    if (load_value(&document, arena, text)) {
         yaml_tree_names(&names, arena, &document, yaml_document_get_root_node(&document));
         yaml_document_delete(&document);
     }
     return names;
 }
 
+/* "[17, 3]" */
+static size_t parse_keypoint_columns(Arena *arena, const char *text)
+{
+    yaml_document_t document;
+    if (!load_value(&document, arena, text))
+        return 0;
+    size_t columns = yaml_tree_product(&document, yaml_document_get_root_node(&document));
+    yaml_document_delete(&document);
+    return columns;
+}
+
+static const char *parse_task(Arena *arena, const char *text)
+{
+    const char *suffix = strstr(text, PART_OF_TASK);
+    return arena_strndup(arena, text, suffix ? (size_t)(suffix - text) : strlen(text));
+}
+
+/* Exports from before the key `head` name the architecture in their description. */
+static bool is_rt_detr(const Model *model)
+{
+    const char *head = entry(model, "head"), *description = entry(model, "description");
+    return head[0] ? strstr(head, "RTDETR") != NULL
+                   : starts_with(description, "Ultralytics rtdetr") ||
+                         starts_with(description, "Ultralytics rt-detr");
+}
+
 UltralyticsMetadata ultralytics_read(Arena *arena, const Model *model)
 {
-    UltralyticsMetadata said = {.task = entry(model, "task"),
+    UltralyticsMetadata said = {.task = parse_task(arena, entry(model, "task")),
+                                .is_rt_detr = is_rt_detr(model),
+                                .keypoint_columns =
+                                    parse_keypoint_columns(arena, entry(model, "kpt_shape")),
                                 .has_stride = model_metadata(model, "stride") != NULL,
                                 .size = parse_size(entry(model, "imgsz")),
                                 .names = ultralytics_parse_names(arena, entry(model, "names"))};

@@ -1,6 +1,7 @@
 #include "data/yaml_tree.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 enum { MOST_CLASSES = 1 << 20, MOST_YAML_SIZE = 4 << 20, MOST_YAML_DEPTH = 32 };
 
@@ -56,7 +57,7 @@ const char *yaml_tree_scalar(const yaml_node_t *node)
         return NULL;
     const char *value = (const char *)node->data.scalar.value;
     bool is_plain = node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    bool is_null = is_plain && (same_string(value, "~") || same_string(value, "null"));
+    bool is_null = is_plain && (same_string(value, "~") || strcasecmp(value, "null") == 0);
     return is_null || !value[0] ? NULL : value;
 }
 
@@ -99,4 +100,36 @@ void yaml_tree_names(StringList *names, Arena *arena, yaml_document_t *document,
             names->items[index] =
                 yaml_tree_copy(arena, yaml_document_get_node(document, pair->value));
     }
+}
+
+const yaml_node_t *yaml_tree_find(yaml_document_t *document, const char *key)
+{
+    const yaml_node_t *root = yaml_document_get_root_node(document), *value = NULL;
+    if (!root || root->type != YAML_MAPPING_NODE)
+        return NULL;
+    for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
+         pair < root->data.mapping.pairs.top; pair++) {
+        const char *name = yaml_tree_scalar(yaml_document_get_node(document, pair->key));
+        if (name && same_string(name, key))
+            value = yaml_document_get_node(document, pair->value);
+    }
+    return value;
+}
+
+static size_t whole_number(const yaml_node_t *node)
+{
+    const char *text = yaml_tree_scalar(node);
+    size_t number = text ? strtoul(text, NULL, 10) : 0;
+    return number < MOST_CLASSES ? number : 0;
+}
+
+size_t yaml_tree_product(yaml_document_t *document, const yaml_node_t *node)
+{
+    if (!node || node->type != YAML_SEQUENCE_NODE)
+        return whole_number(node);
+    size_t product = node->data.sequence.items.start < node->data.sequence.items.top;
+    for (const yaml_node_item_t *item = node->data.sequence.items.start;
+         product < MOST_CLASSES && item < node->data.sequence.items.top; item++)
+        product *= whole_number(yaml_document_get_node(document, *item));
+    return product < MOST_CLASSES ? product : 0;
 }

@@ -64,6 +64,7 @@ static const struct {
     {"--size 3x2 --resize letterbox", "[1,1,3,2] 114 114 20 100 114 114"},
     {"--size 1x4", "[1,1,1,4] 114 20 100 114"},
     {"--size 2x2 --resize stretch", "[1,1,2,2] 20 100 20 100"},
+    {"--size 1x2 --resize stretch --interpolation pillow", "[1,1,1,2] 29 91"},
     {"--size 2 --resize crop", "[1,1,2,2] 40 80 40 80"},
     {"--size 2 --crop-fraction 0.5", "[1,1,2,2] 50 70 50 70"},
 };
@@ -90,6 +91,15 @@ static const struct {
      "--size 32x32 (given)"},
     {"meta imgsz \"[224, 224]\"; meta task \"classify\"", "",
      "--size 224x224 --resize crop --crop-fraction 1" USUAL, "--resize crop (from the metadata)"},
+    {"meta imgsz \"[64, 96]\"; meta task \"classify-part\"", "",
+     "--size 64x96 --resize stretch --interpolation pillow" USUAL, "pillow (from the metadata)"},
+    {"meta task \"depth\"", "", "--size 640x640 --resize stretch" USUAL,
+     "stretch (from the metadata)"},
+    {"meta task \"semantic\"", "", "--size 640x640 --resize letterbox" USUAL, "Ultralytics"},
+    {"meta task \"detect\"; meta head \"RTDETRDecoder\"", "",
+     "--size 640x640 --resize stretch" USUAL, "stretch (from the metadata)"},
+    {"meta onnx_preflight.preprocessing \"--size 8x8 --resize stretch\"", "",
+     "--size 8x8 --resize stretch" USUAL, "stretch (from the metadata)"},
     {"meta onnx_preflight.preprocessing \"--size 8x8 --resize stretch" USUAL " --mean -0.5\"",
      "--std 2", "--size 8x8 --resize stretch" USUAL " --mean -0.5 --std 2",
      "--mean -0.5 (from the metadata)"},
@@ -119,6 +129,13 @@ START_TEST(a_bare_classifier_is_fed_as_for_imagenet)
     assert_ok(dataset_open(&dataset, model, &options, &test_error));
     assert_contains(dataset_assumptions(dataset),
                     "--std 0.229,0.224,0.225 (assumed, as for ImageNet)");
+    dataset_free(dataset);
+
+    model_set_metadata(model, "stride", "32");
+    assert_ok(dataset_open(&dataset, model, &options, &test_error));
+    ck_assert_str_eq(dataset_preprocessing(dataset),
+                     "--size 8x8 --resize crop --crop-fraction 1 --interpolation opencv" USUAL
+                     " --mean 0.485,0.456,0.406 --std 0.229,0.224,0.225");
     dataset_free(dataset);
 }
 END_TEST

@@ -30,6 +30,8 @@ const Option image_options[] = {
      "how an image is brought to that size"},
     {"crop-fraction", 0, "F", option_image, offsetof(DataOptions, image),
      "how much of the shorter side the centre crop keeps"},
+    {"interpolation", 0, INTERPOLATION_WORDS, option_image, offsetof(DataOptions, image),
+     "whose bilinear resizing to follow; only Pillow's antialiases (auto: that for a crop)"},
     {"channels", 0, CHANNEL_WORDS, option_image, offsetof(DataOptions, image),
      "the order of the colours"},
     {"layout", 0, LAYOUT_WORDS, option_image, offsetof(DataOptions, image),

@@ -32,6 +32,14 @@ static const char *const preset_names[] = {[PRESET_ULTRALYTICS] = "Ultralytics",
                                            [PRESET_MMYOLO] = "MMYOLO",
                                            [PRESET_IMAGENET] = "ImageNet"};
 
+static ImageOptions yolov5_classifier(void)
+{
+    ImageOptions options = presets[PRESET_IMAGENET];
+    options.crop_fraction = 1;
+    options.interpolation = INTERPOLATION_OPENCV;
+    return options;
+}
+
 /* The sizes of an image input; FREE_SIZE where the model leaves one open. */
 typedef struct {
     int64_t batch, channels, height, width;
@@ -123,9 +131,11 @@ static Status take_shape(Choice *choice, const Input *input, Error *error)
     Geometry sizes = geometry_of(input, layout);
     ImageSize given = choice->options->size;
     if (given.height > 0 && ((sizes.height != FREE_SIZE && (size_t)sizes.height != given.height) ||
-                             (sizes.width != FREE_SIZE && (size_t)sizes.width != given.width)))
-        return fail(error, STATUS_INVALID, "--size %zux%zu does not fit input '%s', which is %s",
-                    given.height, given.width, input->name, input->shown);
+                             (sizes.width != FREE_SIZE && (size_t)sizes.width != given.width))) {
+        error_set(error, STATUS_INVALID, "--size %zux%zu does not fit input '%s', which is %s",
+                  given.height, given.width, input->name, input->shown);
+        return error_hint(error, "to run it so, export it again at that size");
+    }
     ImageOptions shape = {.layout = layout};
     if (sizes.height != FREE_SIZE || sizes.width != FREE_SIZE)
         shape.size = (ImageSize){(size_t)(sizes.height == FREE_SIZE ? sizes.width : sizes.height),
@@ -134,20 +144,34 @@ static Status take_shape(Choice *choice, const Input *input, Error *error)
     return STATUS_OK;
 }
 
-/* What onnx-quant recorded gives way to a preset; a record that cannot be read is passed over. */
-static Status take_metadata(Choice *choice, Arena *arena, const Model *model,
-                            const UltralyticsMetadata *exported, bool *is_complete, Error *error)
+/*
+ * What onnx-quant recorded gives way to a preset; a record that cannot be read is passed over.
+ * Says whether it leaves nothing open, which it does after an edit of the input.
+ */
+static bool take_record(Choice *choice, Arena *arena, const Model *model)
 {
     ImageOptions said = {0};
+    Error ignored;
     const char *record = model_metadata(model, PREPROCESSING_KEY);
-    *is_complete = record && choice->options->preset == PRESET_AUTO &&
-                   image_options_parse(&said, arena, record, error) == STATUS_OK && said.scale > 0;
-    if (!*is_complete)
-        said = (ImageOptions){.size = exported->size};
-    if (!*is_complete && same_string(exported->task, "classify"))
-        said.resize = RESIZE_CROP;
+    if (!record || choice->options->preset != PRESET_AUTO ||
+        image_options_parse(&said, arena, record, &ignored) != STATUS_OK)
+        return false;
     offer(choice, &said, "from the metadata", "");
-    return arena_status(arena, error);
+    return said.scale > 0;
+}
+
+/* As Ultralytics' predictor for the task resizes; those not named here letterbox. */
+static void take_task(Choice *choice, const UltralyticsMetadata *exported)
+{
+    ImageOptions said = {.size = exported->size};
+    ImageSize size = choice->options->size.height > 0 ? choice->options->size : exported->size;
+    if (exported->is_rt_detr || same_string(exported->task, "depth")) {
+        said.resize = RESIZE_STRETCH;
+    } else if (same_string(exported->task, "classify")) {
+        said.resize = size.height == size.width ? RESIZE_CROP : RESIZE_STRETCH;
+        said.interpolation = size.height == size.width ? INTERPOLATION_AUTO : INTERPOLATION_PILLOW;
+    }
+    offer(choice, &said, "from the metadata", "");
 }
 
 static bool is_in_pixels(const ChannelValues *channels)
@@ -175,17 +199,21 @@ static Status choose(Choice *choice, Arena *arena, const Model *model, const Inp
 {
     tell(choice, choice->options, "given", "");
     TRY(take_shape(choice, input, error));
-    bool is_complete;
     UltralyticsMetadata exported = ultralytics_read(arena, model);
-    TRY(take_metadata(choice, arena, model, &exported, &is_complete, error));
+    bool is_recorded = take_record(choice, arena, model);
+    if (!is_recorded)
+        take_task(choice, &exported);
     Geometry sizes = geometry_of(input, choice->options->layout);
     Preset preset = choice->options->preset;
     const char *origin = preset == PRESET_AUTO ? "assumed, as for " : "preset for ";
-    if (preset == PRESET_AUTO) {
-        bool is_known = is_complete || exported.has_stride || exported.task[0];
-        preset = !is_known && looks_like_classifier(model, &sizes) ? PRESET_IMAGENET
-                                                                   : PRESET_ULTRALYTICS;
+    bool is_other_classifier =
+        !is_recorded && !exported.task[0] && looks_like_classifier(model, &sizes);
+    if (preset == PRESET_AUTO && is_other_classifier && exported.has_stride) {
+        take_preset(choice, input, yolov5_classifier(), "from the metadata, as for ", "YOLOv5");
+        return STATUS_OK;
     }
+    if (preset == PRESET_AUTO)
+        preset = is_other_classifier ? PRESET_IMAGENET : PRESET_ULTRALYTICS;
     take_preset(choice, input, presets[preset], origin, preset_names[preset]);
     return STATUS_OK;
 }

@@ -106,7 +106,9 @@ static Status convert(uint8_t *out, Arena *scratch, const Picture *picture,
     TRY(arena_status(scratch, error));
     memset(canvas.pixels, LETTERBOX_GREY, size.width * size.height * RGB_CHANNELS);
     /* Detectors are fed by OpenCV, and classifiers, which crop, by Pillow. */
-    bool antialias = preprocessing->options.resize == RESIZE_CROP;
+    const ImageOptions *options = &preprocessing->options;
+    bool antialias = options->interpolation ? options->interpolation == INTERPOLATION_PILLOW
+                                            : options->resize == RESIZE_CROP;
     TRY(image_paste(&canvas, &picture->image, picture->place, antialias, error));
     if (preprocessing->channels == 1)
         make_grey(&canvas);
