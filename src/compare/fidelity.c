@@ -10,7 +10,8 @@ typedef struct {
     Preview preview;
     const size_t *places; /* of the candidate's outputs */
     Layout own_layout;    /* found only if it presents its detections in another way */
-    bool has_labels, is_quick;
+    LabelSet labels;
+    bool is_quick;
     SampleSlots results; /* of SampleResult */
 } Measurement;
 
@@ -83,8 +84,8 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
     }
     parts_compare(result->parts, pair.expected, &actual, pair.is_head_paired);
     list_pictures(result, arena, &pair);
-    if (measurement->has_labels)
-        TRY(labels_match(result->labelled, arena, &pair, error));
+    if (measurement->labels.objects > 0)
+        TRY(labels_match(result->labelled, arena, &measurement->labels, &pair, error));
     return arena_status(arena, error);
 }
 
@@ -95,7 +96,8 @@ static Status measure(Fidelity *fidelity, Arena *arena, Measurement *measurement
     measurement->places = layout_pair_outputs(arena, &reference->layout, candidate);
     TRY(arena_status(arena, error));
     if (setup->uses_labels && head_detects(&reference->layout.head))
-        TRY(dataset_find_labels(&measurement->has_labels, setup->samples.dataset, error));
+        TRY(labels_read(&measurement->labels, arena, setup->samples.dataset,
+                        &reference->layout.head, error));
     TRY(sample_slots_new(&measurement->results, setup, sizeof(SampleResult), error));
     TRY(runner_open(&measurement->runner, setup, candidate, error));
     TRY(find_own_layout(measurement, arena, setup, error));
@@ -110,6 +112,8 @@ Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
 {
     Measurement measurement = {.reference = reference, .is_quick = setup->is_quick};
     Status status = measure(fidelity, arena, &measurement, setup, candidate, error);
+    fidelity->labels.obstacle = measurement.labels.obstacle;
+    fidelity->labels.notes = measurement.labels.notes;
     runner_close(&measurement.runner);
     preview_free(&measurement.preview);
     sample_slots_free(&measurement.results);

@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     size_t objects; /* with 0 there is no precision */
     Precision precision[SIDES];
+    const char *obstacle; /* see LabelSet */
+    StringList notes;
 } LabelScores;
 
 /* How one metric rates the outputs that it has claimed. */

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "data/source.h"
+#include "data/ultralytics.h"
 
 /* One item of each source. A sample is `batch` rows. */
 typedef struct {
@@ -20,8 +21,9 @@ struct Dataset {
     DataSourceList sources; /* none for noise */
     VECTOR(Row) rows;
     size_t batch;
+    UltralyticsMetadata exported; /* of the model */
     StringList class_names;
-    const char *preprocessing, *assumptions, *fingerprint;
+    const char *preprocessing, *assumptions;
 };
 
 /* A source of one item serves every row. */
@@ -29,5 +31,8 @@ static inline const Item *row_item(const Row *row, const DataSource *source)
 {
     return &source->items.items[source->items.count == 1 ? 0 : row->item];
 }
+
+/* The first source of images, whose pictures a sample lists; or NULL. */
+const DataSource *dataset_pictured_source(const Dataset *dataset);
 
 #endif

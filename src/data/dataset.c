@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "data/contents.h"
-#include "data/listing/locate.h"
+#include "data/labels/find.h"
 
 size_t dataset_count(const Dataset *dataset)
 {
@@ -20,8 +20,7 @@ bool dataset_is_random(const Dataset *dataset)
     return dataset->sources.count == 0;
 }
 
-/* The first source of images, whose pictures a sample lists; or NULL. */
-static const DataSource *dataset_pictured_source(const Dataset *dataset)
+const DataSource *dataset_pictured_source(const Dataset *dataset)
 {
     for (size_t i = 0; i < dataset->sources.count; i++)
         if (dataset->sources.items[i].has_images)
@@ -49,7 +48,7 @@ static bool is_among(const DataFile *file, const struct stat *identity, const ch
         is_used = is_file(path_join(&arena, file->path, path_base(path)), identity) &&
                   path_has_extension(path, ".pb");
     if (!is_used && file->kind == FILE_IMAGE && path_has_extension(path, ".txt")) {
-        const char *labels = path_of_labels(&arena, file->path);
+        const char *labels = labels_find(&arena, file->path);
         is_used = labels && is_file(labels, identity);
     }
     arena_free(&arena);
@@ -93,34 +92,15 @@ StringList dataset_skipped(Arena *arena, const Dataset *dataset)
     return skipped;
 }
 
-Status dataset_find_labels(bool *has_labels, const Dataset *dataset, Error *error)
+StringList dataset_notes(Arena *arena, const Dataset *dataset)
 {
-    const DataSource *source = dataset_pictured_source(dataset);
-    Status status = STATUS_OK;
-    *has_labels = false;
-    for (size_t i = 0; source && status == STATUS_OK && !*has_labels && i < dataset->rows.count;
-         i++) {
-        Arena arena = {0};
-        *has_labels = path_of_labels(&arena, row_item(&dataset->rows.items[i], source)->file->path);
-        status = arena_status(&arena, error);
-        arena_free(&arena);
+    StringList notes = {0};
+    for (size_t i = 0; i < dataset->sources.count; i++) {
+        const StringList *own = &dataset->sources.items[i].listing.notes;
+        for (size_t k = 0; k < own->count; k++)
+            VECTOR_PUSH(arena, &notes, own->items[k]);
     }
-    return status;
-}
-
-Status picture_read_labels(LabelList *labels, Arena *arena, const Picture *picture, bool keypoints,
-                           Error *error)
-{
-    *labels = (LabelList){0};
-    const char *path = path_of_labels(arena, picture->path);
-    TRY(arena_status(arena, error));
-    if (!path)
-        return STATUS_OK;
-    Mapping file;
-    TRY(mapping_open(&file, path, error));
-    Status status = labels_parse(labels, arena, file.bytes, keypoints, error);
-    mapping_close(&file);
-    return status == STATUS_OK ? status : error_prefix(error, "%s", path);
+    return notes;
 }
 
 const char *dataset_class_name(const Dataset *dataset, size_t class_index)
@@ -137,9 +117,4 @@ const char *dataset_preprocessing(const Dataset *dataset)
 const char *dataset_assumptions(const Dataset *dataset)
 {
     return dataset->assumptions;
-}
-
-const char *dataset_fingerprint(const Dataset *dataset)
-{
-    return dataset->fingerprint;
 }

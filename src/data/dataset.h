@@ -51,10 +51,8 @@ Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index
 /* "PATH: reason" for each damaged file met so far, in a fixed order. Not yet printable. */
 StringList dataset_skipped(Arena *arena, const Dataset *dataset);
 
-/* Whether any image has a YOLO label file. One without then shows no object. */
-Status dataset_find_labels(bool *has_labels, const Dataset *dataset, Error *error);
-Status picture_read_labels(LabelList *labels, Arena *arena, const Picture *picture, bool keypoints,
-                           Error *error);
+/* What was relocated or passed over when the files were listed. Not yet printable. */
+StringList dataset_notes(Arena *arena, const Dataset *dataset);
 
 /* From the model's metadata or a data.yaml, or NULL. Not yet printable. */
 const char *dataset_class_name(const Dataset *dataset, size_t class_index);
@@ -66,7 +64,9 @@ const char *dataset_class_name(const Dataset *dataset, size_t class_index);
 const char *dataset_preprocessing(const Dataset *dataset);
 /* Printable, for people: the same, and where each choice came from. "" for arrays. */
 const char *dataset_assumptions(const Dataset *dataset);
-/* Hexadecimal SHA-256 of the samples' order, base names and sizes; moving the folder keeps it. */
-const char *dataset_fingerprint(const Dataset *dataset);
+/* Hexadecimal SHA-256 of the samples' order, base names, sizes and, unless compressed pictures,
+ * contents. Moving the folder keeps it. */
+Status dataset_fingerprint(const char **fingerprint, Arena *arena, const Dataset *dataset,
+                           Error *error);
 
 #endif

@@ -1,14 +1,8 @@
 /* Opening a dataset: its sources, their pairing into rows, and its descriptions. */
-#include <inttypes.h>
-#include <nettle/sha2.h>
-#include <stdio.h>
-
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/printable.h"
 #include "data/array/noise.h"
 #include "data/contents.h"
-#include "data/ultralytics.h"
 
 enum { USUAL_NOISE_SAMPLES = 8 };
 
@@ -113,9 +107,9 @@ static Status open_sources(Dataset *dataset, const Model *model, const DataOptio
 /* The model's own names say what its classes are; those of a data.yaml are the fallback. */
 static void read_class_names(Dataset *dataset, const Model *model)
 {
-    StringList names = ultralytics_read(&dataset->arena, model).names;
-    if (names.count > 0)
-        dataset->class_names = names;
+    dataset->exported = ultralytics_read(&dataset->arena, model);
+    if (dataset->exported.names.count > 0)
+        dataset->class_names = dataset->exported.names;
 }
 
 static void describe_preprocessing(Dataset *dataset)
@@ -145,33 +139,6 @@ static void describe_preprocessing(Dataset *dataset)
     }
 }
 
-static void hash_line(struct sha256_ctx *hash, const char *name, uint64_t size, size_t place)
-{
-    char numbers[64];
-    int length = snprintf(numbers, sizeof numbers, "/%" PRIu64 "/%zu\n", size, place);
-    sha256_update(hash, strlen(name), (const uint8_t *)name);
-    sha256_update(hash, (size_t)length, (const uint8_t *)numbers);
-}
-
-static void take_fingerprint(Dataset *dataset)
-{
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    hash_line(&hash, "", dataset->rows.count, dataset->batch);
-    for (size_t i = 0; i < dataset->sources.count; i++) {
-        for (size_t k = 0; k < dataset->rows.count; k++) {
-            const Item *item = row_item(&dataset->rows.items[k], &dataset->sources.items[i]);
-            hash_line(&hash, path_base(item->file->path), item->file->size, item->place);
-        }
-    }
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&hash, sizeof digest, digest);
-    Text text = {0};
-    for (size_t i = 0; i < sizeof digest; i++)
-        text_printf(&text, "%02x", digest[i]);
-    dataset->fingerprint = text_finish(&text, &dataset->arena);
-}
-
 static Status fill(Dataset *dataset, const Model *model, const DataOptions *options, Error *error)
 {
     dataset->batch = 1;
@@ -183,7 +150,6 @@ static Status fill(Dataset *dataset, const Model *model, const DataOptions *opti
                         : open_sources(dataset, model, options, error));
     read_class_names(dataset, model);
     describe_preprocessing(dataset);
-    take_fingerprint(dataset);
     return STATUS_OK;
 }
 

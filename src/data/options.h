@@ -3,6 +3,7 @@
 #ifndef DATA_OPTIONS_H
 #define DATA_OPTIONS_H
 
+#include "base/table.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -38,13 +39,20 @@ typedef struct {
     ChannelValues mean, std;
 } ImageOptions;
 
+/* A pipe can be read only once, but the samples may be listed for several models. */
+typedef struct {
+    Arena *arena;
+    Table contents; /* from paths to Bytes */
+} PipeCache;
+
 typedef struct {
     StringList sources; /* PATH, or NAME=PATH for one input */
     size_t limit;       /* 0 is all; for noise, a few */
     Split split;        /* of a data.yaml */
     bool random;        /* seeded noise in place of sources */
-    bool calibrating;   /* SPLIT_AUTO then prefers train to val */
+    bool calibrating;   /* SPLIT_AUTO is then train, not val */
     ImageOptions image;
+    PipeCache *pipes; /* may be NULL */
 } DataOptions;
 
 /* The words of the enumerations above, in their order. */

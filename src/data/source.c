@@ -107,9 +107,12 @@ static Status require_items(const DataSource *source, Error *error)
         error_set(error, STATUS_INVALID, "%s: no usable sample among %zu file%s, such as %s",
                   source->paths.items[0], files->count, plural(files->count),
                   files->items[0].damage);
+    else if (source->listing.unread)
+        error_set(error, STATUS_INVALID, "%s: no usable sample, only pictures in other formats: %s",
+                  source->paths.items[0], source->listing.unread);
     else
         error_set(error, STATUS_INVALID, "%s: no usable sample", source->paths.items[0]);
-    return error_hint(error, "looked for JPEG, PNG, BMP and WebP images, .npy and .npz arrays, and "
+    return error_hint(error, "looked for " IMAGE_FORMATS " images, .npy and .npz arrays, and "
                              "test_data_set folders with an input_0.pb");
 }
 

@@ -50,5 +50,7 @@ has err "(from the metadata)"
 mkdir labels
 mv clean images
 echo '0 64 64 10 10' >labels/3.txt
-run 2 onnx-diff model.onnx model.onnx --data images
-has err "labels/3.txt: line 1: 64 is not a fraction"
+run 0 onnx-diff model.onnx model.onnx --data <(ls images/*)
+has out "on 6 samples"
+has err "no mAP, since the labels cannot be used: ./labels/3.txt: line 1: 64 is not a fraction"
+lacks out labelled

@@ -1,20 +1,10 @@
 #include <png.h>
 #include <unistd.h>
 
+#include "data/labels/label_set.h"
 #include "data/samples.h"
 #include "tests/data/files.h"
 #include "tests/support/faults.h"
-
-static Model *pixel_model(void)
-{
-    return sketch("input x uint8[1,3,4,4]; y = Identity(x); output y");
-}
-
-static const char *values_from(const char *path)
-{
-    DataOptions options = data_from(path, NULL);
-    return first_values(pixel_model(), &options);
-}
 
 START_TEST(a_folder_is_searched_by_content)
 {
@@ -31,6 +21,67 @@ START_TEST(a_folder_is_searched_by_content)
     ck_assert_int_eq(symlink("..", test_path("set/b/loop")), 0);
     ck_assert_str_eq(values_from(test_path("set")), "1 2 3 4 5");
     ck_assert_str_eq(values_from(test_path("set/c.jpg")), "3");
+}
+END_TEST
+
+START_TEST(links_double_no_picture)
+{
+    put_grey("set/val/a/1.png", 1);
+    put_grey("set/val/b/2.png", 2);
+    put_grey("set/train/9.png", 9);
+    put_grey("store/3.png", 3);
+    put_grey("set/val/.blobs/4", 4);
+    const char *const links[][2] = {{"../b", "a/b"},
+                                    {"../a", "b/a"},
+                                    {"..", "up"},
+                                    {"a/1.png", "c.png"},
+                                    {"../../store", "d"},
+                                    {"../../store", "e"},
+                                    {"../../store/3.png", "f.png"},
+                                    {".blobs/4", "g.png"}};
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        ck_assert_int_eq(
+            symlink(links[i][0], test_path(arena_printf(&test_arena, "set/val/%s", links[i][1]))),
+            0);
+    ck_assert_str_eq(values_from(test_path("set/val")), "1 2 3 4");
+}
+END_TEST
+
+static const char *notes_on(const char *folder)
+{
+    Dataset *dataset;
+    DataOptions options = data_from(test_path(folder), NULL);
+    assert_ok(dataset_open(&dataset, pixel_model(), &options, &test_error));
+    StringList notes = dataset_notes(&test_arena, dataset);
+    const char *first = arena_strdup(&test_arena, notes.count > 0 ? notes.items[0] : "");
+    dataset_free(dataset);
+    return first;
+}
+
+START_TEST(pictures_that_are_not_read_are_counted)
+{
+    Image thumbnail = solid_image(2, 2, 9, 9, 9);
+    put_text("set/a.heic", "?");
+    put_text("set/b.HEIC", "?");
+    put_file("set/c.dng", make_tiff(&thumbnail, TIFF_PLAIN, 1));
+    assert_fails(try_open(pixel_model(), data_from(test_path("set"), NULL)), "2 .heic, 1 .dng");
+    assert_fails(try_open(pixel_model(), data_from(test_path("set/c.dng"), NULL)), "only JPEG");
+    put_grey("set/d.png", 1);
+    ck_assert_str_eq(values_from(test_path("set")), "1");
+    assert_contains(notes_on("set"), "2 .heic, 1 .dng");
+}
+END_TEST
+
+START_TEST(a_cache_of_arrays_has_no_vote)
+{
+    Bytes array = make_npy("|u1", "(4, 4, 3)", false, (uint8_t[48]){7}, 48);
+    put_grey("set/a.png", 1);
+    put_file("set/a.npy", array);
+    put_file("set/train.cache", array);
+    ck_assert_str_eq(values_from(test_path("set")), "1");
+    ck_assert_str_eq(notes_on("set"), "");
+    put_file("set/b.npy", array);
+    assert_contains(notes_on("set"), "passed over 1 array");
 }
 END_TEST
 
@@ -78,7 +129,7 @@ START_TEST(no_usable_sample_says_what_was_looked_for)
 {
     put_text("none/notes.txt", "hello");
     assert_fails(try_open(pixel_model(), data_from(test_path("none"), NULL)), "no usable sample");
-    assert_contains(test_error.hint, "JPEG, PNG, BMP and WebP images, .npy and .npz");
+    assert_contains(test_error.hint, "WebP or TIFF images, .npy and .npz");
     put_text("bad/a.jpg", "");
     assert_fails(try_open(pixel_model(), data_from(test_path("bad"), NULL)),
                  "a.jpg: the file is empty");
@@ -122,108 +173,6 @@ START_TEST(a_limit_spans_a_very_long_list)
 }
 END_TEST
 
-#define LIST(string)                                                                               \
-    {                                                                                              \
-        (const uint8_t *)(string), sizeof(string) - 1                                              \
-    }
-
-static const Bytes lists[] = {
-    LIST("i/é.png\ni/a b.png\n"),
-    LIST("./i/é.png\n\n# a comment\n  i/a b.png \t"),
-    LIST("\xef\xbb\xbfi\\é.png\r\n.\\i\\a b.png\r\n\x1a"),
-    LIST("i/é.png\ri/a b.png\r"),
-    LIST("\"C:\\Users\\me\\set\\i\\é.png\"\r\n\"D:/i/a b.png\"\r\n"),
-    LIST("i\\\xe9.png\r\ni\\a b.png\r\n"),
-    LIST("\xff\xfei\0/\0\xe9\0.\0p\0n\0g\0\r\0\n\0i\0/\0a\0 \0b\0.\0p\0n\0g\0"),
-    LIST("\xfe\xff\0i\0/\0\xe9\0.\0p\0n\0g\0\n\0i\0/\0a\0 \0b\0.\0p\0n\0g"),
-};
-
-START_TEST(a_list_reads_the_same_however_it_was_saved)
-{
-    put_grey("set/i/é.png", 2);
-    put_grey("set/i/a b.png", 1);
-    ck_assert_str_eq(values_from(put_file("set/list.txt", lists[_i])), "2 1");
-}
-END_TEST
-
-START_TEST(what_a_list_names_is_never_passed_over_in_silence)
-{
-    put_text("notes.txt", "hello");
-    const char *list = arena_printf(&test_arena, "%s\ngone.png\nnotes.txt\n", put_grey("a.png", 1));
-    ck_assert_str_eq(values_from(put_text("list.txt", list)), "1; 2 skipped");
-}
-END_TEST
-
-static const struct {
-    const char *name, *text;
-} yamls[] = {
-    {"set/data.yaml", "train: images/train\nval: images/val\ntest:\nnames:\n  0: cat\n  1: dog\n"},
-    {"set/data.YML",
-     "\xef\xbb\xbfpath: .\r\ntrain: images\\train # 2\r\nval: [val.txt]\r\nnames: [cat, dog]"},
-    {"set/data.yaml", "train: ../images/train\nval: ../images/val\nnames: ['cat', 'dog']\n"},
-    {"set/data.yaml",
-     "path: /gone\ntrain: images/train\nval: images/val\nnames: {1: dog}\ndownload: |\n  exit\n"},
-    {"coco.yaml", "path: set\ntrain:\n  - images/train/a.png\n  - images/train/b.png\nval: "
-                  "val.txt\nnames: [cat, dog]"},
-};
-
-START_TEST(a_data_yaml_gives_splits_names_and_labels)
-{
-    put_grey("set/images/train/a.png", 1);
-    put_grey("set/images/train/b.png", 2);
-    put_grey("set/images/val/c.1.png", 3);
-    put_text("set/labels/val/c.1.txt", "1 0.5 0.25 0.2 0.1\n");
-    put_text("set/val.txt", "./images/val/c.1.png\n");
-    DataOptions options = data_from(put_text(yamls[_i].name, yamls[_i].text), NULL);
-
-    Dataset *dataset;
-    assert_ok(dataset_open(&dataset, pixel_model(), &options, &test_error));
-    ck_assert_str_eq(dataset_class_name(dataset, 1), "dog");
-    ck_assert_ptr_null(dataset_class_name(dataset, 2));
-    bool has_labels;
-    assert_ok(dataset_find_labels(&has_labels, dataset, &test_error));
-    ck_assert(has_labels);
-    LabelList labels;
-    assert_ok(picture_read_labels(&labels, &test_arena, load_sample(dataset, 0).pictures.items,
-                                  false, &test_error));
-    ck_assert(labels.count == 1 && labels.items[0].class_index == 1 &&
-              labels.items[0].box.y == 0.25F);
-    ck_assert(dataset_uses_file(dataset, test_path(yamls[_i].name)));
-    ck_assert(dataset_uses_file(dataset, test_path("set/labels/val/c.1.txt")));
-    ck_assert(dataset_uses_file(dataset, test_path("set/labels/../images/val/c.1.png")));
-    ck_assert(!dataset_uses_file(dataset, test_path("set/images/train/a.png")));
-    dataset_free(dataset);
-
-    ck_assert_str_eq(first_values(pixel_model(), &options), "3");
-    options.calibrating = true;
-    ck_assert_str_eq(first_values(pixel_model(), &options), "1 2");
-    options.split = SPLIT_VAL;
-    ck_assert_str_eq(first_values(pixel_model(), &options), "3");
-    options.split = SPLIT_TEST;
-    assert_fails(try_open(pixel_model(), options), "has no 'test' split");
-}
-END_TEST
-
-static const struct {
-    const char *text, *complaint;
-} bad_yamls[] = {
-    {"val: [a\nnames: x", "line 2 is not valid YAML"},
-    {"", "none of the keys"},
-    {"- a list", "none of the keys"},
-    {"val: absent", "the 'val' split, 'absent', is not under"},
-    {"val: &a [*a, *a]", "is not under"},
-    {"val: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested over 32 deep"},
-};
-
-START_TEST(a_bad_data_yaml_is_explained)
-{
-    assert_fails(
-        try_open(pixel_model(), data_from(put_text("data.yaml", bad_yamls[_i].text), NULL)),
-        bad_yamls[_i].complaint);
-    assert_contains(test_error.message, "data.yaml: ");
-}
-END_TEST
-
 static const char *named(const char *input, const char *name)
 {
     return arena_printf(&test_arena, "%s=%s", input, test_path(name));
@@ -258,7 +207,8 @@ static const char *fingerprint_of(const char *folder)
     Dataset *dataset;
     DataOptions options = data_from(test_path(folder), NULL);
     assert_ok(dataset_open(&dataset, pixel_model(), &options, &test_error));
-    const char *fingerprint = arena_strdup(&test_arena, dataset_fingerprint(dataset));
+    const char *fingerprint;
+    assert_ok(dataset_fingerprint(&fingerprint, &test_arena, dataset, &test_error));
     dataset_free(dataset);
     return fingerprint;
 }
@@ -270,6 +220,11 @@ START_TEST(the_fingerprint_follows_the_samples_not_the_folder)
     put_grey("other/b.png", 1);
     ck_assert_str_eq(fingerprint_of("here"), fingerprint_of("there"));
     ck_assert_str_ne(fingerprint_of("here"), fingerprint_of("other"));
+    put_file("here/x.npy", make_npy("|u1", "(2, 3, 4, 4)", false, (uint8_t[96]){[95] = 1}, 96));
+    put_file("there/x.npy", make_npy("|u1", "(2, 3, 4, 4)", false, (uint8_t[96]){[95] = 1}, 96));
+    put_file("other/x.npy", make_npy("|u1", "(2, 3, 4, 4)", false, (uint8_t[96]){[95] = 2}, 96));
+    ck_assert_str_eq(fingerprint_of("here/x.npy"), fingerprint_of("there/x.npy"));
+    ck_assert_str_ne(fingerprint_of("here/x.npy"), fingerprint_of("other/x.npy"));
 }
 END_TEST
 
@@ -280,15 +235,21 @@ typedef struct {
 
 static Status describe_sample(void *user, const Sample *sample, size_t worker, Error *error)
 {
-    (void)worker;
-    Arena arena = {0};
-    LabelList labels = {0};
-    Status status = STATUS_OK;
-    if (sample->pictures.count > 0)
-        status = picture_read_labels(&labels, &arena, sample->pictures.items, false, error);
-    text_printf(user, "%g %zu, ", tensor_real(sample->inputs.items[0].tensor, 0), labels.count);
-    arena_free(&arena);
-    return status;
+    (void)worker, (void)error;
+    text_printf(user, "%g, ", tensor_real(sample->inputs.items[0].tensor, 0));
+    return STATUS_OK;
+}
+
+static Status describe_dataset(Text *result, Arena *arena, Dataset *dataset, Error *error)
+{
+    SampleSet samples = all_samples(dataset);
+    LabelSet labels;
+    const char *fingerprint;
+    TRY(for_each_sample(&(Workers){.threads = 1}, &samples, describe_sample, result, error));
+    TRY(label_set_read(&labels, arena, dataset, (LabelUse){0}, error));
+    TRY(dataset_fingerprint(&fingerprint, arena, dataset, error));
+    text_printf(result, "%zu %s %s", labels.objects, dataset_preprocessing(dataset), fingerprint);
+    return STATUS_OK;
 }
 
 static Status read_all(Text *result, void *user, Error *error)
@@ -296,10 +257,9 @@ static Status read_all(Text *result, void *user, Error *error)
     const Request *request = user;
     Dataset *dataset;
     TRY(dataset_open(&dataset, request->model, &request->options, error));
-    SampleSet samples = all_samples(dataset);
-    Status status =
-        for_each_sample(&(Workers){.threads = 1}, &samples, describe_sample, result, error);
-    text_printf(result, "%s %s", dataset_preprocessing(dataset), dataset_fingerprint(dataset));
+    Arena arena = {0};
+    Status status = describe_dataset(result, &arena, dataset, error);
+    arena_free(&arena);
     dataset_free(dataset);
     return status;
 }
@@ -310,6 +270,7 @@ START_TEST(running_out_of_memory_is_survived)
     put_file("images/a.jpg", make_jpeg(&image, JPEG_PLAIN, 6));
     put_text("labels/a.txt", "0 0.5 0.5 1 1\n");
     put_rotten("images/b.png");
+    put_file("images/c.tif", make_tiff(&image, TIFF_PLAIN, 6));
     put_text("list.txt", "images\\a.jpg\nimages/b.png\ngone.png\n");
     Member member = {"x.npy", make_npy("|u1", "(2, 3, 4, 4)", false, (uint8_t[96]){5}, 96)};
     const DataOptions options[] = {
@@ -325,14 +286,13 @@ END_TEST
 TEST_CASE(listing)
 {
     tcase_add_test(tcase, a_folder_is_searched_by_content);
+    tcase_add_test(tcase, links_double_no_picture);
+    tcase_add_test(tcase, pictures_that_are_not_read_are_counted);
+    tcase_add_test(tcase, a_cache_of_arrays_has_no_vote);
     tcase_add_test(tcase, damaged_files_are_skipped_and_named);
     tcase_add_test(tcase, no_usable_sample_says_what_was_looked_for);
     tcase_add_test(tcase, a_limit_picks_evenly);
     tcase_add_test(tcase, a_limit_spans_a_very_long_list);
-    tcase_add_loop_test(tcase, a_list_reads_the_same_however_it_was_saved, 0, COUNT_OF(lists));
-    tcase_add_test(tcase, what_a_list_names_is_never_passed_over_in_silence);
-    tcase_add_loop_test(tcase, a_data_yaml_gives_splits_names_and_labels, 0, COUNT_OF(yamls));
-    tcase_add_loop_test(tcase, a_bad_data_yaml_is_explained, 0, COUNT_OF(bad_yamls));
     tcase_add_test(tcase, several_inputs_are_paired_in_order);
     tcase_add_test(tcase, the_fingerprint_follows_the_samples_not_the_folder);
     tcase_add_loop_test(tcase, running_out_of_memory_is_survived, 0, 4);

@@ -8,8 +8,19 @@ static Status option_image(const OptionUse *use, Error *error)
     return image_options_set(use->field, use->option->name, use->argument, error);
 }
 
+static Status option_data(const OptionUse *use, Error *error)
+{
+    DataOptions *options = use->field;
+    if (!options->pipes)
+        options->pipes =
+            arena_copy(use->arena, &(PipeCache){.arena = use->arena}, 1, sizeof(PipeCache));
+    OptionUse source = *use;
+    source.field = &options->sources;
+    return option_repeated(&source, error);
+}
+
 const Option data_options[] = {
-    {"data", 0, "[NAME=]PATH", option_repeated, offsetof(DataOptions, sources),
+    {"data", 0, "[NAME=]PATH", option_data, 0,
      "samples: a folder of images or arrays, a list of paths, a data.yaml, a .npy or .npz; with "
      "NAME, for that input alone"},
     {"limit", 0, "N", option_positive, offsetof(DataOptions, limit),
@@ -58,6 +69,11 @@ Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error)
 {
     TRY(dataset_open(dataset, model, options, error));
+    Arena arena = {0};
+    StringList notes = dataset_notes(&arena, *dataset);
+    for (size_t i = 0; i < notes.count; i++)
+        console_warn(command, "%s", notes.items[i]);
+    arena_free(&arena);
     if (dataset_is_random(*dataset))
         console_warn(
             command,

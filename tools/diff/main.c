@@ -97,6 +97,14 @@ static Status print(const Run *run, Error *error)
     return console_print(&text, error);
 }
 
+static void warn_of_labels(const Command *command, const LabelScores *labels)
+{
+    if (labels->obstacle)
+        console_warn(command, "no mAP, since the labels cannot be used: %s", labels->obstacle);
+    for (size_t i = 0; i < labels->notes.count; i++)
+        console_warn(command, "%s", labels->notes.items[i]);
+}
+
 static Status compare(Run *run, Error *error)
 {
     Settings *settings = run->settings;
@@ -111,6 +119,7 @@ static Status compare(Run *run, Error *error)
     DiffOptions asked = {settings->min_fidelity, settings->layers || settings->report.path};
     TRY(models_diff(&run->diff, &run->command->arena, &setup, run->models[0], run->models[1],
                     &asked, error));
+    warn_of_labels(run->command, &run->diff.fidelity.labels);
     for (size_t i = 0; i < run->diff.fidelity.scores.count; i++)
         if (run->diff.fidelity.scores.items[i].total.doubt)
             console_warn(run->command, "%s", run->diff.fidelity.scores.items[i].total.doubt);

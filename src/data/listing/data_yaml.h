@@ -5,16 +5,18 @@
 #include "data/options.h"
 
 typedef struct {
+    const char *file;
     const char *root;                  /* its `path`, or NULL */
     StringList splits[SPLIT_TEST + 1]; /* folders or lists, as written */
     StringList names;                  /* by class; NULL where one is missing */
+    size_t classes;                    /* of its names, or else its `nc`; 0 if it has neither */
+    size_t keypoint_columns;           /* in a label, by its `kpt_shape` */
 } DataYaml;
 
 /* Other keys, such as a `download` script, are passed over. */
 Status data_yaml_parse(DataYaml *yaml, Arena *arena, Bytes file, Error *error);
+Status data_yaml_read(const DataYaml **yaml, Arena *arena, const char *path, Error *error);
 
-/* Appends the folders and lists of the chosen split, as found from the file at `path`. */
-Status data_yaml_locate(StringList *found, Arena *arena, const DataYaml *yaml, const char *path,
-                        const DataOptions *options, Error *error);
+const char *split_name(Split split);
 
 #endif

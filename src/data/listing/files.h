@@ -2,7 +2,7 @@
 #ifndef DATA_LISTING_FILES_H
 #define DATA_LISTING_FILES_H
 
-#include "data/options.h"
+#include "data/listing/data_yaml.h"
 
 typedef enum { FILE_OTHER, FILE_IMAGE, FILE_NPY, FILE_NPZ, FILE_TEST_SET } FileKind;
 
@@ -11,7 +11,8 @@ typedef struct {
     bool is_listed; /* asked for by name, so it is not passed over in silence */
     FileKind kind;
     uint64_t size;
-    const char *damage; /* "PATH: reason", or NULL */
+    const char *damage;   /* "PATH: reason", or NULL */
+    const DataYaml *yaml; /* that it came from, or NULL */
 } DataFile;
 
 typedef VECTOR(DataFile) DataFileList;
@@ -20,6 +21,8 @@ typedef struct {
     DataFileList files;
     StringList indexes;     /* the lists and the data.yaml that led to them */
     StringList class_names; /* see DataYaml */
+    StringList notes;       /* what a user should know of how they were found */
+    const char *unread;     /* "3 .heic, 1 .gif": pictures in other formats; or NULL */
 } Listing;
 
 /* Appends every file under a folder, in a list or in a data.yaml's split; or the file itself. */

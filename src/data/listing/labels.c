@@ -3,86 +3,105 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/listing/lines.h"
-
-enum { BOX_FIELDS = 5, LEAST_OUTLINE_FIELDS = 7, MOST_QUOTED = 40 };
-
-/* Objects may stick out of the image a little; much more means pixels, not fractions. */
-static const double most_fraction = 2;
-
-typedef VECTOR(double) Numbers;
-
-static Status read_numbers(Numbers *numbers, Arena *arena, const char *line, Error *error)
+Box outline_bounds(const float *outline, size_t count)
 {
-    static const char blanks[] = " \t\xc2\xa0";
-    numbers->count = 0;
-    for (; *line; line += strspn(line, blanks)) {
-        size_t length = strcspn(line, blanks);
-        char *end;
-        double number = strtod(line, &end);
-        if (end != line + length || length == 0 || !isfinite(number))
-            return fail(error, STATUS_INVALID, "'%.*s' is not a number such as 0.5",
-                        (int)MIN(length, MOST_QUOTED), line);
-        VECTOR_PUSH(arena, numbers, number);
-        line = end;
+    float left = outline[0], right = left, top = outline[1], bottom = top;
+    for (size_t i = 0; i + 1 < count; i += 2) {
+        left = MIN(left, outline[i]);
+        right = MAX(right, outline[i]);
+        top = MIN(top, outline[i + 1]);
+        bottom = MAX(bottom, outline[i + 1]);
     }
-    return arena_status(arena, error);
+    return (Box){(left + right) / 2, (top + bottom) / 2, right - left, bottom - top, 0};
 }
 
-static void take_outline(Label *label, const double *points, size_t count)
+static int compare_points(const void *first, const void *second)
 {
-    double left = points[0], right = left, top = points[1], bottom = top;
-    label->has_corners = count == BOX_CORNERS;
-    for (size_t i = 0; i < count; i++) {
-        double x = points[2 * i], y = points[2 * i + 1];
-        left = MIN(left, x);
-        right = MAX(right, x);
-        top = MIN(top, y);
-        bottom = MAX(bottom, y);
-        if (label->has_corners)
-            label->corners[i] = (Point){(float)x, (float)y};
+    const Point *a = first, *b = second;
+    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+}
+
+static bool turns_left(Point a, Point b, Point c)
+{
+    return ((double)b.x - a.x) * ((double)c.y - a.y) > ((double)b.y - a.y) * ((double)c.x - a.x);
+}
+
+/* Andrew's monotone chain: along the sorted points for one side, and back for the other. */
+PointList outline_hull(Arena *arena, const float *outline, size_t count)
+{
+    size_t total = count / 2, size = 0;
+    Point *points = arena_copy(arena, outline, total, sizeof *points);
+    Point *hull = ARENA_ARRAY(arena, Point, 2 * total);
+    if (!points || !hull)
+        return (PointList){0};
+    qsort(points, total, sizeof *points, compare_points);
+    for (size_t side = 0; side < 2; side++) {
+        size_t start = size;
+        for (size_t i = 0; i < total; i++) {
+            Point next = points[side == 0 ? i : total - 1 - i];
+            while (size >= start + 2 && !turns_left(hull[size - 2], hull[size - 1], next))
+                size--;
+            hull[size++] = next;
+        }
+        size--; /* the other side starts with it */
     }
-    label->box = (Box){(float)((left + right) / 2), (float)((top + bottom) / 2),
-                       (float)(right - left), (float)(bottom - top), 0};
+    return (PointList){hull, size, size};
 }
 
-static Status make_label(Label *label, const double *fields, size_t count, Error *error)
+typedef struct {
+    double x, y;
+} Direction;
+
+typedef struct {
+    const PointList *hull;
+    Rectangle place;
+} Polygon;
+
+static double reach(const Polygon *polygon, size_t corner, Direction direction)
 {
-    if (count != BOX_FIELDS && (count < LEAST_OUTLINE_FIELDS || count % 2 == 0))
-        return fail(error, STATUS_INVALID, "%zu number%s, not a class and then a box or an outline",
-                    count, plural(count));
-    if (fields[0] < 0 || fields[0] > INT32_MAX || fields[0] != floor(fields[0]))
-        return fail(error, STATUS_INVALID, "the class %g is not a whole number from 0 up",
-                    fields[0]);
-    for (size_t i = 1; i < count; i++)
-        if (fabs(fields[i]) > most_fraction)
-            return fail(error, STATUS_INVALID, "%g is not a fraction of the image's size",
-                        fields[i]);
-    *label = (Label){.class_index = (int32_t)fields[0]};
-    if (count == BOX_FIELDS)
-        label->box =
-            (Box){(float)fields[1], (float)fields[2], (float)fields[3], (float)fields[4], 0};
-    else
-        take_outline(label, fields + 1, count / 2);
-    if (label->box.width < 0 || label->box.height < 0)
-        return fail(error, STATUS_INVALID, "the box has a negative size");
-    return STATUS_OK;
+    Point point = polygon->hull->items[corner % polygon->hull->count];
+    return (polygon->place.left + (double)point.x * polygon->place.width) * direction.x +
+           (polygon->place.top + (double)point.y * polygon->place.height) * direction.y;
 }
 
-Status labels_parse(LabelList *labels, Arena *arena, Bytes file, bool keypoints, Error *error)
+/* Moves a caliper on to the corner that lies farthest in its direction. */
+static double advance(size_t *corner, const Polygon *polygon, Direction direction)
 {
-    const char *cursor, *line;
-    TRY(text_decode(&cursor, arena, file, error));
-    Numbers numbers = {0};
-    for (size_t number = 1; (line = next_line(arena, &cursor)); number++) {
-        if (!line[0] || line[0] == '#')
+    while (reach(polygon, *corner + 1, direction) > reach(polygon, *corner, direction))
+        *corner += 1;
+    return reach(polygon, *corner, direction);
+}
+
+/* The least rectangle has a side on an edge, so rotating calipers find it in one round. */
+static Box least_rectangle(const Polygon *polygon)
+{
+    static const Direction right = {1, 0}, down = {0, 1};
+    Box best = {0};
+    size_t ahead = 0, across = 0, behind = 0;
+    for (size_t i = 0; i < polygon->hull->count; i++) {
+        double angle = atan2(reach(polygon, i + 1, down) - reach(polygon, i, down),
+                             reach(polygon, i + 1, right) - reach(polygon, i, right));
+        Direction along = {cos(angle), sin(angle)}, inward = {-along.y, along.x};
+        ahead = MAX(ahead, i + 1);
+        double end = advance(&ahead, polygon, along);
+        across = MAX(across, ahead);
+        double far = advance(&across, polygon, inward), near = reach(polygon, i, inward);
+        behind = MAX(behind, across);
+        double start = -advance(&behind, polygon, (Direction){-along.x, -along.y});
+        if (i > 0 && (end - start) * (far - near) >= (double)best.width * best.height)
             continue;
-        Label label;
-        Status status = read_numbers(&numbers, arena, line, error);
-        size_t count = keypoints ? MIN(numbers.count, BOX_FIELDS) : numbers.count;
-        if (status != STATUS_OK || make_label(&label, numbers.items, count, error) != STATUS_OK)
-            return error_prefix(error, "line %zu", number);
-        VECTOR_PUSH(arena, labels, label);
+        double u = (start + end) / 2, v = (near + far) / 2;
+        best = (Box){(float)(u * along.x + v * inward.x), (float)(u * along.y + v * inward.y),
+                     (float)(end - start), (float)fabs(far - near), (float)angle};
     }
-    return arena_status(arena, error);
+    return best;
+}
+
+Box label_box(const Label *label, Rectangle place)
+{
+    if (label->hull.count > 0)
+        return least_rectangle(&(Polygon){&label->hull, place});
+    Box box = label->box;
+    return (Box){place.left + box.x * place.width, place.top + box.y * place.height,
+                 box.width * place.width, box.height * place.height, 0};
 }

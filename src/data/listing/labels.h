@@ -1,8 +1,9 @@
-/* YOLO label files: one object a line, in fractions of the image. */
+/* An object that a label shows, and the shapes of objects. */
 #ifndef DATA_LISTING_LABELS_H
 #define DATA_LISTING_LABELS_H
 
 #include "base/vector.h"
+#include "data/image/image.h"
 
 /* Upright unless `angle`, in radians, turns it clockwise about its centre. */
 typedef struct {
@@ -13,21 +14,24 @@ typedef struct {
     float x, y;
 } Point;
 
+typedef VECTOR(Point) PointList;
+
 enum { BOX_CORNERS = 4 };
 
+/* In fractions of the image. */
 typedef struct {
     int32_t class_index;
-    Box box; /* upright; around the outline if the line gave one */
-    bool has_corners;
-    Point corners[BOX_CORNERS];
+    Box box;        /* upright; around the outline if the line gave one */
+    PointList hull; /* of that outline, if the boxes are to be oriented */
 } Label;
 
 typedef VECTOR(Label) LabelList;
 
-/*
- * A line is a class and then a box (4 numbers) or an outline (3 or more points). With `keypoints`,
- * what follows the box is passed over.
- */
-Status labels_parse(LabelList *labels, Arena *arena, Bytes file, bool keypoints, Error *error);
+/* For an image that lies at `place`: the least rectangle around the hull, or else the box. */
+Box label_box(const Label *label, Rectangle place);
+
+/* An outline is `count` numbers: x and y in turn. */
+Box outline_bounds(const float *outline, size_t count);
+PointList outline_hull(Arena *arena, const float *outline, size_t count);
 
 #endif

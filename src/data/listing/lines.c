@@ -4,38 +4,15 @@
 
 #include "data/bytes.h"
 
-enum { MOST_UTF8_GROWTH = 3, DOS_END_OF_FILE = 0x1A };
+enum { MOST_UTF8_GROWTH = 2, DOS_END_OF_FILE = 0x1A };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 static const char no_break_space[] = "\xc2\xa0";
 
-const char *utf8_from(Arena *arena, const char *encoding, Bytes bytes)
-{
-    size_t room = bytes.size * MOST_UTF8_GROWTH;
-    char *converted = arena_alloc(arena, room + 1, 1);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    char *in = (char *)bytes.data, *out = converted;
-    bool is_whole = converted && iconv(converter, &in, &bytes.size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    return is_whole && strlen(converted) == (size_t)(out - converted) ? converted : NULL;
-}
-
-static const char *utf16_encoding(Bytes file)
-{
-    if (file.size < 2)
-        return NULL;
-    if (bytes_have(file, 0, "\xff\xfe") || (file.data[0] != 0 && file.data[1] == 0))
-        return "UTF-16LE";
-    if (bytes_have(file, 0, "\xfe\xff") || (file.data[0] == 0 && file.data[1] != 0))
-        return "UTF-16BE";
-    return NULL;
-}
-
 /* Files that were joined have a byte order mark in the middle, too. */
-static void copy_plainly(char *out, Bytes text)
+static void make_plain(char *out)
 {
+    Bytes text = {(const uint8_t *)out, strlen(out)};
     for (size_t i = 0; i < text.size; i++) {
         if (bytes_have(text, i, byte_order_mark))
             i += strlen(byte_order_mark) - 1;
@@ -44,22 +21,28 @@ static void copy_plainly(char *out, Bytes text)
         else if (!bytes_have(text, i + 1, "\n") && !bytes_have(text, i + 1, "\r\n"))
             *out++ = '\n';
     }
+    *out = '\0';
 }
 
 Status text_decode(const char **text, Arena *arena, Bytes file, Error *error)
 {
-    const char *encoding = utf16_encoding(file);
-    const char *converted = encoding ? utf8_from(arena, encoding, file) : NULL;
-    TRY(arena_status(arena, error));
-    if (converted)
-        file = (Bytes){(const uint8_t *)converted, strlen(converted)};
-    if ((encoding && !converted) || (file.size > 0 && memchr(file.data, 0, file.size)))
-        return fail(error, STATUS_INVALID, "the content is not text");
-    char *plain = arena_alloc(arena, file.size + 1, 1);
-    if (!plain)
+    bool is_utf16 = bytes_have(file, 0, "\xff\xfe") || bytes_have(file, 0, "\xfe\xff");
+    size_t room = file.size * MOST_UTF8_GROWTH;
+    char *utf8 = arena_alloc(arena, room + 1, 1), *in = (char *)file.data, *out = utf8;
+    if (!utf8)
         return fail_memory(error);
-    copy_plainly(plain, file);
-    *text = plain;
+    iconv_t converter = iconv_open("UTF-8", is_utf16 ? "UTF-16" : "UTF-8");
+    if ((intptr_t)converter == -1)
+        return fail_errno(error, "its encoding cannot be converted");
+    bool is_whole = iconv(converter, &in, &file.size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (!is_whole || strlen(utf8) != (size_t)(out - utf8)) {
+        error_set(error, STATUS_INVALID,
+                  "its encoding is not UTF-8, nor UTF-16 with a byte order mark");
+        return error_hint(error, "if it is text, save it as UTF-8");
+    }
+    make_plain(utf8);
+    *text = utf8;
     return STATUS_OK;
 }
 
@@ -83,19 +66,4 @@ const char *next_line(Arena *arena, const char **cursor)
         if (!blank_at(line, i))
             end = i + 1;
     return arena_strndup(arena, (const char *)line.data + start, end > start ? end - start : 0);
-}
-
-Status list_parse(StringList *paths, Arena *arena, Bytes file, Error *error)
-{
-    const char *cursor;
-    TRY(text_decode(&cursor, arena, file, error));
-    for (const char *line; (line = next_line(arena, &cursor));) {
-        size_t length = strlen(line);
-        if (length == 0 || line[0] == '#')
-            continue;
-        if (length > 2 && strchr("\"'", line[0]) && line[length - 1] == line[0])
-            line = arena_strndup(arena, line + 1, length - 2);
-        VECTOR_PUSH(arena, paths, line);
-    }
-    return arena_status(arena, error);
 }

@@ -1,84 +1,117 @@
 #include "data/listing/locate.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/path.h"
-#include "data/listing/lines.h"
+#include "base/same_file.h"
 
-static const char *look_in(Arena *arena, const char *folder, const char *name)
-{
-    const char *joined = path_join(arena, folder, name);
-    if (path_exists(joined))
-        return joined;
-    return path_exists(name) ? name : NULL;
-}
+/* As in "val/images/a.jpg". Folders above that belong to the machine, not to the dataset. */
+enum { SPLIT_DEPTH = 3 };
 
-static const char *locate_from_windows(Arena *arena, const char *folder, const char *written)
+static bool copy_with_slashes(char name[PATH_MAX], const char *written)
 {
-    char *name = arena_copy(arena, written, strlen(written) + 1, 1);
-    if (!name)
-        return NULL;
+    if (snprintf(name, PATH_MAX, "%s", written) >= PATH_MAX)
+        return false;
     for (char *slash = name; (slash = strchr(slash, '\\'));)
         *slash = '/';
-    if (!isalpha((uint8_t)name[0]) || name[1] != ':')
-        return look_in(arena, folder, name);
-    /* A drive means nothing here, but the dataset has usually moved along with its list. */
-    for (const char *tail = strchr(name, '/'); tail; tail = strchr(tail + 1, '/')) {
-        const char *joined = path_join(arena, folder, tail + 1);
-        if (tail[1] && tail[1] != '/' && path_exists(joined))
-            return joined;
-    }
-    return NULL;
+    return true;
 }
 
 const char *path_locate(Arena *arena, const char *folder, const char *written)
 {
-    if (strlen(written) >= PATH_MAX)
+    char name[PATH_MAX];
+    if (!copy_with_slashes(name, written))
         return NULL;
-    const char *found = look_in(arena, folder, written);
-    if (!found)
-        found = locate_from_windows(arena, folder, written);
-    if (found)
-        return found;
-    const char *unicode =
-        utf8_from(arena, "CP1252", (Bytes){(const uint8_t *)written, strlen(written)});
-    return unicode ? locate_from_windows(arena, folder, unicode) : NULL;
+    const char *joined = path_join(arena, folder, written);
+    if (!path_exists(joined) && strchr(written, '\\'))
+        joined = path_join(arena, folder, arena_strdup(arena, name));
+    return path_exists(joined) ? joined : NULL;
 }
 
-static const char *labels_in(Arena *arena, const char *folder, const char *image)
+/* Whether a name, which ends at a slash, is like "val", "train2017" or "obj_test_data". */
+static bool names_split(const char *name)
 {
-    const char *base = path_base(image);
-    int stem = (int)(path_extension(base) - base);
-    const char *lower = arena_printf(arena, "%s/%.*s.txt", folder, stem, base);
-    if (path_exists(lower))
-        return lower;
-    const char *upper = arena_printf(arena, "%s/%.*s.TXT", folder, stem, base);
-    return path_exists(upper) ? upper : NULL;
+    static const char *const words[] = {"train",      "training", "val",    "valid",
+                                        "validation", "test",     "testing"};
+    while (*name && *name != '/') {
+        size_t length = 0;
+        while (isalpha((uint8_t)name[length]))
+            length++;
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (strlen(words[i]) == length && strncasecmp(name, words[i], length) == 0)
+                return true;
+        name += MAX(length, 1);
+    }
+    return false;
 }
 
-static const char *labels_across(Arena *arena, const char *folder, const char *image)
+/* Where the last name of a split begins in the path, or NULL. */
+static const char *find_split(const char *path)
 {
-    static const char images[] = "/images/";
-    const char *closed = arena_printf(arena, "%s%s/", folder[0] == '/' ? "" : "./", folder);
-    const char *last = NULL;
-    for (const char *found = closed; (found = strstr(found, images)); found++)
-        last = found;
-    if (!last)
-        return NULL;
-    const char *below = last + strlen(images) - 1;
-    return labels_in(arena,
-                     arena_printf(arena, "%.*s/labels%.*s", (int)(last - closed), closed,
-                                  (int)strlen(below) - 1, below),
-                     image);
+    size_t depth = 0;
+    for (size_t i = strlen(path); i-- > 0 && depth < SPLIT_DEPTH;) {
+        if (path[i] == '/' || (i > 0 && path[i - 1] != '/'))
+            continue;
+        if (names_split(path + i))
+            return path + i;
+        depth++;
+    }
+    return NULL;
 }
 
-const char *path_of_labels(Arena *arena, const char *image)
+static bool lies_in_split(const char *home, const char *split)
 {
-    const char *folder = path_folder(arena, image);
-    const char *found = labels_across(arena, folder, image);
-    char resolved[PATH_MAX];
-    if (!found && realpath(folder, resolved))
-        found = labels_across(arena, resolved, image);
-    return found ? found : labels_in(arena, folder, image);
+    char real[PATH_MAX];
+    const char *own = realpath(home, real) ? find_split(real) : NULL;
+    size_t length = strcspn(split, "/");
+    return own && strcspn(own, "/") == length && strncmp(own, split, length) == 0;
+}
+
+static const char *next_ending(const char *ending)
+{
+    ending += strcspn(ending, "/");
+    return ending + strspn(ending, "/");
+}
+
+Status path_relocate(const char **found, Arena *arena, StringList homes, const char *written,
+                     Error *error)
+{
+    *found = NULL;
+    char name[PATH_MAX], probe[2 * PATH_MAX];
+    if (!copy_with_slashes(name, written))
+        return STATUS_OK;
+    const char *split = find_split(name);
+    for (const char *ending = name; *ending; ending = next_ending(ending)) {
+        if (ending[strspn(ending, ".")] == '/' || !ending[strspn(ending, ".")])
+            continue;
+        for (size_t i = 0; i < homes.count; i++) {
+            snprintf(probe, sizeof probe, "%s/%s", homes.items[i], ending);
+            if (!path_exists(probe) ||
+                (split && ending > split && !lies_in_split(homes.items[i], split)))
+                continue;
+            const char *match = path_join(arena, homes.items[i], arena_strdup(arena, ending));
+            TRY(arena_status(arena, error));
+            if (*found && !paths_lead_to_same_file(*found, match))
+                return fail(error, STATUS_INVALID,
+                            "'%.300s' is not there, and could be either %s or %s", written, *found,
+                            match);
+            *found = *found ? *found : match;
+        }
+    }
+    return STATUS_OK;
+}
+
+const char *path_real(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_strdup(arena, real) : path;
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = same_string(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
 }

@@ -25,21 +25,24 @@ static Status check_origin(const QuantJob *job, Error *error)
     return STATUS_OK;
 }
 
-static Digest digest_samples(const Dataset *dataset)
+static Status digest_samples(Digest *digest, QuantJob *job, Error *error)
 {
-    const char *fingerprint = dataset_fingerprint(dataset);
-    return digest_bytes((Bytes){(const uint8_t *)fingerprint, strlen(fingerprint)});
+    const char *fingerprint;
+    TRY(dataset_fingerprint(&fingerprint, &job->prepared.arena, job->sources->dataset, error));
+    *digest = digest_bytes((Bytes){(const uint8_t *)fingerprint, strlen(fingerprint)});
+    return STATUS_OK;
 }
 
 static Status run_calibration(QuantJob *job, Shard shard, Error *error)
 {
     const QuantSources *sources = job->sources;
     Statistics *statistics = &job->prepared.statistics;
-    statistics->samples = digest_samples(sources->dataset);
     statistics->preprocessing = dataset_preprocessing(sources->dataset);
     statistics->shard = shard;
-    if (sources->save_path)
+    if (sources->save_path) {
+        TRY(digest_samples(&statistics->samples, job, error));
         TRY(digest_model(&statistics->model, job->model, error));
+    }
     RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
     setup.provider = sources->provider;
     return calibrate(&job->prepared, &setup, error);
@@ -85,7 +88,8 @@ static Status use_saved(QuantJob *job, Error *error)
         return run_calibration(job, (Shard){1, 1}, error);
     }
     /* Which samples calibrated is known only for the very list that the statistics came from. */
-    Digest samples = digest_samples(sources->dataset);
+    Digest samples;
+    TRY(digest_samples(&samples, job, error));
     result->is_other_data = !digests_equal(&samples, &statistics->samples);
     return result->is_other_data
                ? samples_all_measure(&job->split, &job->prepared.arena, sources->dataset, error)
