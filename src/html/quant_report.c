@@ -26,16 +26,20 @@ static void add_figures(Page *page, const QuantResult *result)
     page_add(page, "<dl class='figures'>\n");
     page_add_figure(page, "Size", page_size(page, result->quantized_bytes),
                     page_format(page, "from %s", page_size(page, result->float_bytes)));
-    page_add_figure(page, "Integer layers",
-                    page_format(page, "%zu of %zu", result->integer_layers, result->layers),
-                    page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share));
+    bool is_half = result->options.form->precision == PRECISION_HALF;
+    page_add_figure(
+        page, is_half ? "Layers in float16" : "Integer layers",
+        page_format(page, "%zu of %zu", result->integer_layers, result->layers),
+        is_half ? "the others stay float32"
+                : page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share));
     if (result->quantized_seconds > 0)
         page_add_figure(
             page, "One run", page_milliseconds(page, result->quantized_seconds),
             page_format(page, "from %s", page_milliseconds(page, result->float_seconds)));
     const QuantOptions *options = &result->options;
     const char *ranges =
-        !options->form->needs_statistics
+        is_half ? "inputs and outputs as they were"
+        : !options->form->needs_statistics
             ? "ranges found at run time"
             : page_format(page, "%s on %zu sample%s", method_name(options->method),
                           result->calibration_samples, plural(result->calibration_samples));

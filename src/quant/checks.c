@@ -2,11 +2,13 @@
 
 #include "base/printable.h"
 #include "ir/opsets.h"
+#include "quant/ort/cpu_fallback.h"
 
 void fit_opset(QuantJob *job)
 {
     int64_t opset = model_opset(job->prepared.model, "");
-    if (opset == 0 || opset >= PER_CHANNEL_OPSET || job->options.per_tensor)
+    if (opset == 0 || opset >= PER_CHANNEL_OPSET || job->options.per_tensor ||
+        job->options.form->precision == PRECISION_HALF)
         return;
     job->options.per_tensor = true;
     quant_warn(job->result, "each weight gets one scale: one for each channel needs opset %d",
@@ -66,4 +68,17 @@ Status check_layers(QuantJob *job, Error *error)
                 "nothing to quantize: every layer stays float; the first, %s '%s', because it %s",
                 first->op_type, node_label(first),
                 float_reason_text(node_choice(&candidate->recipe, first)->reason));
+}
+
+void warn_of_float_convs(QuantJob *job)
+{
+    const Recipe *recipe = &job->candidate.recipe;
+    FOR_EACH_NODE(node, job->prepared.model->graph) {
+        if (!needs_float16_chip(recipe, node))
+            continue;
+        quant_warn(job->result,
+                   "Conv '%s' stays float, so only a chip with float16 loads the model",
+                   printable(&job->result->arena, node_label(node)));
+        return;
+    }
 }

@@ -10,4 +10,7 @@ Status check_target(QuantJob *job, Error *error);
 /* Refuses a first candidate that quantizes nothing. */
 Status check_layers(QuantJob *job, Error *error);
 
+/* Of the first float Conv that keeps the model off an accelerator without floats. */
+void warn_of_float_convs(QuantJob *job);
+
 #endif

@@ -10,6 +10,8 @@ static bool has_integer_kernel(const Candidate *candidate, const Node *node)
     const QuantOptions *options = candidate->recipe.options;
     const Node *copy = candidate->model->nodes.items[node->id];
     NodePrecision precision = node_choice(&candidate->recipe, node)->precision;
+    if (precision == PRECISION_HALF)
+        return false;
     if (copy->is_removed || !node_is_weighted(node) || !options->target->fuses_qdq_groups)
         return precision >= PRECISION_DYNAMIC || node_was_quantized(node) ||
                node_has_trait(node, OP_QUANTIZED);

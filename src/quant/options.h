@@ -26,6 +26,8 @@ struct QuantOptions {
     ElementType activation; /* ELEMENT_UNDEFINED is the target's */
     bool symmetric;         /* also when the target asks for it */
     bool per_tensor;
+    bool integer_only; /* no float node lies between integer ones */
+    bool integer_io;   /* the inputs and outputs are integers too; implies the former */
     unsigned skipped_steps;
     StringList keep_float, quantize; /* names of nodes, shell patterns or operators */
     double min_fidelity;             /* or DEFAULT_FIDELITY */

@@ -59,14 +59,27 @@ static bool has_finite_weights(const Node *node)
     return true;
 }
 
+/* The plan's reasons of accuracy give way; those that would change a shape or a mask do not. */
+static bool integers_overrule(const QuantOptions *options, FloatReason reason)
+{
+    if (reason == FLOAT_DECODE)
+        return options->integer_io;
+    return options->integer_only &&
+           (reason == FLOAT_FEEDS_LOG || reason == FLOAT_NORM || reason == FLOAT_DIVISOR ||
+            reason == FLOAT_SOFTMAX || reason == FLOAT_INTERPOLATES);
+}
+
 static FloatReason fixed_reason(const PreparedModel *prepared, const Node *node)
 {
     const NodeNotes *notes = notes_of(prepared, node);
     FloatReason reason = float_plan_verdict(prepared->plan, node).reason;
     if (node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED))
         return FLOAT_ALREADY_QUANTIZED;
-    bool is_overruled = notes->is_forced && notes->kind != KIND_NONE &&
-                        reason != FLOAT_NO_ACTIVATION && reason != FLOAT_DECIDES_SHAPE;
+    if (prepared->options->form->rules_out && !lies_in_closed_graph(node))
+        return prepared->options->form->rules_out(prepared, node);
+    bool is_wanted = notes->is_forced || integers_overrule(prepared->options, reason);
+    bool is_overruled = is_wanted && notes->kind != KIND_NONE && reason != FLOAT_NO_ACTIVATION &&
+                        reason != FLOAT_DECIDES_SHAPE;
     if (reason != MAY_BE_INTEGER && !is_overruled)
         return reason;
     if (lies_in_closed_graph(node))

@@ -16,7 +16,7 @@ typedef struct {
     double work;        /* multiply-adds */
 } NodeNotes;
 
-typedef struct {
+typedef struct PreparedModel {
     Arena arena;
     const QuantOptions *options;
     Model *model;

@@ -4,6 +4,7 @@
 #include "quant/calibrate/gather.h"
 #include "quant/checks.h"
 #include "quant/describe.h"
+#include "quant/integer_only.h"
 #include "quant/search/verify.h"
 
 static Status prepare(QuantJob *job, Error *error)
@@ -24,12 +25,16 @@ static Status run_stages(QuantJob *job, Error *error)
 {
     TRY(prepare(job, error));
     TRY(check_target(job, error));
+    TRY(check_integer_outputs(job, error));
     TRY(gather_statistics(job, error));
     TRY(make_first_candidate(job, error));
     TRY(check_layers(job, error));
+    TRY(check_integer_only(job, error));
     TRY(verify_candidate(job, error));
     TRY(measure_latency(job, error));
-    return describe_result(job, error);
+    warn_of_float_convs(job);
+    TRY(describe_result(job, error));
+    return expose_integers(job, error);
 }
 
 static void close_job(QuantJob *job)

@@ -3,6 +3,7 @@
 #define QUANT_RESULT_H
 
 #include "compare/verdict.h"
+#include "passes/device/integer_ports.h"
 #include "quant/options.h"
 
 typedef struct {
@@ -50,6 +51,7 @@ typedef struct {
     double integer_share;                       /* of their multiply-adds */
     size_t dynamic_layers, weights_only_layers; /* among the integer ones */
     size_t equalized_layers;
+    IntegerPorts ports;          /* with integer_io */
     FloatNodeList float_nodes;   /* in the order of running */
     QuantizedTensorList tensors; /* likewise, if they were asked for */
 

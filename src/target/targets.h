@@ -26,6 +26,7 @@ typedef enum {
     REJECTS_DYNAMIC_ACTIVATIONS = 1 << 4, /* DynamicQuantizeLinear, ConvInteger, MatMulInteger */
     REJECTS_PER_CHANNEL_MATMUL = 1 << 5,
     REJECTS_INTEGER_BIAS = 1 << 6,
+    REJECTS_PER_CHANNEL_TRANSPOSED = 1 << 7, /* the weight of a ConvTranspose */
 } Rejection;
 
 typedef struct Target {

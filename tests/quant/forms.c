@@ -138,7 +138,8 @@ START_TEST(every_form_keeps_the_outputs_in_fewer_bytes)
         "const v float32[32,64,3,3] ~0.04; c = Conv(x, u, b); r = Relu(c); y = Conv(r, v)",
         (QuantOptions){.form = form_at((size_t)_i)});
     ck_assert_str_eq(form_find(result.options.form->name)->name, result.options.form->name);
-    ck_assert_int_eq(result.calibration_samples > 0, result.options.form->needs_statistics);
+    ck_assert_int_eq(result.calibration_samples > 0,
+                     result.options.form->needs_statistics || result.options.form->uses_statistics);
     ck_assert_double_lt((double)result.quantized_bytes, 0.55 * (double)result.float_bytes);
     ck_assert_double_gt(decibels(), 28);
 }

@@ -1,6 +1,7 @@
 #include "compare/feeding.h"
 #include "html/reports.h"
 #include "io/io.h"
+#include "passes/device/integer_ports.h"
 #include "passes/prune.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
@@ -46,7 +47,7 @@ typedef struct {
     Diff diff;
 } Run;
 
-/* Only in memory, and only of what would stop the runtime from loading it. */
+/* Only in memory, it is made loadable, and its integer ports read as the floats they stand for. */
 static Status read_model(Model **model, const char *path, Error *error)
 {
     TRY(model_read(model, path, error));
@@ -54,6 +55,8 @@ static Status read_model(Model **model, const char *path, Error *error)
     ChangeLog log = {0};
     Status status = model_make_loadable(*model, &log, error);
     change_log_free(&log);
+    if (status == STATUS_OK)
+        status = model_restore_floats(*model, error);
     return status == STATUS_OK ? status : error_prefix(error, "%s", path);
 }
 

@@ -82,6 +82,7 @@ static Status write_report(Tool *tool, Error *error)
     ReportOptions options = {settings->report, settings->shows_images, tool->sources.dataset};
     ReportLayers layers = {0};
     tool->result.model->path = settings->output;
+    TRY(model_restore_floats(tool->result.model, error));
     if (tool->result.is_verified)
         TRY(compare_layers(&layers, tool, error));
     return html_quant_report(&options, tool->model, &tool->result, &layers, settings->output,
@@ -122,6 +123,17 @@ static Status run(Tool *tool, Error *error)
     return status;
 }
 
+static const char *advice_for(const QuantOptions *options)
+{
+    if (options->integer_only)
+        return "no layer may return to float; onnx-diff --layers shows where the error begins, "
+               "and --activations uint16 may keep more";
+    if (options->form->precision == PRECISION_HALF)
+        return "onnx-diff --layers shows where the error begins; give that node to --keep-float";
+    return "no choice of float layers that was tried is enough; onnx-diff --layers shows where the "
+           "error begins, and --activations uint16 or --dynamic-activations may keep more";
+}
+
 int main(int argc, char **argv)
 {
     Tool tool = {.outputs.command = &tool.command};
@@ -132,9 +144,7 @@ int main(int argc, char **argv)
     if (status == STATUS_OK && !passes) {
         Verdict verdict = tool.result.verdict;
         if (!verdict.advice)
-            verdict.advice = "no choice of float layers that was tried is enough; onnx-diff "
-                             "--layers shows where the error begins, and --activations uint16 or "
-                             "--dynamic-activations may keep more";
+            verdict.advice = advice_for(&tool.settings.quant);
         console_explain(&tool.command, &verdict, true);
         if (!tool.settings.output)
             console_warn(&tool.command,

@@ -85,8 +85,8 @@ static const Option output_options[] = {
 static const Option form_options[] = {
     {"target", 0, "NAME", option_target, offsetof(Settings, quant.target),
      "cpu (default), vnni, arm, openvino, tensorrt or qnn"},
-    {"form", 0, "qdq|qoperator", option_form, offsetof(Settings, quant.form),
-     "Q and DQ nodes (default), or integer operators"},
+    {"form", 0, "qdq|qoperator|float16", option_form, offsetof(Settings, quant.form),
+     "Q and DQ nodes (default), integer operators, or half precision"},
     {"activations", 0, "TYPE", option_activation, offsetof(Settings, quant.activation),
      "uint8, int8, uint16 or int16 (default: the target's)"},
     {"symmetric", 0, NULL, option_flag, offsetof(Settings, quant.symmetric),
@@ -95,6 +95,10 @@ static const Option form_options[] = {
      "one scale for a weight, not one for each channel"},
     {"dynamic-activations", 0, NULL, option_flag, offsetof(Settings, dynamic),
      "find ranges at run time; needs no data"},
+    {"integer-only", 0, NULL, option_flag, offsetof(Settings, quant.integer_only),
+     "leave no float node between integer ones, or exit 2"},
+    {"integer-io", 0, NULL, option_flag, offsetof(Settings, quant.integer_io),
+     "the same, with integer inputs and outputs, whose scales are printed"},
     {0},
 };
 
@@ -134,7 +138,12 @@ static void check_sources(const Settings *settings, Command *command)
     bool has_data = settings_have_data(settings), has_stats = settings->stats.count > 0;
     if (settings->dynamic && (has_stats || settings->save_stats))
         command_refuse(command, "--dynamic-activations has no statistics to save or to use");
-    if (!has_data && !has_stats && !settings->dynamic)
+    const Form *form = settings->quant.form;
+    if (settings->dynamic && form && form->precision == PRECISION_HALF)
+        command_refuse(command, "--dynamic-activations are integers, which float16 has none of");
+    bool calibrates =
+        (!form || form->needs_statistics || settings->save_stats) && !settings->dynamic;
+    if (!has_data && !has_stats && calibrates)
         command_refuse(command, "calibration needs samples: give --data PATH, or --stats FILE");
     if (settings->shard.count && (settings->output || !settings->save_stats || has_stats))
         command_refuse(command, "--shard goes with --save-stats, and without -o or --stats");

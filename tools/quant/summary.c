@@ -1,5 +1,7 @@
 #include "tools/quant/summary.h"
 
+#include <inttypes.h>
+
 #include "base/json.h"
 #include "base/printable.h"
 #include "tools/cli/verdict.h"
@@ -16,10 +18,41 @@ static bool is_dynamic(const QuantOptions *options)
     return options->form->precision == PRECISION_DYNAMIC;
 }
 
+static bool is_half(const QuantOptions *options)
+{
+    return options->form->precision == PRECISION_HALF;
+}
+
+static void say_half_form(Text *text, const QuantResult *result)
+{
+    size_t samples = result->calibration_samples;
+    text_append(text, "float16, with the inputs and outputs as they were\n");
+    begin_line(text, "ranges");
+    if (samples > 0)
+        text_printf(text, "from %zu sample%s\n", samples, plural(samples));
+    else
+        text_append(text, "only what the graph proves; give --data to rule out an overflow\n");
+}
+
+static void say_ports(Text *text, const IntegerPorts *ports)
+{
+    for (size_t i = 0; i < ports->count; i++) {
+        const IntegerPort *port = &ports->items[i];
+        begin_line(text, port->is_input ? "input" : "output");
+        text_append_printable(text, port->name);
+        text_printf(text, ": %s, scale %.9g, zero point %" PRId64 "\n",
+                    element_name(port->grid.type), port->grid.step, port->grid.zero_point);
+    }
+}
+
 static void say_form(Text *text, const QuantResult *result)
 {
     const QuantOptions *options = &result->options;
     begin_line(text, "form");
+    if (is_half(options)) {
+        say_half_form(text, result);
+        return;
+    }
     text_printf(text, "%s for %s: %s%s activations, int8 weights per %s\n", options->form->name,
                 options->target->name,
                 is_dynamic(options)  ? "dynamic "
@@ -45,7 +78,7 @@ static void say_size(Text *text, const QuantResult *result)
 
 static const char *origin_of_samples(const QuantResult *result)
 {
-    if (!result->options.form->needs_statistics)
+    if (result->calibration_samples == 0)
         return "";
     if (result->is_other_data)
         return ", which calibration may have seen: the statistics come from another list";
@@ -109,10 +142,13 @@ static void say_fidelity(Text *text, const QuantResult *result)
 
 static void say_speed(Text *text, const QuantResult *result)
 {
-    begin_line(text, "integer");
-    text_printf(text, "%zu of %zu layer%s; %.0f%% of the multiply-adds run on integer kernels\n",
-                result->integer_layers, result->layers, plural(result->layers),
-                PERCENT * result->integer_share);
+    begin_line(text, is_half(&result->options) ? "float16" : "integer");
+    text_printf(text, "%zu of %zu layer%s", result->integer_layers, result->layers,
+                plural(result->layers));
+    if (!is_half(&result->options))
+        text_printf(text, "; %.0f%% of the multiply-adds run on integer kernels",
+                    PERCENT * result->integer_share);
+    text_append(text, "\n");
     if (result->weights_only_layers > 0) {
         begin_line(text, "");
         text_printf(text, "%zu of them only store%s integer weights, and compute%s in float\n",
@@ -176,6 +212,7 @@ void summary_text(Text *text, const QuantResult *result, const Settings *setting
     say_trade(text, result);
     say_speed(text, result);
     say_float_nodes(text, &result->float_nodes);
+    say_ports(text, &result->ports);
 }
 
 static void add_form(Json *json, json_t *root, const QuantOptions *options)
@@ -184,7 +221,7 @@ static void add_form(Json *json, json_t *root, const QuantOptions *options)
     json_add_string(json, root, "form", options->form->name);
     json_add_string(json, root, "activations", element_name(options->activation));
     json_add_bool(json, root, "symmetric", options->symmetric);
-    json_add_bool(json, root, "per_channel", !options->per_tensor);
+    json_add_bool(json, root, "per_channel", !options->per_tensor && !is_half(options));
     json_add_bool(json, root, "dynamic", is_dynamic(options));
     json_add_string(json, root, "method",
                     !options->form->needs_statistics ? NULL : method_name(options->method));
@@ -277,6 +314,7 @@ Status summary_json(Text *text, const QuantResult *result, const Settings *setti
     json_add_int(&json, bytes, "quantized", (int64_t)result->quantized_bytes);
     add_measurements(&json, root, result);
     add_layers(&json, root, result);
+    json_add_ports(&json, json_add_object(&json, root, "ports"), &result->ports);
     json_add_strings(&json, root, "warnings", result->warnings);
     return json_finish(text, &json, error);
 }

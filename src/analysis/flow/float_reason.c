@@ -31,6 +31,11 @@ static const struct {
     [FLOAT_NO_FASTER] = {"no-faster", "is no faster on integers, so only its weights are rounded"},
     [FLOAT_ISOLATED] = {"isolated", "does not lie between integer nodes"},
     [FLOAT_LEFT_TO_TARGET] = {"left-to-target", "is left to the target, which spreads integers"},
+    [FLOAT_NO_HALF_FORM] = {"no-kernel", "has no float16 form"},
+    [FLOAT_OUT_OF_RANGE] = {"range", "has values that would overflow or vanish in float16"},
+    [FLOAT_UNBOUNDED] = {"unbounded", "may overflow in float16, and its range is not known"},
+    [FLOAT_NEEDS_DIGITS] = {"precision", "needs more digits than float16 has"},
+    [FLOAT_FOLLOWS_FLOAT] = {"isolated", "follows no node that computes in float16"},
 };
 
 const char *float_reason_name(FloatReason reason)

@@ -35,6 +35,13 @@ typedef enum {
     FLOAT_NO_FASTER,
     FLOAT_ISOLATED,
     FLOAT_LEFT_TO_TARGET,
+
+    /* For staying float32 in a model of float16. */
+    FLOAT_NO_HALF_FORM,
+    FLOAT_OUT_OF_RANGE,
+    FLOAT_UNBOUNDED,
+    FLOAT_NEEDS_DIGITS,
+    FLOAT_FOLLOWS_FLOAT,
     FLOAT_REASON_COUNT
 } FloatReason;
 

@@ -102,7 +102,9 @@ Status gather_statistics(QuantJob *job, Error *error)
     Shard shard = sources->shard.count ? sources->shard : (Shard){1, 1};
     if (sources->dataset)
         TRY(samples_split(&job->split, &job->prepared.arena, sources->dataset, shard, error));
-    if (!job->options.form->needs_statistics)
+    const Form *form = job->options.form;
+    bool has_source = sources->dataset || sources->saved.count > 0;
+    if (!form->needs_statistics && !(form->uses_statistics && has_source))
         return STATUS_OK;
     if (sources->saved.count > 0) {
         TRY(use_saved(job, error));

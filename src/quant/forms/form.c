@@ -1,10 +1,11 @@
 #include "quant/forms/form.h"
 
 #include "quant/forms/dynamic.h"
+#include "quant/forms/float16.h"
 #include "quant/forms/qdq.h"
 #include "quant/forms/qoperator.h"
 
-static const Form *const forms[] = {&qdq_form, &qoperator_form, &dynamic_form};
+static const Form *const forms[] = {&qdq_form, &qoperator_form, &dynamic_form, &float16_form};
 
 const Form *form_at(size_t index)
 {

@@ -3,6 +3,7 @@
 #include "passes/convert_opset.h"
 #include "quant/forms/qdq_writer.h"
 #include "quant/forms/unranged.h"
+#include "quant/ort/cpu_fallback.h"
 #include "quant/ort/kernels.h"
 #include "quant/ort/stem.h"
 #include "quant/weights/tables.h"
@@ -50,7 +51,9 @@ static FloatReason refuses(const Recipe *recipe, const Node *node)
     bool is_eager = notes->is_forced || wants_whole_graph(recipe);
     bool is_weighted = notes->kind == KIND_LAYER || notes->kind == KIND_PRODUCT;
     if (notes->kind == KIND_RECURRENT)
-        return recipe->options->target->has_mlas_kernels ? MAY_BE_INTEGER : FLOAT_NO_KERNEL;
+        return recipe->options->target->has_mlas_kernels && !recipe->options->integer_only
+                   ? MAY_BE_INTEGER
+                   : FLOAT_NO_KERNEL;
     if (!is_weighted && recipe->options->target->placement == PLACE_BEFORE_WEIGHTED)
         return FLOAT_LEFT_TO_TARGET;
     if (notes->kind == KIND_PRODUCT && !is_eager)
@@ -81,6 +84,8 @@ static Status write_qdq(Model *clone, const Recipe *recipe, Error *error)
     write_conversions(clone, recipe);
     TRY(model_status(clone, error));
     TRY(write_unranged_layers(clone, recipe, error));
+    spell_out_float_convs(clone, recipe);
+    TRY(model_status(clone, error));
     TRY(fit_kernels(clone, recipe, error));
     if (element_bits(recipe->options->activation) > 8 && model_opset(clone, "") < SIXTEEN_BIT_OPSET)
         return allow_sixteen_bits(clone, error);

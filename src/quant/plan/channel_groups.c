@@ -335,7 +335,8 @@ bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *rec
         const Value *value = model->values.items[id];
         if (value_is_output(value))
             pin(&tracer, value);
-        if (!value->is_removed)
+        /* An entry is scaled by a float node. */
+        if (!value->is_removed && !options->integer_only)
             trace_entry(&tracer, value);
     }
     if (!arena->failed)

@@ -14,9 +14,10 @@ Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrec
     recipe->nodes = ARENA_ARRAY(&recipe->arena, NodeChoice, prepared->model->nodes.count);
     recipe->values = ARENA_ARRAY(&recipe->arena, ValueChoice, prepared->model->values.count);
     TRY(arena_status(&recipe->arena, error));
-    recipe_place(recipe, limits);
+    const Form *form = recipe->options->form;
+    (form->place ? form->place : recipe_place)(recipe, limits);
     TRY(arena_status(&recipe->arena, error));
-    if (!recipe->options->form->needs_statistics)
+    if (!form->needs_statistics)
         return STATUS_OK;
     if (takes_step(recipe->options, STEP_EQUALIZE))
         recipe_equalize(recipe);
@@ -32,7 +33,7 @@ void recipe_free(Recipe *recipe)
 
 bool wants_whole_graph(const Recipe *recipe)
 {
-    return recipe->options->target->runs_float_on_cpu;
+    return recipe->options->integer_only || recipe->options->target->runs_float_on_cpu;
 }
 
 bool value_is_seen(const Recipe *recipe, const Value *value)

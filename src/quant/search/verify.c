@@ -62,7 +62,7 @@ Status verify_candidate(QuantJob *job, Error *error)
     if (!job->sources->dataset)
         return STATUS_OK;
     result->is_verified = true;
-    result->is_held_out = job->split.is_held_out || !job->options.form->needs_statistics;
+    result->is_held_out = job->split.is_held_out || result->calibration_samples == 0;
     result->is_partly_run = job->evaluator.frontier.count > 0;
     job->evaluator.setup.workers.stage = "verifying";
     const char *allowance =
@@ -72,7 +72,7 @@ Status verify_candidate(QuantJob *job, Error *error)
     result->first_fidelity = result->fidelity.value;
 
     bool is_replaced = false;
-    if (result->verdict.outcome == OUTCOME_FAILED)
+    if (result->verdict.outcome == OUTCOME_FAILED && !job->options.integer_only)
         TRY(steer_recovery(&is_replaced, job, result->verdict.minimum, error));
     if (is_replaced) {
         TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));

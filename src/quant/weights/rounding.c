@@ -18,13 +18,19 @@ static Pairing pairing_for(const Recipe *recipe, const Node *node, const Layer *
     return weight_pairing(&layer->layout, node, recipe->options->target);
 }
 
+static bool takes_channel_scales(const Target *target, const Node *node, const Layer *layer)
+{
+    if (layer->is_transposed)
+        return !target_rejects(target, REJECTS_PER_CHANNEL_TRANSPOSED);
+    bool is_matrix = layer->layout.columns > 0 || node_is(node, "Gemm");
+    return !is_matrix || !target_rejects(target, REJECTS_PER_CHANNEL_MATMUL);
+}
+
 Rounding rounding_for(const Recipe *recipe, const Node *node, const Layer *layer)
 {
     const QuantOptions *options = recipe->options;
-    bool is_matrix = layer->layout.columns > 0 || node_is(node, "Gemm");
     Rounding rounding = {
-        .per_channel = !options->per_tensor &&
-                       !(is_matrix && target_rejects(options->target, REJECTS_PER_CHANNEL_MATMUL)),
+        .per_channel = !options->per_tensor && takes_channel_scales(options->target, node, layer),
         .pairing = pairing_for(recipe, node, layer),
         .compensates = takes_step(options, STEP_COMPENSATE),
         .corrects_bias = takes_step(options, STEP_CORRECT_BIAS),

@@ -1,0 +1,34 @@
+#!/bin/bash
+# Half precision for a GPU, and a body without floats for an NPU.
+# shellcheck source=tests/cli/lib.sh
+. "$SOURCES/tests/cli/lib.sh"
+
+detector=$FIXTURES/detector/model.onnx
+samples=(--data "$FIXTURES/detector/images" --limit 32)
+
+run 0 onnx-quant "$detector" "${samples[@]}" --form float16 -o half.onnx --format json
+holds out '.form == "float16" and .outcome == "passed" and .fidelity.value > 0.98'
+holds out '.bytes.quantized < 0.65 * .bytes.float and .ports == {}'
+run 0 onnx-quant "$detector" --form float16 -o blind.onnx
+has out 'not measured'
+run 0 onnx-diff "$detector" blind.onnx "${samples[@]}" --min-fidelity 0.98
+run 2 onnx-quant "$detector" --form float16 --per-tensor -o none.onnx
+run 2 onnx-quant "$detector" --form float16 --integer-only -o none.onnx
+run 2 onnx-quant "$detector" "${samples[@]}" --target tensorrt --integer-only -o none.onnx
+
+# Boxes and scores cannot share a scale.
+run 2 onnx-quant "$detector" "${samples[@]}" --integer-io -o none.onnx
+has err 'onnx-prune --split-decoder'
+absent none.onnx
+
+sketch gap.onnx <<'END'
+input x float32[1,4,4,4]; const w float32[4,4,1,1] ~0.5; const v float32[4,4,1,1] ~0.5
+const s float32[4] 1; a = Conv(x, w); norm: n = LayerNormalization(a, s); y = Conv(n, v); output y
+END
+run 2 onnx-quant gap.onnx --random-data --integer-only -o none.onnx
+has err "LayerNormalization 'norm'"
+absent none.onnx
+
+# The scales that a release stored are read back.
+run 0 onnx-diff "$FIXTURES/statistics/model.onnx" "$FIXTURES/ports/version-1.onnx" --random-data \
+    --min-fidelity 0.9
