@@ -34,5 +34,7 @@ static inline const Item *row_item(const Row *row, const DataSource *source)
 
 /* The first source of images, whose pictures a sample lists; or NULL. */
 const DataSource *dataset_pictured_source(const Dataset *dataset);
+/* Sets `preprocessing` and `assumptions` from the sources. */
+void dataset_describe_preprocessing(Dataset *dataset);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/printable.h"
 #include "data/array/noise.h"
 #include "data/contents.h"
+#include "data/image/assume.h"
 
 enum { USUAL_NOISE_SAMPLES = 8 };
 
@@ -112,7 +113,7 @@ static void read_class_names(Dataset *dataset, const Model *model)
         dataset->class_names = dataset->exported.names;
 }
 
-static void describe_preprocessing(Dataset *dataset)
+void dataset_describe_preprocessing(Dataset *dataset)
 {
     Arena *arena = &dataset->arena;
     dataset->preprocessing = dataset_is_random(dataset) ? "random" : "none";
@@ -125,7 +126,7 @@ static void describe_preprocessing(Dataset *dataset)
         text_append_image_options(&text, &source->preprocessing.options);
         const char *line = text_finish(&text, arena);
         line += strspn(line, " ");
-        const char *story = source->preprocessing.assumptions;
+        const char *story = preprocessing_story(arena, &source->preprocessing);
         if (!dataset->assumptions[0]) {
             dataset->preprocessing = line;
             dataset->assumptions = story;
@@ -149,7 +150,7 @@ static Status fill(Dataset *dataset, const Model *model, const DataOptions *opti
     TRY(options->random ? open_noise(dataset, model, options, error)
                         : open_sources(dataset, model, options, error));
     read_class_names(dataset, model);
-    describe_preprocessing(dataset);
+    dataset_describe_preprocessing(dataset);
     return STATUS_OK;
 }
 

@@ -26,6 +26,11 @@ typedef struct {
     double values[MOST_CHANNELS];
 } ChannelValues;
 
+static inline double channel_value(const ChannelValues *channels, size_t channel, double fallback)
+{
+    return channels->count == 0 ? fallback : channels->values[MIN(channel, channels->count - 1)];
+}
+
 typedef struct {
     Preset preset;
     ResizeMode resize;

@@ -1,5 +1,6 @@
 #include <png.h>
 
+#include "data/pixels.h"
 #include "tests/data/files.h"
 
 static DataOptions options_for(const Image *image, const char *line)
@@ -120,12 +121,44 @@ START_TEST(what_is_assumed_is_told)
 }
 END_TEST
 
+static const struct {
+    const char *model, *options;
+    PixelOrigin origin;
+    bool is_confirmed;
+} origins[] = {
+    {"", "", PIXELS_ASSUMED, false},
+    {"", "--channels bgr --resize stretch", PIXELS_ASSUMED, false},
+    {"", "--scale 1/255", PIXELS_GIVEN, false},
+    {"meta task \"detect\"", "", PIXELS_FROM_METADATA, false},
+    {"meta task \"detect\"", "--preset ultralytics", PIXELS_GIVEN, true},
+    {"meta task \"detect\"", "--scale 1", PIXELS_GIVEN, false},
+    {"meta " PREPROCESSING_KEY " \"--scale 1\"", "", PIXELS_FROM_METADATA, false},
+    {"meta " PREPROCESSING_KEY " \"--scale 1\"; meta " GUESSED_PREPROCESSING_KEY " \"1\"", "",
+     PIXELS_ASSUMED, false},
+};
+
+START_TEST(pixels_know_their_origin)
+{
+    Image image = solid_image(1, 1, 0, 0, 0);
+    DataOptions options = options_for(&image, origins[_i].options);
+    Dataset *dataset;
+    assert_ok(dataset_open(&dataset, taking("float32[1,3,8,8]", origins[_i].model), &options,
+                           &test_error));
+    ck_assert_int_eq(dataset_pixels(dataset)->origin, origins[_i].origin);
+    ck_assert_int_eq(dataset_pixels(dataset)->is_confirmed, origins[_i].is_confirmed);
+    dataset_free(dataset);
+}
+END_TEST
+
 START_TEST(a_bare_classifier_is_fed_as_for_imagenet)
 {
+    static const char *const classifiers[] = {
+        "input x float32[1,3,8,8]; y = Flatten(x); output y float32[1,192]",
+        "input x float32[1,3,8,8]; y = GlobalAveragePool(x); output y float32[1,3,1,1]"};
     Image image = solid_image(1, 1, 0, 0, 0);
     DataOptions options = options_for(&image, "");
     Dataset *dataset;
-    Model *model = sketch("input x float32[1,3,8,8]; y = Flatten(x); output y float32[1,192]");
+    Model *model = sketch(classifiers[_i]);
     assert_ok(dataset_open(&dataset, model, &options, &test_error));
     assert_contains(dataset_assumptions(dataset),
                     "--std 0.229,0.224,0.225 (assumed, as for ImageNet)");
@@ -197,8 +230,9 @@ TEST_CASE(preprocess)
     tcase_add_loop_test(tcase, pixels_become_the_inputs_values, 0, COUNT_OF(conversions));
     tcase_add_loop_test(tcase, an_image_is_letterboxed_stretched_or_cropped, 0,
                         COUNT_OF(placements));
+    tcase_add_loop_test(tcase, pixels_know_their_origin, 0, COUNT_OF(origins));
     tcase_add_loop_test(tcase, what_is_assumed_is_told, 0, COUNT_OF(assumptions));
-    tcase_add_test(tcase, a_bare_classifier_is_fed_as_for_imagenet);
+    tcase_add_loop_test(tcase, a_bare_classifier_is_fed_as_for_imagenet, 0, 2);
     tcase_add_test(tcase, a_fixed_batch_holds_several_pictures);
     tcase_add_loop_test(tcase, what_cannot_fit_is_refused, 0, COUNT_OF(misfits));
     tcase_add_loop_test(tcase, a_bad_option_is_refused, 0, COUNT_OF(bad_options));

@@ -1,12 +1,6 @@
 #include "tools/prune/pixels.h"
 
 #include "data/image/assume.h"
-#include "data/ultralytics.h"
-
-static double channel_value(const ChannelValues *values, size_t channel, double fallback)
-{
-    return values->count == 0 ? fallback : values->values[MIN(channel, values->count - 1)];
-}
 
 static ImageInput describe_input(const char *name, const Preprocessing *chosen)
 {
@@ -21,17 +15,11 @@ static ImageInput describe_input(const char *name, const Preprocessing *chosen)
     return image;
 }
 
-static bool normalization_is_known(Arena *arena, const Model *model, const ImageOptions *given)
-{
-    UltralyticsMetadata exported = ultralytics_read(arena, model);
-    return given->preset || given->scale > 0 || given->mean.count || given->std.count ||
-           model_metadata(model, PREPROCESSING_KEY) || exported.has_stride || exported.task[0];
-}
-
 Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
                    Error *error)
 {
     *plan = (PixelPlan){0};
+    bool is_known = true;
     InputList inputs = {0};
     TRY(inputs_list(&inputs, arena, model, error));
     for (size_t i = 0; i < inputs.count; i++) {
@@ -41,13 +29,14 @@ Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const Imag
         Preprocessing chosen;
         TRY(preprocessing_choose(&chosen, arena, model, input, given, error));
         VECTOR_PUSH(arena, &plan->inputs, describe_input(input->name, &chosen));
-        plan->assumptions = chosen.assumptions;
+        plan->assumptions = preprocessing_story(arena, &chosen);
+        is_known &= chosen.pixels.origin != PIXELS_ASSUMED;
         plan->remaining = chosen.options;
     }
     TRY(arena_status(arena, error));
     if (plan->inputs.count == 0)
         return fail(error, STATUS_INVALID, "--pixel-input needs an input of float images");
-    if (!normalization_is_known(arena, model, given)) {
+    if (!is_known) {
         error_set(error, STATUS_INVALID, "nothing in the model says how its pixels are normalized");
         return error_hint(error, "give --preset, or --scale, --mean and --std, as in training");
     }

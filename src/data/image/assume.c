@@ -88,11 +88,20 @@ static PixelLayout likely_layout(const Input *input)
     return first != RGB_CHANNELS && last > first ? LAYOUT_NHWC : LAYOUT_NCHW;
 }
 
+/* [batch, classes], or as a global pooling leaves it: [batch, classes, 1, 1]. */
+static bool holds_a_row_each(const Type *type)
+{
+    bool is_row = type->has_shape && type->rank >= 2;
+    for (size_t i = 2; is_row && i < type->rank; i++)
+        is_row = type->dims[i].has_value && type->dims[i].value == 1;
+    return is_row;
+}
+
 static bool looks_like_classifier(const Model *model, const Geometry *sizes)
 {
     const PortList *outputs = &model->graph->outputs;
     const Type *type = outputs->count == 1 ? outputs->items[0].type : NULL;
-    return type && type->has_shape && type->rank == 2 && element_is_float(type->element) &&
+    return type && holds_a_row_each(type) && element_is_float(type->element) &&
            (!type->dims[0].has_value || type->dims[0].value == sizes->batch) &&
            type->dims[1].has_value && sizes->channels == RGB_CHANNELS &&
            (sizes->height != FREE_SIZE || type->dims[1].value >= 100);
@@ -100,15 +109,15 @@ static bool looks_like_classifier(const Model *model, const Geometry *sizes)
 
 typedef struct {
     ImageOptions *options;
-    Text story;
+    Preprocessing *preprocessing;
+    Arena *arena;
+    bool is_known; /* the metadata says what becomes of pixels */
 } Choice;
 
 static void tell(Choice *choice, const ImageOptions *taken, const char *origin, const char *name)
 {
-    size_t before = choice->story.length;
-    text_append_image_options(&choice->story, taken);
-    if (choice->story.length > before)
-        text_printf(&choice->story, " (%s%s)", origin, name);
+    VECTOR_PUSH(choice->arena, &choice->preprocessing->sources,
+                (OptionSource){*taken, arena_printf(choice->arena, "%s%s", origin, name)});
 }
 
 static void offer(Choice *choice, const ImageOptions *defaults, const char *origin,
@@ -203,13 +212,17 @@ static Status choose(Choice *choice, Arena *arena, const Model *model, const Inp
     bool is_recorded = take_record(choice, arena, model);
     if (!is_recorded)
         take_task(choice, &exported);
+    choice->is_known = is_recorded ? !model_metadata(model, GUESSED_PREPROCESSING_KEY)
+                                   : exported.has_stride || exported.task[0];
     Geometry sizes = geometry_of(input, choice->options->layout);
     Preset preset = choice->options->preset;
-    const char *origin = preset == PRESET_AUTO ? "assumed, as for " : "preset for ";
+    const char *origin = preset != PRESET_AUTO ? "preset for "
+                         : choice->is_known    ? "from the metadata, as for "
+                                               : "assumed, as for ";
     bool is_other_classifier =
         !is_recorded && !exported.task[0] && looks_like_classifier(model, &sizes);
     if (preset == PRESET_AUTO && is_other_classifier && exported.has_stride) {
-        take_preset(choice, input, yolov5_classifier(), "from the metadata, as for ", "YOLOv5");
+        take_preset(choice, input, yolov5_classifier(), origin, "YOLOv5");
         return STATUS_OK;
     }
     if (preset == PRESET_AUTO)
@@ -237,6 +250,29 @@ static void settle_shape(Preprocessing *preprocessing, const Input *input)
     preprocessing->rank = (size_t)(dims - preprocessing->dims);
 }
 
+static Status describe_pixels(const Choice *choice, const Model *model, const Input *input,
+                              const ImageOptions *given, Error *error)
+{
+    Pixels *pixels = &choice->preprocessing->pixels;
+    bool is_grey = choice->preprocessing->channels == 1;
+    *pixels = (Pixels){.form = pixel_form_of(choice->options),
+                       .origin = choice->is_known ? PIXELS_FROM_METADATA : PIXELS_ASSUMED,
+                       .has_open_order = !is_grey && given->channels == CHANNELS_AUTO,
+                       .is_grey = is_grey,
+                       .is_float = element_is_float(input->element),
+                       .input = input->name};
+    if (!given->preset && given->scale == 0 && given->mean.count + given->std.count == 0)
+        return STATUS_OK;
+    pixels->origin = PIXELS_GIVEN;
+    Preprocessing unaided = {
+        .options = {.channels = pixels->form.channels, .layout = given->layout}};
+    Choice other = {&unaided.options, &unaided, choice->arena, false};
+    TRY(choose(&other, choice->arena, model, input, error));
+    PixelForm said = pixel_form_of(&unaided.options);
+    pixels->is_confirmed = other.is_known && pixel_forms_equal(&said, &pixels->form);
+    return STATUS_OK;
+}
+
 Status preprocessing_choose(Preprocessing *preprocessing, Arena *arena, const Model *model,
                             const Input *input, const ImageOptions *options, Error *error)
 {
@@ -245,16 +281,27 @@ Status preprocessing_choose(Preprocessing *preprocessing, Arena *arena, const Mo
         preprocessing->options.resize = RESIZE_CROP;
     else if (options->crop_fraction > 0 && options->resize != RESIZE_CROP)
         return fail(error, STATUS_INVALID, "--crop-fraction goes only with --resize crop");
-    Choice choice = {.options = &preprocessing->options};
-    Status status = choose(&choice, arena, model, input, error);
-    const char *story = text_finish(&choice.story, arena);
-    TRY(status);
-    preprocessing->assumptions = story + strspn(story, " ");
+    Choice choice = {&preprocessing->options, preprocessing, arena, false};
+    TRY(choose(&choice, arena, model, input, error));
     settle_shape(preprocessing, input);
+    TRY(describe_pixels(&choice, model, input, options, error));
     const ImageOptions *chosen = &preprocessing->options;
     if (MAX(chosen->mean.count, chosen->std.count) > preprocessing->channels)
         return fail(error, STATUS_INVALID,
                     "input '%s' has one channel, so --mean and --std take one number each",
                     input->name);
     return arena_status(arena, error);
+}
+
+const char *preprocessing_story(Arena *arena, const Preprocessing *preprocessing)
+{
+    Text story = {0};
+    for (size_t i = 0; i < preprocessing->sources.count; i++) {
+        size_t before = story.length;
+        text_append_image_options(&story, &preprocessing->sources.items[i].options);
+        if (story.length > before)
+            text_printf(&story, " (%s)", preprocessing->sources.items[i].origin);
+    }
+    const char *line = text_finish(&story, arena);
+    return line + strspn(line, " ");
 }

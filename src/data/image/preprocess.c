@@ -43,11 +43,6 @@ static void make_grey(Image *image)
             (uint8_t)((pixel[0] * red + pixel[1] * green + pixel[2] * blue + whole / 2) / whole);
 }
 
-static double value_for(const ChannelValues *channels, size_t channel, double fallback)
-{
-    return channels->count == 0 ? fallback : channels->values[MIN(channel, channels->count - 1)];
-}
-
 static double saturate(double value, ElementType element)
 {
     double levels = ldexp(1, (int)element_bits(element));
@@ -59,8 +54,9 @@ static double saturate(double value, ElementType element)
 static void fill_table(Tensor *table, const ImageOptions *options, size_t channel)
 {
     for (size_t level = 0; level < LEVELS; level++) {
-        double value = ((double)level * options->scale - value_for(&options->mean, channel, 0)) /
-                       value_for(&options->std, channel, 1);
+        double value =
+            ((double)level * options->scale - channel_value(&options->mean, channel, 0)) /
+            channel_value(&options->std, channel, 1);
         tensor_set_real(table, level,
                         element_is_float(table->type) ? value : saturate(value, table->type));
     }

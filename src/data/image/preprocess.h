@@ -2,7 +2,13 @@
 #ifndef DATA_IMAGE_PREPROCESS_H
 #define DATA_IMAGE_PREPROCESS_H
 
-#include "data/dataset.h"
+#include "data/pixels.h"
+
+/* Some of the options, and where they came from. */
+typedef struct {
+    ImageOptions options;
+    const char *origin;
+} OptionSource;
 
 typedef struct {
     ImageOptions options; /* with nothing left open */
@@ -10,7 +16,8 @@ typedef struct {
     size_t channels, batch;
     size_t rank;
     int64_t dims[4];
-    const char *assumptions; /* printable: each choice and where it came from */
+    VECTOR(OptionSource) sources;
+    Pixels pixels;
 } Preprocessing;
 
 /* Writes the picture's image at that place in the batch, and sets its `place` and `input_size`. */
