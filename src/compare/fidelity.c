@@ -74,8 +74,8 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
         result->traits = arena_copy(arena, (SampleTraits[]){sample_traits(runs->sample)}, 1,
                                     sizeof(SampleTraits));
 
-    SamplePair pair = {&expected.outputs, &actual, .parts = result->parts,
-                       .scratch = &runs->scratch};
+    SamplePair pair = {&expected.outputs, &actual, .inputs = &runs->sample->inputs,
+                       .parts = result->parts, .scratch = &runs->scratch};
     TRY(find_detections(&pair, measurement, error));
     for (size_t i = 0; i < reference->claims.count; i++) {
         const Claim *claim = reference->claims.items[i];

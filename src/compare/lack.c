@@ -1,6 +1,7 @@
 #include "compare/lack.h"
 
 #include "base/printable.h"
+#include "compare/nan.h"
 
 #define REAL_SAMPLES "give --data with varied samples like those that the model will meet"
 #define PREPROCESSING "check the preprocessing (--preset, --scale, --mean, --std, --channels), and "
@@ -19,25 +20,6 @@ static Lack lack_in_samples(Arena *arena, SampleResultList results)
         return (Lack){arena_printf(arena, "the %zu samples are all alike", results.count),
                       REAL_SAMPLES};
     return (Lack){0};
-}
-
-/* The candidate's own NaN comes first. A few in the reference may be padding. */
-static NanSighting find_nan(const Fidelity *fidelity, SampleResultList results)
-{
-    for (size_t side = SIDES; side-- > 0;) {
-        for (size_t k = 0; k < fidelity->parts.count; k++) {
-            const TensorError *sum = &fidelity->parts.items[k].error;
-            if (side == REFERENCE && 2 * sum->both_nan < sum->count)
-                continue;
-            for (size_t i = 0; i < results.count; i++) {
-                const TensorError *error = &results.items[i]->parts[k];
-                if ((side == REFERENCE ? error->both_nan : error->new_nans) > 0)
-                    return (NanSighting){fidelity->parts.items[k].output, side,
-                                         .sample = results.items[i]->sample};
-            }
-        }
-    }
-    return (NanSighting){0};
 }
 
 static Lack lack_of_score(Arena *arena, const Claim *claim, const Score *score,
@@ -75,9 +57,14 @@ static bool ignores_samples(const Reference *reference, SampleResultList results
 void lack_find(Fidelity *fidelity, Arena *arena, const Reference *reference,
                SampleResultList results, bool are_images)
 {
-    fidelity->nan = find_nan(fidelity, results);
+    nan_find(fidelity, arena, results);
     fidelity->lack = lack_in_samples(arena, results);
-    fidelity->is_baseless = fidelity->lack.reason != NULL;
+    if (!fidelity->lack.reason && reference->is_random)
+        fidelity->lack = (Lack){
+            "the original model draws random numbers, so it differs from itself",
+            "give samples that set its noise to 0, or cut it before the draw with onnx-prune --to"};
+    fidelity->is_baseless =
+        fidelity->lack.reason || (fidelity->nan.output && fidelity->nan.side == REFERENCE);
     for (size_t k = 0; !fidelity->lack.reason && k < fidelity->scores.count; k++) {
         const Claim *claim = reference->claims.items[k];
         if (fidelity->scores.items[k].total.evidence == 0 && !claim->needs_no_evidence)

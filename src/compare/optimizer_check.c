@@ -83,3 +83,20 @@ Status runner_open_faithful(Runner *runner, Preview *preview, bool *is_unoptimiz
     plain.samples = setup->samples;
     return open_previewed(runner, preview, &plain, model, error);
 }
+
+Status runner_is_random(bool *is_random, const Runner *runner, const RunSetup *setup, Error *error)
+{
+    *is_random = false;
+    if (!has_node_with(runner->model, OP_RANDOM))
+        return STATUS_OK;
+    Runner again = *runner;
+    Preview second = {0};
+    Status status = preview_run(&second, &again, setup, MOST_PREVIEWS, error);
+    for (size_t i = 0; status == STATUS_OK && i < again.previewed.count; i++)
+        *is_random |=
+            !runs_agree(&second.arenas[0], &again.previewed.items[i], runner->previewed, false);
+    if (status == STATUS_OK)
+        status = arena_status(&second.arenas[0], error);
+    preview_free(&second);
+    return status;
+}

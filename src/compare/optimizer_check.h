@@ -1,4 +1,4 @@
-/* ONNX Runtime's optimizer gets some models wrong, which must not pass for what they compute. */
+/* Whether a run shows what a model computes: the optimizer gets some wrong, and some draw lots. */
 #ifndef COMPARE_OPTIMIZER_CHECK_H
 #define COMPARE_OPTIMIZER_CHECK_H
 
@@ -10,5 +10,8 @@
  */
 Status runner_open_faithful(Runner *runner, Preview *preview, bool *is_unoptimized,
                             const RunSetup *setup, const Model *model, Error *error);
+
+/* Whether a previewed runner's model draws random numbers that change its outputs. */
+Status runner_is_random(bool *is_random, const Runner *runner, const RunSetup *setup, Error *error);
 
 #endif

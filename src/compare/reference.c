@@ -50,6 +50,7 @@ static Status fill(Reference *reference, const RunSetup *setup, const Model *mod
 {
     TRY(runner_open_faithful(&reference->runner, &reference->preview, &reference->is_unoptimized,
                              setup, model, error));
+    TRY(runner_is_random(&reference->is_random, &reference->runner, setup, error));
     TRY(claims_find(&reference->claims, &reference->layout, &reference->arena,
                     repaired ? repaired : model, reference->runner.previewed, setup->scoring.metric,
                     error));

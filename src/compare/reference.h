@@ -25,6 +25,7 @@ typedef struct {
     Runner runner;        /* has a session only if nothing is recorded */
     Preview preview;
     bool is_unoptimized; /* since the optimizer changes its outputs */
+    bool is_random;      /* two runs on one sample differ */
 } Reference;
 
 /* The model must outlive it. */

@@ -10,6 +10,7 @@ static inline void add_pair(TensorError *sum, double want, double got, double di
         sum->unmatched += differ;
         sum->differing += differ;
         sum->new_nans += differ && isnan(got);
+        sum->lost_nans += differ && isnan(want);
         sum->both_not_finite += !differ;
         sum->both_nan += !differ && isnan(got);
         return;
@@ -81,6 +82,7 @@ void tensor_error_merge(TensorError *sum, const TensorError *part)
     sum->expected_sum += part->expected_sum;
     sum->unmatched += part->unmatched;
     sum->new_nans += part->new_nans;
+    sum->lost_nans += part->lost_nans;
     sum->both_not_finite += part->both_not_finite;
     sum->both_nan += part->both_nan;
     sum->tensors += part->tensors;

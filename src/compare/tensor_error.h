@@ -13,6 +13,7 @@ typedef struct {
     uint64_t count;
     uint64_t unmatched; /* pairs with a NaN or an infinity that the other side lacks */
     uint64_t new_nans;  /* those in which the actual value is NaN */
+    uint64_t lost_nans; /* those in which the expected value is */
     uint64_t both_not_finite, both_nan;
     uint64_t tensors;   /* that were compared; the caller counts them */
     uint64_t misshapen; /* those that had another shape, and count as wholly wrong */

@@ -65,7 +65,7 @@ Status totals_sum(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
         scores_by_sample(fidelity, arena, &reference->claims, run);
         lack_find(fidelity, arena, reference, run, dataset_has_images(setup->samples.dataset));
     }
-    if (reference->is_unoptimized)
+    if (reference->is_unoptimized && !reference->is_random)
         VECTOR_PUSH(
             arena, &fidelity->notes,
             "ONNX Runtime's optimizer changes the original's outputs, so that was run unoptimized");

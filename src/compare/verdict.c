@@ -26,10 +26,12 @@ static const char *describe_nan(Arena *arena, const NanSighting *nan)
 
 static Lack find_lack(Arena *arena, const Fidelity *fidelity, const Scoring *scoring)
 {
-    if (fidelity->nan.output && fidelity->nan.side == REFERENCE)
+    if (fidelity->nan.output)
         return (Lack){
             describe_nan(arena, &fidelity->nan),
-            "check the samples and their preprocessing; onnx-run shows the tensors there"};
+            fidelity->nan.side == REFERENCE
+                ? "check the samples and their preprocessing; onnx-run shows the tensors there"
+                : "keep the layers before that in float"};
     if (fidelity->lack.reason || !scoring->limits_map_drop)
         return fidelity->lack;
     if (fidelity->labels.objects == 0)
@@ -56,7 +58,7 @@ static const char *find_failure(Arena *arena, const Fidelity *fidelity, double m
                                 const Scoring *scoring)
 {
     const Score *worst = worst_with_evidence(fidelity);
-    if (minimum > 0 && fidelity->nan.output && fidelity->nan.side == CANDIDATE)
+    if (fidelity->nan.output && (minimum > 0 || scoring->limits_map_drop))
         return describe_nan(arena, &fidelity->nan);
     if (worst && worst->total.value < minimum)
         return arena_printf(

@@ -38,8 +38,19 @@ static const struct {
      "input x float32[1,4,8]; const w float32[8,9000] ~1; m = Mul(x, gain); y = MatMul(m, w); "
      "output y",
      0.5, -1},
+    /* Nine answers in ten are the usual one, which is all that the ruined model gives. */
+    {&metric_classes,
+     "input x float32[64,1]; const w float32[1,2] 0 100; const b float32[2] 0 -90\n"
+     "g = Mul(x, gain); l = Gemm(g, w, b); y = Softmax(l); output y",
+     0.999, 0.5},
     {&metric_class_map, IMAGE "a = ArgMax(g) axis=1 keepdims=0; y = Cast(a) to=uint8; output y",
      0.9, -1},
+    /* A probability that is read by a threshold, whatever computes it. */
+    {&metric_class_map,
+     "input x float32[1,64]; const k float32[] 100; const b float32[] 80; const zero float32[] 0\n"
+     "const one float32[] 1; g = Mul(x, gain); m = Mul(g, k); d = Sub(m, b); y = Clip(d, zero, "
+     "one); output y",
+     0.999, 0.9},
     /* The class that is lost covers one place in twenty. */
     {&metric_class_map,
      IMAGE "const w float32[2,3,1,1] 0 0 0 100 0 0; const b float32[2] 0 -95; l = Conv(g, w, b); y "
@@ -57,6 +68,21 @@ static const struct {
      "v = Add(g, mean)\n"
      "y = LayerNormalization(v, k); output y",
      0.9, 0.2},
+    /* Landmarks that stay at their mean places. */
+    {&metric_tensor,
+     "input x float32[4,4]; const k float32[4,4] ~4; const mean float32[4] 10 40 70 100\n"
+     "w = Mul(k, gain); m = Gemm(x, w, mean); y = Relu(m); output y",
+     0.9, 0},
+    /* A small quantity beside a large one. */
+    {&metric_tensor,
+     "input x float32[4,2]; const large float32[2] 1000 0; const small float32[2] 0 1\n"
+     "g = Mul(small, gain); k = Add(large, g); y = Mul(x, k); output y",
+     0.9, 0},
+    /* A filter that hands its input through. */
+    {&metric_tensor,
+     "input x float32[1,3,16,16]; const k float32[] 0.05; t = Transpose(x) perm=[0,1,3,2]\n"
+     "g = Mul(t, gain); r = Mul(g, k); y = Sub(x, r); output y",
+     0.9, 0},
     {&metric_tensor, "input x float32[1,3,4]; y = Mul(x, gain); output y", 0.99, 0.5},
     {&metric_tensor,
      "input x float32[1,3,4]; const mean float32[] 50; g = Mul(x, gain); y = Add(g, mean); output "

@@ -17,6 +17,11 @@ static const struct {
      "by tensor of 'y'"},
     {X "y = Neg(x); output y", X NOT_A_NUMBER, OUTCOME_FAILED, "'y' has become NaN"},
     {X NOT_A_NUMBER, NULL, OUTCOME_NO_EVIDENCE, "'y' of the original model is NaN"},
+    {X NOT_A_NUMBER, X "y = Neg(x); output y", OUTCOME_NO_EVIDENCE, "of the original model is NaN"},
+    {X "n = RandomNormalLike(x); y = Add(x, n); output y", NULL, OUTCOME_NO_EVIDENCE,
+     "draws random numbers"},
+    {X "n = RandomNormalLike(x) scale=0.00001; y = Add(x, n); output y", NULL, OUTCOME_PASSED,
+     NULL},
     {X GOOD NOT_A_NUMBER, NULL, OUTCOME_NO_EVIDENCE, "NaN"},
     {X EMPTY, NULL, OUTCOME_NO_EVIDENCE, "'y' is empty on every sample"},
     {X GOOD EMPTY, NULL, OUTCOME_NO_EVIDENCE, "'y' is empty on every sample"},
@@ -40,6 +45,20 @@ START_TEST(no_evidence_is_never_a_pass)
         assert_contains(verdict.reason, cases[_i].reason);
     if (cases[_i].outcome == OUTCOME_NO_EVIDENCE)
         ck_assert_ptr_nonnull(verdict.advice);
+}
+END_TEST
+
+START_TEST(nan_is_named_even_where_it_fails_nothing)
+{
+    Fidelity fidelity = measure(sketch(X "y = Neg(x); output y"), sketch(X NOT_A_NUMBER));
+    Verdict verdict = verdict_decide(&test_arena, &fidelity, 0, NULL);
+    ck_assert_int_eq(verdict.outcome, OUTCOME_NOT_MEASURED);
+    assert_contains(verdict.reason, "has become NaN");
+
+    Model *padded = sketch(X "d = Add(x, k); y = Sqrt(d); output y");
+    fidelity = measure(padded, padded);
+    ck_assert_int_eq(usual_verdict(fidelity).outcome, OUTCOME_PASSED);
+    assert_contains(fidelity.notes.items[0], "% of output 'y' is NaN in both");
 }
 END_TEST
 
@@ -86,6 +105,7 @@ END_TEST
 TEST_CASE(verdict)
 {
     tcase_add_loop_test(tcase, no_evidence_is_never_a_pass, 0, COUNT_OF(cases));
+    tcase_add_test(tcase, nan_is_named_even_where_it_fails_nothing);
     tcase_add_test(tcase, noise_can_fail_a_named_minimum_but_passes_none);
     tcase_add_test(tcase, few_samples_widen_the_interval_and_leave_the_minimum);
     tcase_add_test(tcase, a_limit_on_the_map_needs_labels);

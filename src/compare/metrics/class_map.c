@@ -97,6 +97,8 @@ static Fit recognize_masks(MapReading *reading, const SeenValues *seen)
     if (is_probability &&
         (seen_is_made_by(seen, "Sigmoid") || seen_is_made_by(seen, "HardSigmoid")))
         return is_empty || seen->greatest > middle + sure ? FIT_SURE : FIT_LIKELY;
+    if (is_probability && seen->least < middle - sure && seen->greatest > middle + sure)
+        return FIT_LIKELY;
     bool is_logits =
         is_map && seen->evidence->sees_images && seen->mean < -sure && seen_last_layer(seen);
     return is_logits ? FIT_LIKELY : FIT_NONE;

@@ -1,10 +1,13 @@
 /* The top class: of a classifier, or at each place of a sequence of tokens. */
+#include <math.h>
+
 #include "compare/metrics/answers.h"
 
 enum {
     LEAST_UNLABELLED_CLASSES = 10, /* fewer bare logits are as likely a regression */
     MANY_CLASSES = 64,       /* from here on, the scores of classes look unlike an embedding */
     LEAST_VOCABULARY = 8192, /* more than any hidden state has */
+    GRANTED_ANSWERS = 4,     /* keep one or two rare answers from deciding */
 };
 
 /* Of the usual lead of the top score: the reference itself hardly tells such classes apart. */
@@ -20,6 +23,12 @@ typedef struct {
     size_t count, step; /* of the rows that are read */
     TopClass *items;
 } Answers;
+
+typedef struct {
+    int32_t expected, actual;
+} AnswerPair;
+
+typedef VECTOR(AnswerPair) AnswerPairs;
 
 /* Probabilities that are all alike hold no answer, and are better compared as numbers. */
 static bool is_decided(const ScoreProfile *profile, size_t classes)
@@ -111,13 +120,54 @@ static const void *compare(Arena *arena, const Claim *claim, const void *kept, S
     const Answers *expected = kept;
     ClassAxis exact = {((const ClassReading *)claim->detail)->classes.axis, 0};
     OutputRows actual = comparable_output(claim, pair), scores = rows_along(&actual, exact.axis);
-    Agreement result = {.answers = expected->count};
-    for (size_t i = 0; scores.tensor && i < expected->count; i++) {
-        int32_t top = answer_at(&scores, exact, i * expected->step).top;
-        result.right +=
-            top == expected->items[i].top || (top != NO_CLASS && top == expected->items[i].tied);
+    AnswerPairs pairs = {0};
+    for (size_t i = 0; i < expected->count; i++) {
+        TopClass want = expected->items[i];
+        int32_t top = scores.tensor ? answer_at(&scores, exact, i * expected->step).top : NO_CLASS;
+        VECTOR_PUSH(arena, &pairs,
+                    (AnswerPair){want.top, top != NO_CLASS && top == want.tied ? want.top : top});
     }
-    return arena_copy(arena, &result, 1, sizeof result);
+    return arena_copy(arena, &pairs, 1, sizeof pairs);
+}
+
+/* Boyer and Moore's vote: the class of most of the expected answers, if there is one. */
+static int32_t majority_class(const Compared *samples, size_t count)
+{
+    int32_t leader = NO_CLASS;
+    size_t lead = 0;
+    for (size_t i = 0; i < count; i++) {
+        const AnswerPairs *pairs = samples[i].result;
+        for (size_t k = 0; k < pairs->count; k++) {
+            leader = lead == 0 ? pairs->items[k].expected : leader;
+            lead = pairs->items[k].expected == leader ? lead + 1 : lead - 1;
+        }
+    }
+    return leader;
+}
+
+/* Always giving the usual answer is mostly right, so the F1 score of the other answers counts too.
+ */
+static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
+{
+    int32_t usual = majority_class(samples, count);
+    size_t answers = 0, right = 0, usual_answers = 0, rare = 0, rare_right = 0;
+    for (size_t i = 0; i < count; i++) {
+        const AnswerPairs *pairs = samples[i].result;
+        for (const AnswerPair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+            answers++;
+            right += pair->actual == pair->expected;
+            usual_answers += pair->expected == usual;
+            rare += (size_t)(pair->expected != usual) + (pair->actual != usual);
+            rare_right += pair->actual == pair->expected && pair->expected != usual;
+        }
+    }
+    double value = (double)right / (double)MAX(answers, 1);
+    if (2 * usual_answers > answers)
+        value = fmin(value, 2.0 * (double)(rare_right + GRANTED_ANSWERS) /
+                                (double)(rare + 2UL * GRANTED_ANSWERS));
+    return (Total){.value = value,
+                   .loss = counted_loss(scratch, claim, samples, count, value),
+                   .evidence = answers};
 }
 
 const Metric metric_classes = {
@@ -128,5 +178,5 @@ const Metric metric_classes = {
     .claim = claim,
     .keep = keep,
     .compare = compare,
-    .total = agreement_total,
+    .total = total,
 };

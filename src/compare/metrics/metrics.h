@@ -48,9 +48,10 @@ typedef struct {
     const ReferenceOutputs *expected;
     const Reading *actual;      /* the candidate's run, in the reference's layout */
     const DetectionList *found; /* its detections in each of the expected images */
-    TensorError *parts;         /* for each of the layout's; filled in after the metrics */
-    bool is_head_paired;        /* unless a metric paired the head's rows and did that itself */
-    Arena *scratch;             /* lasts for the sample */
+    const TensorList *inputs;
+    TensorError *parts;  /* for each of the layout's; filled in after the metrics */
+    bool is_head_paired; /* unless a metric paired the head's rows and did that itself */
+    Arena *scratch;      /* lasts for the sample */
 } SamplePair;
 
 /* What came of comparing one sample. */

@@ -33,7 +33,7 @@ static void measure_range(SeenValues *seen)
     seen->mean = sum / MAX(count, 1);
 }
 
-static bool gather(SeenValues *seen, const Evidence *evidence, size_t output)
+bool seen_gather(SeenValues *seen, const Evidence *evidence, size_t output)
 {
     Arena *scratch = &evidence->tracer->arena;
     *seen = (SeenValues){evidence, .value = evidence->outlets.items[output].value};
@@ -59,7 +59,7 @@ void claim_each_output(Claiming *claiming, const Metric *metric, OutputRecognize
 {
     for (size_t i = 0; i < claiming->evidence->outlets.count; i++) {
         SeenValues seen;
-        if (claiming->is_claimed[i] || !gather(&seen, claiming->evidence, i))
+        if (claiming->is_claimed[i] || !seen_gather(&seen, claiming->evidence, i))
             continue;
         seen.is_forced = claiming->is_forced;
         Claim found = {0};

@@ -15,6 +15,9 @@ typedef struct {
     double least, greatest, mean; /* of the finite elements */
 } SeenValues;
 
+/* False if the output never held a finite number. It lasts as long as the evidence. */
+bool seen_gather(SeenValues *seen, const Evidence *evidence, size_t output);
+
 typedef enum {
     FIT_NONE,
     FIT_LIKELY, /* the output is also compared as a tensor */

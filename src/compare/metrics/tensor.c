@@ -1,5 +1,5 @@
 /* What no other metric is sure of: the error of the worst part, against how much that varies. */
-#include "compare/metrics/metrics.h"
+#include "compare/metrics/baselines.h"
 
 static bool is_constant(const Evidence *evidence, size_t output)
 {
@@ -17,14 +17,15 @@ static void claim(Claiming *claiming)
             continue;
         Claim *own = claim_new(claiming, &metric_tensor);
         claim_output(claiming, own, i);
-        if (own)
-            own->needs_no_evidence = is_constant(claiming->evidence, i);
+        if (!own)
+            continue;
+        own->needs_no_evidence = is_constant(claiming->evidence, i);
+        own->detail = baselines_find(claiming, i);
     }
 }
 
 static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
-    (void)scratch;
     Total sum = {.value = 1};
     for (size_t k = 0; k < claim->layout->parts.count; k++) {
         if (!claim_has_output(claim, claim->layout->parts.items[k].output))
@@ -37,6 +38,11 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
         sum.loss += relative * relative;
         sum.evidence += error.count - error.both_not_finite + error.misshapen;
     }
+    /* Other metrics call this for the plain error of their own claims. */
+    double beside_baselines =
+        claim->metric == &metric_tensor ? baselines_loss(scratch, samples, count) : 0;
+    sum.value = MAX(MIN(sum.value, 1 - beside_baselines), 0);
+    sum.loss = MAX(sum.loss, beside_baselines * beside_baselines);
     return sum;
 }
 
@@ -46,5 +52,6 @@ const Metric metric_tensor = {
     .meaning = "1 minus the error, measured against how much the output varies",
     .lack = "gives no numbers",
     .claim = claim,
+    .compare = baselines_compare,
     .total = total,
 };
