@@ -33,7 +33,7 @@ typedef uint32_t InputSet;
 typedef struct {
     const char *name;
     int64_t since;
-    void (*infer)(Inference *inference);
+    void (*infer)(Inference *inference);      /* may be NULL */
     bool (*evaluate)(Evaluation *evaluation); /* may be NULL */
     unsigned traits;
     InputSet data_inputs;

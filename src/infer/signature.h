@@ -65,7 +65,9 @@ const AttributeSpec *signature_attribute(const Signature *signature, const char 
  * fault; an unknown one, a call of a function or an opset newer than the table is none.
  */
 bool node_breaks_signature(Text *why, const Node *node, const Facts *facts);
-/* The same against a given signature, whatever the model imports. */
+/* Whether no node of that domain, in the graph or nested in it, breaks its signature. */
+bool domain_fits_its_import(const Graph *graph, const char *domain);
+/* As node_breaks_signature, against a given signature. */
 bool node_misfits(Text *why, const Node *node, const Signature *signature, const Facts *facts);
 
 #endif

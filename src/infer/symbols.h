@@ -40,7 +40,8 @@ const Expr *expr_plainer(const Expr *a, const Expr *b);
 /* Simplifies both sides of an equation: drops what they share, and shared factors that are not 0.
  */
 void expr_cancel(const Expr **a, const Expr **b);
-/* The product of its nested divisors, after which their rounding repeats; 0 if above `most`. */
+/* The product of its nested divisors, after which their rounding repeats. 0 if that is above
+ * `most`, or a divisor is no number. */
 int64_t expr_period(const Expr *expr, int64_t most);
 
 /* These hold for the whole pool from then on, so they are not for what a branch learns. */

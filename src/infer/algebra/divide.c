@@ -175,6 +175,8 @@ static int64_t atom_period(const Atom *atom, int64_t most)
 {
     if (atom->kind == ATOM_SYMBOL)
         return 1;
+    if (atom->kind == ATOM_QUOTIENT && !expr_number(NULL, atom->operands[1]))
+        return 0;
     int64_t left = expr_period(atom->operands[0], most);
     int64_t right = divisor_of(atom) ? divisor_of(atom) : expr_period(atom->operands[1], most);
     return right <= most ? left * right : 0;

@@ -59,3 +59,12 @@ void infer_matmul(Inference *in)
     Shape shape = infer_matmul_shape(in, &left, &right);
     infer_output(in, 0, product_element(in), &shape);
 }
+
+/* From opset 29 on, the left operand has any rank. */
+void infer_stacked_gemm(Inference *in)
+{
+    if (infer_input(in, 0)->rank == 2)
+        infer_gemm(in);
+    else
+        infer_output(in, 0, product_element(in), NULL);
+}

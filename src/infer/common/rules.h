@@ -61,7 +61,7 @@ Shape infer_conv_shape(Inference *in, size_t data, size_t weight);
 Shape infer_pool_shape(Inference *in, const Shape *data);
 
 /* product.c */
-InferFunction infer_gemm;
+InferFunction infer_gemm, infer_stacked_gemm;
 InferFunction infer_matmul;
 
 Shape infer_gemm_shape(Inference *in, size_t left, size_t right);

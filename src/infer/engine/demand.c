@@ -27,6 +27,9 @@ static void add_conflict(Inference *in, Place a, Place b, const char *message)
     if (engine->has_conflict)
         return;
     engine->has_conflict = true;
+    /* A version that we do not know may well allow it. */
+    if (node_opset_is_newer(in->node))
+        return;
     if (engine->call)
         message = arena_printf(in->arena, "calls '%s', where %s '%s' %s",
                                printable(in->arena, engine->call->function->name),

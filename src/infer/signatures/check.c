@@ -190,3 +190,11 @@ bool node_breaks_signature(Text *why, const Node *node, const Facts *facts)
                      opset);
     return node_misfits(why, node, signature, facts);
 }
+
+bool domain_fits_its_import(const Graph *graph, const char *domain)
+{
+    FOR_EACH_NODE_DEEP(node, graph)
+        if (same_string(node->domain, domain) && node_breaks_signature(NULL, node, NULL))
+            return false;
+    return true;
+}

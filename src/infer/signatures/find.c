@@ -59,7 +59,7 @@ int64_t opset_ir_version(int64_t opset)
 {
     static const int first_opsets[] = {
         [3] = 1,  [4] = 9,   [5] = 10,  [6] = 11,  [7] = 12,  [8] = 15,
-        [9] = 19, [10] = 21, [11] = 23, [12] = 24, [13] = 25,
+        [9] = 19, [10] = 21, [11] = 23, [12] = 24, [13] = 25, [14] = 28,
     };
     int64_t version = OLDEST_IR_VERSION;
     while ((size_t)version + 1 < COUNT_OF(first_opsets) && first_opsets[version + 1] <= opset)

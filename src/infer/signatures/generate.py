@@ -24,6 +24,9 @@ DOMAINS = {
 }
 # ONNX Runtime's optimizer puts these in ONNX's own domain.
 RUNTIME_EXTRAS = {"LayerNormalization", "SimplifiedLayerNormalization"}
+# ONNX has forgotten these, and ONNX Runtime runs them until opset 10.
+EXPERIMENTS = {"Affine", "Crop", "DynamicSlice", "ImageScaler", "ParametricSoftplus", "Scale"}
+EXPERIMENTS |= {"ScaledTanh"}
 # Domain, name, inputs and outputs; "?" marks an optional one.
 PLUGINS = [
     ("TRT", "BatchedNMSDynamic_TRT", "boxes scores", "count boxes scores classes"),
@@ -112,6 +115,8 @@ def collect() -> list[Signature]:
         is_extra = not schema.domain and schema.name in RUNTIME_EXTRAS and schema.since_version == 1
         if is_extra or schema.domain == "com.microsoft":
             found.append(from_schema(schema, True))
+        elif not schema.domain and schema.name in EXPERIMENTS:
+            found.append(from_schema(schema, False))
     found += [from_plugin(*plugin) for plugin in PLUGINS]
     return sorted(found, key=lambda signature: (signature.name, signature.since))
 

@@ -32,6 +32,7 @@ static const struct {
     {23, "QuantizeLinear", "precision", 0, NULL},
     {24, NULL, "round_mode", 0, "up"},
     {27, "Range", "stash_type", 1, NULL},
+    {28, "SpaceToDepth", "mode", 0, "DCR"},
 };
 
 static bool attribute_is(const Attribute *attribute, int64_t number, const char *word)

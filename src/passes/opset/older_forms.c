@@ -224,6 +224,30 @@ static const char *power_in_one_type(const Conversion *conversion)
     return NULL;
 }
 
+static const char *mod_of_integers(const Conversion *conversion)
+{
+    bool was_allowed = node_int(conversion->node, "fmod", 0) ||
+                       element_is_integer(conversion_fact(conversion, 0)->element);
+    return was_allowed ? NULL : "takes the sign of a float divisor, which older versions cannot";
+}
+
+static const char *gemm_of_matrices(const Conversion *conversion)
+{
+    return conversion_fact(conversion, 0)->rank == 2 ? NULL : "may read more than a matrix";
+}
+
+static const char *scatter_by_old_reductions(const Conversion *conversion)
+{
+    const char *reduction = node_string(conversion->node, "reduction", "none");
+    return strstr("none add mul max min", reduction) ? NULL : "has a reduction that came later";
+}
+
+static const char *meaning_changed(const Conversion *conversion)
+{
+    (void)conversion;
+    return "meant something else in older versions";
+}
+
 const LoweringStep older_forms[] = {
     {12, "Pow", power_in_one_type},
     {13, "DequantizeLinear", conversion_with_one_scale},
@@ -256,5 +280,12 @@ const LoweringStep older_forms[] = {
     {19, "Resize", resize_without_symmetry},
     {20, "DFT", dft_axis_to_attribute},
     {20, "GridSample", grid_sample_old_mode},
+    {28, "Mod", mod_of_integers},
+    {29, "CausalConvWithState", meaning_changed},
+    {29, "Gemm", gemm_of_matrices},
+    {29, "HammingWindow", meaning_changed},
+    {29, "LinearAttention", meaning_changed},
+    {29, "ScatterElements", scatter_by_old_reductions},
+    {29, "ScatterND", scatter_by_old_reductions},
     {0},
 };

@@ -1,6 +1,8 @@
 /* The list of steps, and those that only move or rename an attribute. */
 #include "passes/opset/steps.h"
 
+#include "infer/operands.h"
+
 const Fact *conversion_fact(const Conversion *conversion, size_t input)
 {
     static const Fact unknown;
@@ -76,11 +78,31 @@ static void split_sizes_to_input(const Conversion *conversion)
     list_to_second_input(conversion, "split");
 }
 
+/* ONNX Runtime up to 1.26 cannot split an empty axis by num_outputs. */
+static Value *equal_parts(const Conversion *conversion)
+{
+    Node *node = conversion->node;
+    Arena *arena = conversion_arena(conversion);
+    Builder builder = builder_before(node);
+    Value *axis = conversion_constant(conversion, "axis",
+                                      tensor_of_ints(arena, INTS(node_int(node, "axis", 0))));
+    Value *count = conversion_constant(conversion, "count",
+                                       tensor_of_ints(arena, INTS((int64_t)node->output_count)));
+    Value *size = BUILD(&builder, "Gather", BUILD(&builder, "Shape", node->inputs[0]), axis);
+    return BUILD(&builder, "Expand", BUILD(&builder, "Div", size, count), count);
+}
+
 static void split_count_outputs(const Conversion *conversion)
 {
     Node *node = conversion->node;
     if (node_input(node, 1) && fact_is_empty(conversion_fact(conversion, 1)) != ANSWER_YES)
         return;
+    const Fact *input = conversion_fact(conversion, 0);
+    size_t axis;
+    if (fact_axis(&axis, input, node_int(node, "axis", 0)) && expr_least(input->dims[axis]) < 1) {
+        node_set_input(node, 1, equal_parts(conversion));
+        return;
+    }
     node_remove_input(node, 1);
     node_set_int(node, "num_outputs", (int64_t)node->output_count);
 }
@@ -188,6 +210,12 @@ static void dft_axis_to_input(const Conversion *conversion)
                        tensor_scalar(conversion_arena(conversion), ELEMENT_INT64, axis));
 }
 
+static const char *window_of_old_coefficients(const Conversion *conversion)
+{
+    (void)conversion;
+    return "has coefficients that later versions changed";
+}
+
 const Step opset_steps[] = {
     {9, "BatchNormalization", batch_norm_drop_spatial, batch_norm_per_element},
     {9, "Scan", NULL, scan_over_batches},
@@ -225,5 +253,6 @@ const Step opset_steps[] = {
     {20, "DFT", dft_axis_to_input, NULL},
     {20, "GridSample", grid_sample_rename_mode, NULL},
     {21, "GroupNormalization", group_norm_per_channel, group_norm_open_channels},
+    {29, "HammingWindow", NULL, window_of_old_coefficients},
     {0},
 };
