@@ -81,21 +81,44 @@ static const char *subject_of(const Finding *finding)
     return finding->tensor ? finding->tensor->name : "";
 }
 
-/* All results share line 1, so this is what tells them apart from one commit to the next. */
-static void add_identity(Json *json, json_t *result, json_t *location, const Finding *finding)
+/* Counts the findings of one rule in one place. */
+typedef struct {
+    Arena arena;
+    Table counts;
+} Places;
+
+static size_t count_place(Places *places, const char *place)
 {
-    Arena arena = {0};
+    size_t *count = table_get(&places->counts, place);
+    if (!count) {
+        count = ARENA_NEW(&places->arena, size_t);
+        table_put(&places->counts, &places->arena, place, count);
+    }
+    return count ? ++*count : 0;
+}
+
+/*
+ * All results share line 1, so this is what tells them apart from one commit to the next. GitHub
+ * reads only primaryLocationLineHash.
+ */
+static void add_identity(Json *json, Places *places, json_t *result, json_t *location,
+                         const Finding *finding)
+{
+    Arena *arena = &places->arena;
     const char *subject = subject_of(finding);
-    const char *name = arena_printf(&arena, "%s%s%s", graph_location(&arena, finding->graph),
+    const char *name = arena_printf(arena, "%s%s%s", graph_location(arena, finding->graph),
                                     subject[0] ? "::" : "", subject);
     json_t *logical =
         json_add_object(json, json_add_array(json, location, "logicalLocations"), NULL);
     json_add_string(json, logical, "fullyQualifiedName", name);
-    json_add_string(
-        json, json_add_object(json, result, "partialFingerprints"), "place/v1",
-        arena_printf(&arena, "%s::%s", name, finding->tensor ? finding->tensor->name : ""));
-    json->failed |= arena.failed;
-    arena_free(&arena);
+
+    const char *place =
+        arena_printf(arena, "%s::%s", name, finding->tensor ? finding->tensor->name : "");
+    const char *key = arena_printf(arena, "%s::%s", finding->rule->name, place);
+    json_t *fingerprints = json_add_object(json, result, "partialFingerprints");
+    json_add_string(json, fingerprints, "place/v1", place);
+    json_add_string(json, fingerprints, "primaryLocationLineHash",
+                    arena_printf(arena, "%s:%zu", key, count_place(places, key)));
 }
 
 /* In a message, braces mark a placeholder and brackets a link, so a model's own are escaped. */
@@ -139,6 +162,7 @@ static int64_t rule_index(const Rule *rule)
 void sarif_report_add(Report *report, const char *path, const LintResult *result)
 {
     Json *json = &report->json;
+    Places places = {0};
     for (size_t i = 0; i < result->findings.count; i++) {
         const Finding *finding = result->findings.items[i];
         json_t *entry = json_add_object(json, report->entries, NULL);
@@ -146,11 +170,13 @@ void sarif_report_add(Report *report, const char *path, const LintResult *result
         json_add_int(json, entry, "ruleIndex", rule_index(finding->rule));
         json_add_string(json, entry, "level", severity_name(finding->severity));
         add_explanation(json, entry, finding);
-        add_identity(json, entry, add_location(json, entry, path), finding);
+        add_identity(json, &places, entry, add_location(json, entry, path), finding);
         json_t *properties = json_add_object(json, entry, "properties");
         json_add_place(json, properties, finding);
         json_add_fix(json, properties, finding);
     }
+    json->failed |= places.arena.failed;
+    arena_free(&places.arena);
 }
 
 void sarif_report_add_failure(Report *report, const char *path, const Error *failure)
