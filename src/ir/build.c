@@ -1,5 +1,6 @@
 #include "ir/build.h"
 
+#include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/names.h"
 #include "ir/query.h"
@@ -76,4 +77,21 @@ Value *build_ints(const Builder *builder, const char *role, const int64_t *value
         return NULL;
     Arena *arena = &builder->graph->model->arena;
     return build_constant(builder, role, tensor_of_ints(arena, values, count));
+}
+
+Value *build_cast(const Builder *builder, Value *value, ElementType type)
+{
+    Value *result = BUILD(builder, "Cast", value);
+    node_set_int(producer_of(result), "to", type);
+    return result;
+}
+
+void build_cast_after(Node *node, size_t index, ElementType type)
+{
+    Builder builder = builder_after(node);
+    Value *result = node->outputs[index], *inner = build_cast(&builder, NULL, type);
+    Node *cast = producer_of(inner);
+    node_set_output(node, index, inner);
+    node_set_input(cast, 0, inner);
+    node_set_output(cast, 0, result);
 }

@@ -27,6 +27,10 @@ Node *build_node(const Builder *builder, const char *op_type, Value *const *inpu
 Value *build_output(Node *node);
 Value *build_value(const Builder *builder, const char *op_type, Value *const *inputs, size_t count);
 
+Value *build_cast(const Builder *builder, Value *value, ElementType type);
+/* The node's output now comes from a Cast to `type`, which reads what the node makes instead. */
+void build_cast_after(Node *node, size_t index, ElementType type);
+
 /* Initializers; `role` ends the name. */
 Value *build_constant(const Builder *builder, const char *role, const Tensor *tensor);
 Value *build_scalar(const Builder *builder, const char *role, ElementType type, double value);

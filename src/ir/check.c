@@ -126,7 +126,7 @@ static Status check_read(const Checker *checker, const Graph *graph, const Value
 
 static Status check_form(Checker *checker, const Graph *graph, const Scope *outer, Error *error)
 {
-    Scope scope = {.outer = outer};
+    Scope scope = {.outer = graph_ports_go_by_name(graph) ? NULL : outer};
     Table node_names = {0};
     for (size_t i = 0; i < graph->inputs.count; i++)
         TRY(define(checker, &scope, graph->inputs.items[i].value, error));

@@ -78,3 +78,15 @@ bool element_is_numeric(ElementType type)
 {
     return describe(type)->family != OPAQUE || type == ELEMENT_BOOL;
 }
+
+bool element_widens_exactly(ElementType from, ElementType to)
+{
+    if (from == ELEMENT_BOOL)
+        return element_is_numeric(to);
+    if (element_bits(to) <= element_bits(from) || element_bits(from) < 8)
+        return false;
+    if (element_is_float(to))
+        return element_is_float(from) || (element_is_integer(from) && to != ELEMENT_BFLOAT16);
+    return element_is_integer(from) && element_is_integer(to) &&
+           (element_is_signed_integer(to) || !element_is_signed_integer(from));
+}

@@ -50,5 +50,7 @@ bool element_is_integer(ElementType type);
 bool element_is_signed_integer(ElementType type);
 /* A float, an integer or bool: what the tensor accessors can read and write. */
 bool element_is_numeric(ElementType type);
+/* Whether `to` is another type that holds every value of `from`. */
+bool element_widens_exactly(ElementType from, ElementType to);
 
 #endif

@@ -26,6 +26,11 @@ Value *initializer_next(const Value *value);
 GraphList graph_list_deep(Arena *arena, Graph *top);
 /* NULL for the main graph and for a function's body. */
 Graph *graph_parent(const Graph *graph);
+/* A vendor's operator, such as BeamSearch, finds its subgraph's inputs and outputs by name. */
+static inline bool graph_ports_go_by_name(const Graph *graph)
+{
+    return graph->owner && graph->owner->domain[0];
+}
 /* Whether `inner` is `outer` or nested in it. */
 bool graph_encloses(const Graph *outer, const Graph *inner);
 /* The node of `graph` that is `node` or holds it in a subgraph, or NULL. */

@@ -1,6 +1,7 @@
 #include "analysis/flow/shield_mark.h"
 #include "lint/commands.h"
 #include "lint/rule.h"
+#include "target/targets.h"
 
 const char *severity_name(Severity severity)
 {
@@ -54,6 +55,12 @@ bool lint_awaits_quantizer(Lint *lint, const Node *node)
 {
     return !lint->is_quantized && !node_is_shielded(node) &&
            !node_is_dead(lint_liveness(lint), node);
+}
+
+bool lint_runs_on_ort(const Lint *lint)
+{
+    const Target *target = lint->target ? lint->target : target_of_model(lint->model);
+    return target->has_mlas_kernels || target->runs_float_on_cpu;
 }
 
 static void add_graphs(Lint *lint, GraphList graphs)

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Severity severity; /* the highest that its findings have */
+    bool needs_target;
     /* The manual. Plain text; a blank line parts paragraphs. */
     const char *summary; /* a phrase of at most 56 characters, without a full stop */
     const char *detects; /* when it fires, and the near misses for which it does not */

@@ -38,6 +38,9 @@ struct Lint {
 /* Whether a quantizer has yet to come, and will see the node: neither shielded nor dead. */
 bool lint_awaits_quantizer(Lint *lint, const Node *node);
 
+/* Whether ONNX Runtime will run the model, as it does unless --target says otherwise. */
+bool lint_runs_on_ort(const Lint *lint);
+
 /* Each is computed on first use. */
 const Liveness *lint_liveness(Lint *lint);
 const Ranges *lint_ranges(Lint *lint);

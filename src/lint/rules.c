@@ -19,6 +19,16 @@ static const Rule *const rules[] = {
     &old_opset_rule,
     &ir_version_rule,
 
+    /* Running a valid model */
+    &new_opset_rule,
+    &missing_kernel_rule,
+    &optimizer_fault_rule,
+    &dilated_same_padding_rule,
+    &external_shape_rule,
+    &false_dynamic_size_rule,
+    &too_few_elements_rule,
+    &training_mode_rule,
+
     /* Quantizing a float model */
     &mixed_range_rule,
     &reduce_over_empty_rule,

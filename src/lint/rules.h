@@ -19,6 +19,16 @@ extern const Rule duplicate_opset_rule;
 extern const Rule old_opset_rule;
 extern const Rule ir_version_rule;
 
+/* Running a valid model */
+extern const Rule new_opset_rule;
+extern const Rule missing_kernel_rule;
+extern const Rule optimizer_fault_rule;
+extern const Rule dilated_same_padding_rule;
+extern const Rule external_shape_rule;
+extern const Rule false_dynamic_size_rule;
+extern const Rule too_few_elements_rule;
+extern const Rule training_mode_rule;
+
 /* Quantizing a float model */
 extern const Rule mixed_range_rule;
 extern const Rule reduce_over_empty_rule;

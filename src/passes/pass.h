@@ -31,6 +31,7 @@ typedef struct {
     const Pass *pass; /* the one that is running */
     Arena scratch;    /* emptied after each pass */
     int64_t opset;    /* the version of ONNX's own domain to convert to; 0 for none */
+    bool only_fatal;  /* repair only what stops a runtime, where a pass can do more */
     Facts *facts;     /* use pass_facts */
     WeightStore weights;
     PassHook *after_pass;

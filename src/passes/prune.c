@@ -12,7 +12,9 @@
 #include "passes/inline_functions.h"
 #include "passes/opset/lower.h"
 #include "passes/preconditions.h"
+#include "passes/repair/new_opsets.h"
 #include "passes/repair/repairs.h"
+#include "passes/repair/withdrawn.h"
 #include "passes/simplify/simplifications.h"
 
 /* A round undoes chains of any length, so real models settle in two to four. */
@@ -32,12 +34,14 @@ static const struct {
     const Pass *pass;
     Stage stage;
 } schedule[] = {
+    /* clang-format off */
     {&sort_nodes_pass, STAGE_REQUIRED},
     {&unique_names_pass, STAGE_REQUIRED},
     {&merge_opsets_pass, STAGE_FIRST},
     {&freeze_initializers_pass, STAGE_FIRST},
     {&inline_functions_pass, STAGE_FIRST},
     {&constant_nodes_pass, STAGE_FIRST},
+    {&withdrawn_operators_pass, STAGE_FIRST},
     {&declared_shapes_pass, STAGE_FIRST},
     {&fold_shapes_pass, STAGE_SWEEP},
     {&empty_concat_inputs_pass, STAGE_SWEEP},
@@ -51,10 +55,12 @@ static const struct {
     {&slice_chains_pass, STAGE_SWEEP},
     {&transpose_chains_pass, STAGE_SWEEP},
     {&gemm_scaling_pass, STAGE_SWEEP},
+    {&explicit_pads_pass, STAGE_SWEEP},
     {&fold_pads_pass, STAGE_SWEEP},
     {&fold_batch_norm_pass, STAGE_SWEEP},
     {&fold_arithmetic_pass, STAGE_SWEEP},
     {&flat_products_pass, STAGE_SWEEP},
+    {&operand_types_pass, STAGE_ROUND},
     {&fold_constants_pass, STAGE_ROUND},
     {&constant_branches_pass, STAGE_ROUND},
     {&dead_nodes_pass, STAGE_ROUND},
@@ -63,9 +69,14 @@ static const struct {
     {&common_subexpressions_pass, STAGE_ROUND},
     {&split_biases_pass, STAGE_SETTLED},
     {&guard_reductions_pass, STAGE_SETTLED},
+    {&optimizer_faults_pass, STAGE_SETTLED},
     {&convert_opset_pass, STAGE_CONVERT},
+    {&new_opset_pass, STAGE_CONVERT},
+    {&unused_opsets_pass, STAGE_LAST},
+    {&external_shapes_pass, STAGE_LAST},
     {&declare_types_pass, STAGE_LAST},
     {&ir_version_pass, STAGE_LAST},
+    /* clang-format on */
 };
 
 typedef struct {
@@ -168,6 +179,8 @@ static Status convert(Driver *driver, Error *error)
     if (context->opset)
         return pass_run(context, context->opset < present ? &lower_opset_pass : &convert_opset_pass,
                         error);
+    if (is_chosen(driver, &new_opset_pass))
+        TRY(pass_run(context, &new_opset_pass, error));
     if (!is_chosen(driver, &convert_opset_pass) || present == 0 || present >= PER_CHANNEL_OPSET)
         return STATUS_OK;
 
@@ -251,8 +264,11 @@ static Status prune(Driver *driver, Error *error)
 Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Error *error)
 {
     Driver driver = {.options = options};
-    driver.context = (PassContext){
-        .model = model, .log = log, .after_pass = options->after_pass, .user = options->user};
+    driver.context = (PassContext){.model = model,
+                                   .log = log,
+                                   .only_fatal = options->only_fatal,
+                                   .after_pass = options->after_pass,
+                                   .user = options->user};
     Status status = prune(&driver, error);
     pass_context_close(&driver.context);
     return status;
@@ -260,7 +276,11 @@ Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Er
 
 Status model_make_loadable(Model *model, ChangeLog *log, Error *error)
 {
-    const char *names[] = {merge_opsets_pass.name, declared_shapes_pass.name, ir_version_pass.name};
-    PruneOptions options = {.only = {names, COUNT_OF(names), COUNT_OF(names)}};
+    const char *names[] = {
+        merge_opsets_pass.name,  withdrawn_operators_pass.name, declared_shapes_pass.name,
+        explicit_pads_pass.name, operand_types_pass.name,       new_opset_pass.name,
+        unused_opsets_pass.name, external_shapes_pass.name,     ir_version_pass.name,
+    };
+    PruneOptions options = {.only = {names, COUNT_OF(names), COUNT_OF(names)}, .only_fatal = true};
     return model_prune(model, &options, log, error);
 }

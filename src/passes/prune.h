@@ -12,6 +12,7 @@ typedef struct {
     int64_t least_opset; /* convert to this version only a model that is older */
     bool rescue;
     bool shield;
+    bool only_fatal;      /* see PassContext */
     PassHook *after_pass; /* may be NULL */
     void *user;
 } PruneOptions;
@@ -22,7 +23,7 @@ typedef struct {
  */
 Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Error *error);
 
-/* Only what stops a runtime from loading it: order, names, declared shapes and version stamps. */
+/* Only what stops a runtime from running it: order, names, stamps, and nodes that it refuses. */
 Status model_make_loadable(Model *model, ChangeLog *log, Error *error);
 
 /* The passes that can be chosen or skipped, in the order in which they run. NULL past the end. */

@@ -14,7 +14,7 @@ typedef struct {
 
 #define ONE_CHANNEL ((ChannelLayout){1, 1, 1})
 
-/* For a readable float tensor. NULL if memory runs out, or a finite element would not stay so. */
+/* For a readable float tensor. NULL if memory runs out, or results would over- or underflow. */
 const Tensor *tensor_scale(PassContext *context, const Tensor *tensor, const double *factors,
                            ChannelLayout layout);
 

@@ -1,4 +1,4 @@
-/* Findings as a compiler would print them: where, what, what it will cause, what to run. */
+/* Findings as a compiler would print them: where, what, what it will cause. Then what to run. */
 #include "base/printable.h"
 #include "report/formats.h"
 #include "report/prose.h"
@@ -40,26 +40,60 @@ static void print_heading(Printer *printer, const Finding *finding)
     text_append_columns(printer->text, finding->details.items, finding->details.count, indent);
 }
 
-static void print_command(Printer *printer, const char *command)
+static void print_help(Printer *printer, const char *help)
 {
-    text_printf(printer->text, "%s%s%s\n", style(printer, command_colour), command,
-                style(printer, plain));
+    text_append_wrapped(printer->text, arena_printf(&printer->arena, "help: %s", help), indent,
+                        LINE_WIDTH);
 }
 
+/* A help that leads up to its commands ends in a colon, but here those come at the end. */
 static void print_advice(Printer *printer, const Finding *finding)
 {
+    const char *help = finding->help;
+    const Fix *fix = finding->fix;
     if (finding->consequence)
         text_append_wrapped(printer->text, finding->consequence, indent, LINE_WIDTH);
-    if (finding->help)
-        text_append_wrapped(printer->text, arena_printf(&printer->arena, "help: %s", finding->help),
-                            indent, LINE_WIDTH);
-    for (size_t i = 0; i < finding->commands.count; i++) {
-        if (i == 0 && !finding->help && finding->fix)
-            text_printf(printer->text, "%shelp: to %s, run ", indent, finding->fix->description);
-        else
-            text_printf(printer->text, "%s%s", indent, indent);
-        print_command(printer, finding->commands.items[i]);
+    if (help && help[0] && help[strlen(help) - 1] == ':')
+        help = arena_printf(&printer->arena, "%.*s.", (int)strlen(help) - 1, help);
+    if (!help && fix)
+        help = arena_printf(&printer->arena, "onnx-prune%s%s can %s.", fix->options ? " " : "",
+                            fix->options ? fix->options : "", fix->description);
+    if (help)
+        print_help(printer, help);
+}
+
+typedef struct {
+    const char *line;
+    const char *rules; /* that suggest it */
+} Suggestion;
+
+static void print_commands(Printer *printer, const LintResult *result)
+{
+    Arena *arena = &printer->arena;
+    VECTOR(Suggestion) suggestions = {0};
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const Finding *finding = result->findings.items[i];
+        for (size_t k = 0; k < finding->commands.count; k++) {
+            const char *line = finding->commands.items[k], *name = finding->rule->name;
+            size_t at = 0;
+            while (at < suggestions.count && !same_string(suggestions.items[at].line, line))
+                at++;
+            if (at == suggestions.count) {
+                VECTOR_PUSH(arena, &suggestions, (Suggestion){line, name});
+            } else if (!strstr(suggestions.items[at].rules, name)) {
+                Suggestion *known = &suggestions.items[at];
+                known->rules = arena_printf(arena, "%s, %s", known->rules, name);
+            }
+        }
     }
+    for (size_t i = 0; i < suggestions.count; i++) {
+        text_append_wrapped(printer->text,
+                            arena_printf(arena, "for %s:", suggestions.items[i].rules), "",
+                            LINE_WIDTH);
+        text_printf(printer->text, "%s%s%s%s\n", indent, style(printer, command_colour),
+                    suggestions.items[i].line, style(printer, plain));
+    }
+    text_append(printer->text, suggestions.count > 0 ? "\n" : "");
 }
 
 static bool same_rule(const Finding *a, const Finding *b)
@@ -96,6 +130,7 @@ static void print_entry(Printer *printer, const Finding **findings, size_t count
             example = findings[i];
         findings[i] = NULL;
     }
+    findings[0] = NULL;
     print_heading(printer, first);
     if (example)
         print_repeats(printer, example, repeats);
@@ -134,9 +169,14 @@ void text_report_add(Report *report, const char *path, const LintResult *result)
     size_t count = result->findings.count;
     const Finding **pending =
         arena_copy(&printer.arena, result->findings.items, count, sizeof *pending);
+    /* Whoever names a target asks about that first. */
+    for (size_t i = 0; pending && i < count; i++)
+        if (pending[i] && pending[i]->rule->needs_target)
+            print_entry(&printer, &pending[i], count - i);
     for (size_t i = 0; pending && i < count; i++)
         if (pending[i])
             print_entry(&printer, &pending[i], count - i);
+    print_commands(&printer, result);
     print_summary(&printer, result);
     report->text.failed |= printer.arena.failed;
     arena_free(&printer.arena);

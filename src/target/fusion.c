@@ -46,8 +46,7 @@ Node *value_quantizer(const Value *value)
     return node_is_quantize(next) && saturation_replaces(next, user) ? next : NULL;
 }
 
-/* The runtime copies a Q or a DQ across these. */
-static bool passes_encoding(const Node *node)
+bool node_passes_encoding(const Node *node)
 {
     return node_has_trait(node, OP_RESHAPES) || node_is(node, "Transpose") ||
            node_is(node, "MaxPool") || node_is(node, "Slice");
@@ -55,14 +54,14 @@ static bool passes_encoding(const Node *node)
 
 static const Node *dequantizer_before(const Value *value)
 {
-    for (size_t i = 0; i < LONGEST_CHAIN && value && passes_encoding(value->producer); i++)
+    for (size_t i = 0; i < LONGEST_CHAIN && value && node_passes_encoding(value->producer); i++)
         value = node_input(value->producer, 0);
     return value && node_is_dequantize(value->producer) ? value->producer : NULL;
 }
 
 static const Node *quantizer_after(const Value *value)
 {
-    for (size_t i = 0; i < LONGEST_CHAIN && passes_encoding(only_reader(value)); i++)
+    for (size_t i = 0; i < LONGEST_CHAIN && node_passes_encoding(only_reader(value)); i++)
         value = node_output(only_reader(value), 0);
     return value_quantizer(value);
 }

@@ -27,6 +27,9 @@ typedef struct {
 /* For a weighted node. An integer kernel counts as fused. */
 Fusion node_fusion(const Node *node, const Target *target);
 
+/* Whether the runtime copies a Q or a DQ across it. Accepts NULL. */
+bool node_passes_encoding(const Node *node);
+
 /* The Q that alone reads the value, perhaps after a Relu or Clip that it makes needless; or NULL.
  */
 Node *value_quantizer(const Value *value);

@@ -53,7 +53,7 @@ static const Target targets[] = {
         .saturates = true,
         .pairs_across_taps = true,
         .placement = PLACE_BEFORE_WEIGHTED,
-        .rejects = REJECTS_DYNAMIC_ACTIVATIONS,
+        .rejects = REJECTS_QOPERATOR | REJECTS_DYNAMIC_ACTIVATIONS,
     },
     {
         .name = "tensorrt",
@@ -71,7 +71,7 @@ static const Target targets[] = {
         .name = "qnn",
         .summary = "Qualcomm's NPU, through ONNX Runtime's QNN provider",
         .activation = ELEMENT_UINT8,
-        .activation_types = TYPE_BIT(ELEMENT_UINT8) | TYPE_BIT(ELEMENT_UINT16),
+        .activation_types = EIGHT_BITS | SIXTEEN_BITS,
         .least_range = 0.0001F,
         .pair_safe = true, /* not for the NPU, but for the x86 host that checks the model */
         .integer_bias = true,

@@ -48,9 +48,9 @@ static const struct {
     {"already-quantized", NULL, KERNEL("1"), "QOperator form; integer weights in 1 of 1"},
     {"already-quantized", NULL, COMMON "y = Conv(x, f); output y", NULL},
 
-    {"crushed-range", NULL, HEAD("2.5", "u"), "from 0 to 1 in steps of 2.5"},
+    {"crushed-range", NULL, HEAD("2.5", "u"), "from 0 to 1 with a scale of 2.5"},
     {"crushed-range", NULL, HEAD("2.5", "u") ";" ROUND("z", "y", "step", "u"), "'y_q_node'"},
-    {"crushed-range", NULL, HEAD("0.6", "u"), "steps of 0.6"},
+    {"crushed-range", NULL, HEAD("0.6", "u"), "a scale of 0.6"},
     {"crushed-range", NULL, HEAD("0.01", "wide"), NULL},
     {"crushed-range", NULL,
      KERNEL("1") "const step float32[] 2.5; p = com.microsoft.QLinearSigmoid(c, s, u, s, u)\n"
@@ -60,7 +60,7 @@ static const struct {
      COMMON "const mask float32[4] 0 0 0 -1e9; const step float32[] 4e6; m = Add(x, mask)\n" ROUND(
          "d", "m", "step", "u") "p = Softmax(d); y = Conv(p, f); output y",
      "rounds masked values"},
-    {"crushed-range", NULL, SUPPRESSION("1300"), "reads boxes rounded in steps of 1.3e+03"},
+    {"crushed-range", NULL, SUPPRESSION("1300"), "reads boxes rounded with a scale of 1.3e+03"},
     {"crushed-range", NULL, SUPPRESSION("2.5"), NULL},
     {"crushed-range", NULL, LAYER("1", "u") SILU, NULL},
 

@@ -100,10 +100,13 @@ static Model *importing_also(int64_t version)
     return model;
 }
 
-START_TEST(two_imports_are_merged_only_if_they_agree)
+START_TEST(two_imports_are_merged_if_the_last_fits)
 {
     assert_outcome(importing_also(17), "duplicate-opset", REPAIRED, "proper ai.onnx domain");
-    assert_outcome(importing_also(13), "duplicate-opset", FIRES, "error[duplicate-opset]");
+    assert_outcome(importing_also(13), "duplicate-opset", REPAIRED, "version 17 and 13");
+    Model *model = importing_also(13);
+    node_set_operator(model->graph->first, "", "Trilu");
+    assert_outcome(model, "duplicate-opset", FIRES, "error[duplicate-opset]");
 }
 END_TEST
 
@@ -142,7 +145,7 @@ END_TEST
 
 TEST_CASE(edited_models)
 {
-    tcase_add_test(tcase, two_imports_are_merged_only_if_they_agree);
+    tcase_add_test(tcase, two_imports_are_merged_if_the_last_fits);
     tcase_add_test(tcase, a_domain_must_be_imported);
     tcase_add_test(tcase, each_kind_of_unreadable_tensor_has_its_rule);
 }

@@ -15,27 +15,27 @@
 static const struct {
     const char *model, *shielded;
 } shields[] = {
-    {HEAD, "Conv Conv If{Sigmoid Mul Sigmoid Concat}{Constant}"},
+    {HEAD, "Conv Conv If{Sigmoid Mul Sigmoid Concat Cast}{Constant} Cast"},
     {IMAGE "a = Conv(x, w); r = Relu(a); y = Conv(r, w); output y", "Conv Relu Conv"},
     /* A path that leaves the float nodes and comes back needs two shields. */
     {IMAGE "a = Conv(x, w); p = Softmax(a); b = Conv(p, w); y = Add(b, p); output y",
-     "Conv If{Softmax}{Constant} Conv If{Add}{Constant}"},
+     "Conv If{Softmax Cast}{Constant} Cast Conv If{Add Cast}{Constant} Cast"},
     /* A result that is read both inside and outside. */
     {IMAGE "a = Conv(x, w); s = Sigmoid(a); y = Neg(s); output s; output y",
-     "Conv If{Sigmoid Neg}{Constant Constant}"},
+     "Conv If{Sigmoid Cast Neg Cast}{Constant Constant} Cast Cast"},
     /* Sizes go along when only the shield needs them, and constants never do. */
     {IMAGE "k = Constant() value=float32[] 2; n = Shape(x); a = Conv(x, w); r = Reshape(a, n)\n"
            "y = Mul(r, k); output y",
-     "Constant Conv If{Shape Reshape Mul}{Constant}"},
+     "Constant Conv If{Shape Reshape Mul Cast}{Constant} Cast"},
     {IMAGE "n = Shape(x); r = Reshape(x, n); y = Conv(r, w); output y", "Shape Reshape Conv"},
     /* The model's own If reads a shielded result by its old name. */
     {IMAGE "input c bool[]; a = Conv(x, w); s = Sigmoid(a)\n"
            "y = If(c) then_branch={ t = Neg(s); output t } else_branch={ e = Abs(s); output e }\n"
            "output y",
-     "Conv If{Sigmoid}{Constant} If{Neg}{Abs}"},
+     "Conv If{Sigmoid Cast}{Constant} Cast If{Neg}{Abs}"},
     {"opset 17; opset plugin 1\n" IMAGE
      "a = Conv(x, w); s = Sigmoid(a); y = plugin.Pick(s); output y",
-     "Conv If{Sigmoid}{Constant} Pick"},
+     "Conv If{Sigmoid Cast}{Constant} Cast Pick"},
 };
 
 static Status shield(Model *model, ChangeLog *log, Error *error)
@@ -81,7 +81,7 @@ START_TEST(a_shield_is_marked_and_keeps_names_and_constants_outside)
     Model *model = sketch(HEAD);
     ChangeLog log = {0};
     assert_ok(shield(model, &log, &test_error));
-    ck_assert(node_is_shield(node_making(model, "y")));
+    ck_assert(node_is_shield(node_making(model, "y")->inputs[0]->producer));
     ck_assert(node_is_shielded(node_making(model, "b")));
     ck_assert_ptr_eq(value_named(model, "side")->graph, model->graph);
     assert_contains(log.changes.items[0].text, "moved 4 nodes");

@@ -1,72 +1,6 @@
 #include "tests/passes/random_graph.h"
 
-#include "base/random.h"
-#include "tests/support/test.h"
-
-enum { STEPS = 24, MOST_AXES = 4, MOST_ELEMENTS = 256 };
-
-/* The batch comes before these sizes. */
-typedef struct {
-    const char *name;
-    int rank;
-    int dims[MOST_AXES];
-} Activation;
-
-typedef struct {
-    Random random;
-    Text text;
-    int names;
-} Author;
-
-/* Appends nodes that read `x`, and makes it their result. It may also do nothing. */
-typedef void Step(Author *author, Activation *x);
-
-static int pick(Author *author, int low, int high)
-{
-    return (int)random_between(&author->random, low, high);
-}
-
-#define CHOOSE(author, ...)                                                                        \
-    ((const char *[]){                                                                             \
-        __VA_ARGS__})[pick((author), 0, COUNT_OF(((const char *[]){__VA_ARGS__})) - 1)]
-#define FORMAT(...) arena_printf(&test_arena, __VA_ARGS__)
-
-static const char *node(Author *author, const char *call)
-{
-    const char *name = FORMAT("v%d", author->names++);
-    text_printf(&author->text, "%s = %s\n", name, call);
-    return name;
-}
-
-static const char *constant(Author *author, const char *contents)
-{
-    if (pick(author, 0, 3) == 0)
-        return node(author, FORMAT("Constant() value=%s", contents));
-    const char *name = FORMAT("k%d", author->names++);
-    text_printf(&author->text, "const %s %s\n", name, contents);
-    return name;
-}
-
-static const char *integer(Author *author, int number)
-{
-    return constant(author, FORMAT("int64[1] %d", number));
-}
-
-static const char *joined(const int *numbers, int count, const char *separator)
-{
-    const char *text = "";
-    for (int i = 0; i < count; i++)
-        text = FORMAT("%s%s%d", text, i ? separator : "", numbers[i]);
-    return text;
-}
-
-static int count_of(const Activation *x)
-{
-    int count = 1;
-    for (int i = 0; i < x->rank; i++)
-        count *= x->dims[i];
-    return count;
-}
+enum { STEPS = 24 };
 
 /* An index into the sizes as ONNX's axis, counted from either end. */
 static int axis_for(Author *author, const Activation *x, int index)
@@ -245,13 +179,19 @@ static void apply_if(Author *author, Activation *x)
     x->name = result;
 }
 
+static AuthorStep *const steps[] = {
+    apply_unary,     apply_arithmetic, apply_reshape, apply_unsqueeze, drop_axis,
+    apply_transpose, apply_slice,      apply_concat,  apply_pad,       apply_layer,
+    apply_norm,      apply_twice,      apply_if,
+};
+
+void apply_any_step(Author *author, Activation *x)
+{
+    steps[pick(author, 0, COUNT_OF(steps) - 1)](author, x);
+}
+
 const char *random_graph(uint64_t seed)
 {
-    static Step *const steps[] = {
-        apply_unary,     apply_arithmetic, apply_reshape, apply_unsqueeze, drop_axis,
-        apply_transpose, apply_slice,      apply_concat,  apply_pad,       apply_layer,
-        apply_norm,      apply_twice,      apply_if,
-    };
     Author author = {.random = {seed}};
     Activation x = {"x", 3, {4, 3, 6}};
     text_append(&author.text, "input x float32[n,4,3,6]\n");

@@ -90,13 +90,14 @@ START_TEST(empty_split_outputs_go)
 START_TEST(a_reduction_that_can_meet_nothing_is_guarded)
 {
     const char *preamble = "input x float32[n,4]; input keep bool[n]; k = Compress(x, keep) axis=0";
-    assert_examples(preamble,
-                    EXAMPLES({"y = ReduceMax(k) axes=[0] keepdims=0", "Compress Pad ReduceMax"},
-                             {"y = ReduceMin(k)", "Compress Pad ReduceMin"},
-                             {"y = ReduceMax(k) axes=[1]", NULL}, {"y = ReduceSum(k)", NULL}));
+    assert_examples(
+        preamble,
+        EXAMPLES({"y = ReduceMax(k) axes=[0] keepdims=0", "Compress Cast Pad ReduceMax Cast"},
+                 {"y = ReduceMin(k)", "Compress Cast Pad ReduceMin Cast"},
+                 {"y = ReduceMax(k) axes=[1]", NULL}, {"y = ReduceSum(k)", NULL}));
     Model *model = sketch("%s; y = ReduceMin(k) axes=[-2]; output y", preamble);
     prune_checked(model, NULL);
-    const char *padded = node_making(model, "y")->inputs[0]->name;
+    const char *padded = node_making(model, "y")->inputs[0]->producer->inputs[0]->name;
     ck_assert_str_eq(constant_input(model, padded, 1), "[0,0,1,0]");
     ck_assert_str_eq(constant_input(model, padded, 2), "[inf]");
 }
@@ -181,9 +182,9 @@ START_TEST(overridable_weights_are_frozen)
     }
 }
 
-START_TEST(equal_imports_merge_and_others_are_refused)
+START_TEST(imports_merge_unless_a_node_misfits_the_last)
 {
-    Model *model = sketch("opset 17; input x float32[2]; y = Neg(x); output y");
+    Model *model = sketch("opset 17; input x float32[2]; y = HardSwish(x); output y");
     VECTOR_PUSH(&model->arena, &model->opsets, (Opset){.domain = "", .version = 17});
     prune_checked(model, NULL);
     ck_assert_uint_eq(model->opsets.count, 1);
@@ -298,7 +299,7 @@ TEST_CASE(repairs)
     tcase_add_test(tcase, a_model_from_before_imports_gets_the_first_opset);
     tcase_add_loop_test(tcase, a_newer_field_holds_the_stamp_up, 0, 2);
     tcase_add_test(tcase, overridable_weights_are_frozen);
-    tcase_add_test(tcase, equal_imports_merge_and_others_are_refused);
+    tcase_add_test(tcase, imports_merge_unless_a_node_misfits_the_last);
     tcase_add_test(tcase, only_an_old_opset_is_raised);
     tcase_add_test(tcase, what_nobody_can_repair_is_refused);
     tcase_add_test(tcase, a_malformed_node_is_left_alone);

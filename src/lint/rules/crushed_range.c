@@ -82,8 +82,8 @@ static void check_parts(const Search *search, const Node *node, const Grid *grid
     if (!(steps > 0 && steps < FEWEST_STEPS) || !is_first_report(search, lost))
         return;
     Finding *finding = lint_at_node(
-        lint, node, "%s rounds values from %.3g to %.3g in steps of %.3g", lint_node(lint, node),
-        narrow->interval.low, narrow->interval.high, grid->step);
+        lint, node, "%s rounds values from %.3g to %.3g with a scale of %.3g",
+        lint_node(lint, node), narrow->interval.low, narrow->interval.high, grid->step);
     bool is_erased = steps <= 0.5;
     describe_parts(lint, finding, range, narrow,
                    is_erased ? "all round to one value"
@@ -102,7 +102,7 @@ static void check_mask(const Search *search, const Node *node, const Grid *grid)
     if (verdict.reason != FLOAT_MASK || grid->step < COARSEST_MASKED_STEP ||
         !node_output(verdict.cause, 0) || !is_first_report(search, verdict.cause->outputs[0]))
         return;
-    Finding *finding = lint_at_node(lint, node, "%s rounds masked values in steps of %.3g",
+    Finding *finding = lint_at_node(lint, node, "%s rounds masked values with a scale of %.3g",
                                     lint_node(lint, node), grid->step);
     finding->consequence = "The mask has set the scale, so the values that it lets through all "
                            "become 0, and a Softmax after them is uniform.";
@@ -118,10 +118,11 @@ static void check_boxes(const Search *search, const Node *suppression)
         !encoding_grid(&grid, operand_encoding(boxes->producer, 0)) ||
         grid.step < COARSEST_BOX_STEP)
         return;
-    Finding *finding = lint_at_node(lint, suppression, "%s reads boxes rounded in steps of %.3g",
-                                    lint_node(lint, suppression), grid.step);
+    Finding *finding =
+        lint_at_node(lint, suppression, "%s reads boxes rounded with a scale of %.3g",
+                     lint_node(lint, suppression), grid.step);
     finding->consequence = "An offset for each class has probably set the scale. Boxes narrower "
-                           "than a step collapse, so duplicates are kept.";
+                           "than that collapse, so duplicates are kept.";
     advise(search, finding, suppression);
 }
 
@@ -148,14 +149,14 @@ static void check(Lint *lint)
 const Rule crushed_range_rule = {
     .name = "crushed-range",
     .severity = SEVERITY_WARNING,
-    .summary = "a quantization step erases part of a tensor",
-    .detects =
-        "A QuantizeLinear or an integer operator has a step so coarse that some part of "
-        "its tensor, whose bounds the graph proves, spans fewer than 8 steps. The usual "
-        "case is a Sigmoid's scores joined to boxes in pixels. It also fires where a "
-        "mask's fill value has set the scale, and where NMS reads boxes in steps of 16 or more.\n\n"
-        "Only the first node that erases the part is reported. The same tensor in 16 bits, "
-        "or scores with a scale of their own, are fine.",
+    .summary = "a quantization scale erases part of a tensor",
+    .detects = "A QuantizeLinear or an integer operator has a scale so coarse that some part of "
+               "its tensor, whose bounds the graph proves, spans fewer than 8 levels. The usual "
+               "case is a Sigmoid's scores joined to boxes in pixels. It also fires where a "
+               "mask's fill value has set the scale, and where NMS reads boxes with a scale of 16 "
+               "or more.\n\n"
+               "Only the first node that erases the part is reported. The same tensor in 16 bits, "
+               "or scores with a scale of their own, are fine.",
     .harm = "The model loads and runs, and detects nothing.",
     .remedy = "onnx-prune --rescue returns the decode to float, and needs neither data nor the "
               "float model. If you have both, onnx-quant gives a more accurate result.",

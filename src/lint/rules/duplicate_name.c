@@ -18,9 +18,14 @@ static void report_value(Lint *lint, const Value *value, const Value *holder)
 {
     Finding *finding =
         lint_at_value(lint, value, "a second value is named %s", lint_name(lint, value));
+    bool are_stored =
+        value_stored_tensor(value) && value_stored_tensor(holder) && value->graph == holder->graph;
     finding->consequence =
-        "ONNX Runtime refuses the model: \"Duplicate definition of name\", or \"Graph must "
-        "be in single static assignment (SSA) form\".";
+        are_stored
+            ? "ONNX's checker refuses the model, and ONNX Runtime gives every reader the last of "
+              "them."
+            : "ONNX Runtime refuses the model: \"Duplicate definition of name\", or \"Graph must "
+              "be in single static assignment (SSA) form\".";
     lint_blame(lint, finding, holder->producer);
     if (is_model_port(value) && is_model_port(holder))
         finding->help = "Both are inputs or outputs of the model. Rename one in the source.";
@@ -43,8 +48,11 @@ static void define(Lint *lint, Scope *scope, const Value *value)
         report_value(lint, value, holder);
 }
 
+/* A Constant becomes an initializer before the runtime compares names. */
 static void name_node(Lint *lint, Table *names, const Node *node)
 {
+    if (node_is(node, "Constant"))
+        return;
     const Node *holder = node->name[0] ? table_get(names, node->name) : NULL;
     if (!holder) {
         table_put(names, lint->scratch, node->name, node);
@@ -88,8 +96,8 @@ const Rule duplicate_name_rule = {
     .severity = SEVERITY_ERROR,
     .summary = "two nodes or two values have one name",
     .detects = "Two nodes of one graph with the same name, or a value that is defined twice, "
-               "also by a node of a subgraph that can see the first. Nodes without names are "
-               "fine, and the two branches of an If may use the same names.",
+               "also by a node of a subgraph that can see the first. Constants and nodes without "
+               "names are fine, and the two branches of an If may use the same names.",
     .harm = "ONNX Runtime refuses the model with \"two nodes with same node name\" or "
             "\"Duplicate definition of name\". ONNX's checker does not notice the first, and "
             "quant_pre_process blames a missing optimized.onnx.",

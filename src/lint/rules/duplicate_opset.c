@@ -1,8 +1,9 @@
 #include <inttypes.h>
 
+#include "infer/signature.h"
 #include "lint/rule.h"
 
-static const Fix merge = {"merge-opsets", true, "keep one import", NULL};
+static const Fix merge = {"merge-opsets", true, "keep the last import", NULL};
 
 static void report(Lint *lint, const Graph *graph, const Opset *first, const Opset *second)
 {
@@ -14,7 +15,7 @@ static void report(Lint *lint, const Graph *graph, const Opset *first, const Ops
         finding->consequence =
             "The quantizer of ONNX Runtime 1.17, 1.18 and 1.26 stops with \"ValueError: "
             "Failed to find proper ai.onnx domain\".";
-    if (first->version == second->version) {
+    if (first->version == second->version || domain_fits_its_import(graph, first->domain)) {
         finding->severity = SEVERITY_WARNING;
         lint_fix(lint, finding, &merge);
     } else {
@@ -48,11 +49,11 @@ const Rule duplicate_opset_rule = {
     .severity = SEVERITY_ERROR,
     .summary = "a domain is imported twice",
     .detects = "Two imports of one domain, as merging two models leaves them. The empty name "
-               "and ai.onnx are the same domain. It is a warning when the versions agree, and "
-               "an error when they differ.",
+               "and ai.onnx are the same domain. It is an error when the versions differ and "
+               "some node does not fit the last, and otherwise a warning.",
     .harm = "ONNX's checker passes the model, and ONNX Runtime's quantizer stops with "
-            "\"Failed to find proper ai.onnx domain\". With two versions, it is not clear "
-            "what the nodes mean.",
-    .remedy = "onnx-prune merges equal imports.",
+            "\"Failed to find proper ai.onnx domain\". With two versions, runtimes obey "
+            "the last.",
+    .remedy = "onnx-prune keeps the last import, if every node fits it.",
     .check = check,
 };

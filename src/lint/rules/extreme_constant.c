@@ -45,7 +45,7 @@ const Rule extreme_constant_rule = {
                "becomes an element, and does not count.",
     .harm = "Attention masks add minus infinity, or the lowest float, before a Softmax. A "
             "quantizer stretches the scale to hold it, every real score rounds to the same "
-            "step, and the output is noise. There is no error; ONNX Runtime 1.26 even "
+            "level, and the output is noise. There is no error; ONNX Runtime 1.26 even "
             "writes a scale of infinity.",
     .remedy = "The masked tensor must stay float up to the Softmax. onnx-quant sees to that, "
               "and onnx-prune --shield does for ONNX Runtime's quantizer. A milder mask, such "

@@ -42,7 +42,7 @@ static void report(Lint *lint, const Node *node, Mixture mixture)
     finding->consequence =
         has_scores
             ? "One 8-bit scale must cover both, so the scores keep a few levels at best. With "
-              "a step above 2 they all round to 0: the quantizer reports no error, and "
+              "a scale above 2 they all round to 0: the quantizer reports no error, and "
               "nothing is detected (ONNX Runtime 1.17, 1.18, 1.26)."
             : "One 8-bit scale must cover both, so the small values keep a few levels at "
               "best, and may all round to 0. The quantizer reports no error.";
@@ -79,7 +79,7 @@ const Rule mixed_range_rule = {
                "Boxes that are normalized to the image do not count, and neither do small "
                "parts that are constant.",
     .harm = "A quantized tensor has one scale. When a YOLO head joins boxes of up to 640 "
-            "pixels with scores from 0 to 1, a step of that scale is about 2.5, and every "
+            "pixels with scores from 0 to 1, that scale is about 2.5, and every "
             "score rounds to 0. The quantizer succeeds, the model runs, and its mAP is "
             "zero.",
     .remedy = "onnx-quant leaves the decoding after the last learned layers in float. For "

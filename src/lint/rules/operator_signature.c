@@ -1,5 +1,21 @@
 #include "infer/signature.h"
 #include "lint/rule.h"
+#include "passes/repair/withdrawn.h"
+#include "target/widening.h"
+
+static const Fix replace = {"withdrawn-operators", true, "use its successor", NULL};
+static const Fix widen = {"operand-types", true, "cast the operand to float32", NULL};
+
+/* The passes leave the bodies of functions alone. */
+static const Fix *find_fix(const Lint *lint, const Node *node)
+{
+    Widening widening;
+    if (!graph_encloses(lint->model->graph, node->graph))
+        return NULL;
+    if (node_has_successor(node))
+        return &replace;
+    return widening_find(&widening, lint->facts, node) ? &widen : NULL;
+}
 
 static void examine(Lint *lint, const Node *node)
 {
@@ -12,8 +28,12 @@ static void examine(Lint *lint, const Node *node)
     Finding *finding =
         lint_at_node(lint, node, "%s %s", lint_node(lint, node), text_finish(&why, lint->arena));
     finding->consequence = "ONNX Runtime refuses the model: \"This is an invalid model\".";
-    finding->help = "If the opset's number was changed by hand, restore it and convert with "
-                    "onnx-prune --opset. Otherwise export again.";
+    const Fix *fix = find_fix(lint, node);
+    if (fix)
+        lint_fix(lint, finding, fix);
+    else
+        finding->help = "If the opset's number was changed by hand, restore it and convert with "
+                        "onnx-prune --opset. Otherwise export again.";
 }
 
 static void check(Lint *lint)
@@ -33,7 +53,8 @@ const Rule operator_signature_rule = {
     .harm = "ONNX Runtime refuses the model with \"This is an invalid model\", followed by "
             "words such as \"Unrecognized attribute\" or \"Type Error\". The usual cause is an "
             "opset whose number was changed without converting the nodes.",
-    .remedy = "Restore the original opset and convert with onnx-prune --opset, or export "
-              "again.",
+    .remedy = "onnx-prune replaces a withdrawn operator, such as Upsample, and widens a float16 "
+              "operand that must be float32. Otherwise restore the original opset and convert with "
+              "onnx-prune --opset, or export again.",
     .check = check,
 };

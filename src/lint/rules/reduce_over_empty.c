@@ -46,7 +46,8 @@ const Rule reduce_over_empty_rule = {
             "1.18 stop with \"Non-zero status code returned while running ReduceMax node\" "
             "and an empty status message. Calibration sets often hold such an image.",
     .remedy = "onnx-prune gives a float ReduceMax one more element, of minus infinity, and a "
-              "ReduceMin one of plus infinity. That changes no result. ArgMax, ArgMin and "
+              "ReduceMin one of plus infinity. That changes no result, and is done in float64, "
+              "which quantizers leave alone. ArgMax, ArgMin and "
               "reductions of integers must be guarded in the source.",
     .check = check,
 };

@@ -74,6 +74,7 @@ static void check(Lint *lint)
 const Rule target_float_rule = {
     .name = "target-float",
     .severity = SEVERITY_NOTE,
+    .needs_target = true,
     .summary = "what the target will run in float",
     .detects = "Only with --target. For each reason to stay float, such as being part of the "
                "decode, one finding counts the nodes. For a float model, they are those that "

@@ -112,6 +112,7 @@ static void check(Lint *lint)
 const Rule target_rejects_rule = {
     .name = "target-rejects",
     .severity = SEVERITY_WARNING,
+    .needs_target = true,
     .summary = "the target will refuse part of the model",
     .detects = "Only with --target. The model has something that the target's documents rule out: "
                "a type of integer, a zero point, an int32 bias, integer operators, dynamic "

@@ -17,7 +17,7 @@ static void report(Lint *lint, const Node *node)
         lint_detail(lint, finding,
                     "the model imports version %" PRId64 ", and operators are known up to %" PRId64,
                     node_opset(node), domain_newest_opset(node->domain));
-    } else if (node->domain[0] && domain_newest_opset(node->domain) > 0) {
+    } else if (starts_with(node->domain, "com.microsoft") || starts_with(node->domain, "com.ms.")) {
         finding->severity = SEVERITY_NOTE;
         finding->consequence = "ONNX Runtime may well have it, but what follows it is not checked.";
         return;

@@ -5,7 +5,7 @@
 #include "ir/opsets.h"
 #include "lint/rule.h"
 
-/* From here on, the mean probability is at most half a step of 1/256, and rounds to 0. */
+/* From here on, the mean probability is at most half the scale of 1/256, and rounds to 0. */
 enum { LEAST_WIDE_AXIS = 512 };
 
 /* 0 when it is not a number. */
@@ -33,7 +33,7 @@ static void check(Lint *lint)
                                         lint_node(lint, node), width);
         finding->tensor = node_output(node, 0);
         finding->consequence =
-            "ONNX Runtime 1.17, 1.18 and 1.26 give it steps of 1/256, so all but the "
+            "ONNX Runtime 1.17, 1.18 and 1.26 give it a scale of 1/256, so all but the "
             "largest probabilities round to 0.";
         finding->help = "If the small ones matter, exclude the node, or use onnx-quant:";
         lint_suggest_quant(lint, finding, NULL);
@@ -46,7 +46,7 @@ const Rule wide_softmax_rule = {
     .summary = "most outputs of a long Softmax would round to 0",
     .detects = "A Softmax over 512 positions or more.",
     .harm = "ONNX Runtime's quantizer fixes the range of a Softmax at 0 to 1 instead of "
-            "calibrating it. The mean probability is then below half a step. A confident "
+            "calibrating it. The mean probability is then below half that scale. A confident "
             "classifier keeps its best class, but diffuse attention loses nearly all its "
             "weight.",
     .remedy = "Keep the output of the Softmax in float, as onnx-quant does.",

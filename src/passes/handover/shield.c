@@ -135,14 +135,23 @@ static void assign_stages(Shielding *shielding)
 }
 
 /* What the else branch gives. ONNX's checker refuses a Resize whose sizes have no known length. */
-static const Tensor *stand_in(Arena *arena, const Fact *fact)
+static const Tensor *stand_in(Arena *arena, const Fact *fact, ElementType type)
 {
     int64_t dims[MAX_RANK];
     size_t count;
     if (fact_static_shape(dims, fact) && fact_static_count(&count, fact) &&
         count <= LONGEST_STAND_IN)
-        return tensor_new(arena, fact->element, fact->rank, dims);
-    return tensor_scalar(arena, fact->element, 0);
+        return tensor_new(arena, type, fact->rank, dims);
+    return tensor_scalar(arena, type, 0);
+}
+
+/*
+ * ONNX Runtime's configurations for QNN and for QDQ round the float results of every operator but
+ * Cast, those of an If too. So floats leave the shield as float64, and a Cast gives them back.
+ */
+static ElementType carrier_of(ElementType element)
+{
+    return element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 ? ELEMENT_DOUBLE : element;
 }
 
 /* The value keeps its name and its readers outside, and now comes from the shield. */
@@ -153,17 +162,22 @@ static void export_result(Shielding *shielding, Node *shield, Node *node, size_t
     Graph *else_branch = node_graph(shield, "else_branch");
     Value *outer = node->outputs[index];
     const Fact *fact = fact_of(shielding->facts, outer);
-    const Type *type = type_unranked(&model->arena, fact->element);
+    ElementType carrier = carrier_of(fact->element);
+    const Type *type = type_unranked(&model->arena, carrier);
 
     Value *inner = value_new(then_branch, fresh_value_name(model, "%s_shielded", outer->name));
     node_set_output(node, index, inner);
     node_set_output(shield, shield->output_count, outer);
-    graph_add_output(then_branch, inner, type);
     shielding->inner[outer->id] = inner;
+    if (carrier != fact->element && !model->arena.failed) {
+        inner = build_cast(&(Builder){.graph = then_branch, .stem = outer->name}, inner, carrier);
+        build_cast_after(shield, shield->output_count - 1, fact->element);
+    }
+    graph_add_output(then_branch, inner, type);
 
     Builder builder = {.graph = else_branch, .stem = shield->name};
     Node *unused = build_node(&builder, "Constant", NULL, 0);
-    node_set_tensor(unused, "value", stand_in(&model->arena, fact));
+    node_set_tensor(unused, "value", stand_in(&model->arena, fact, carrier));
     graph_add_output(else_branch, build_output(unused), type);
 }
 
@@ -183,13 +197,20 @@ static void omit_placeholders(Node *node)
     }
 }
 
+/* What stands for the value inside this shield, or NULL. */
+static Value *inner_twin(const Shielding *shielding, const Node *shield, const Value *value)
+{
+    Value *inner = shielding->inner[value->id];
+    return inner && inner->graph->owner == shield ? inner : NULL;
+}
+
 static void move_inside(Shielding *shielding, Node *shield, Node *node, size_t stage)
 {
     node_move(node, node_graph(shield, "then_branch"), NULL);
     omit_placeholders(node);
     for (size_t i = 0; i < node->input_count; i++)
-        if (node->inputs[i] && node->inputs[i]->producer == shield)
-            node_set_input(node, i, shielding->inner[node->inputs[i]->id]);
+        if (node->inputs[i] && inner_twin(shielding, shield, node->inputs[i]))
+            node_set_input(node, i, inner_twin(shielding, shield, node->inputs[i]));
     for (size_t i = 0; i < node->output_count; i++)
         if (leaves_stage(shielding, node->outputs[i], stage))
             export_result(shielding, shield, node, i);

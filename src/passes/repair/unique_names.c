@@ -2,6 +2,7 @@
  * A runtime refuses two nodes of one name in a graph, and a value that hides another. A subgraph
  * gives way even to a name that is defined after it, since folding may move that definition up.
  */
+#include "analysis/weights/weights.h"
 #include "ir/names.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
@@ -51,6 +52,36 @@ static Status claim_ports(PassContext *context, Scope *scope, const Graph *graph
     return STATUS_OK;
 }
 
+/* Of a graph's constants of one name, ONNX Runtime gives every reader the last. */
+static void prefer_last_constant(PassContext *context, Table *last_ones, Value *value)
+{
+    if (!value_stored_tensor(value) || value->is_input)
+        return;
+    Value *last = table_get(last_ones, value->name);
+    if (!last) {
+        table_put(last_ones, &context->scratch, value->name, value);
+    } else if (value->uses) {
+        pass_report(context, "let every reader of %s read its last definition",
+                    pass_value_name(context, value));
+        value_replace_uses(value, last);
+        if (last->producer && last->producer != last->graph->first)
+            node_move(last->producer, last->graph, last->graph->first);
+    }
+}
+
+static void prefer_last_constants(PassContext *context, const Graph *graph)
+{
+    ValueList stored = {0};
+    FOR_EACH_INITIALIZER(value, graph)
+        VECTOR_PUSH(&context->scratch, &stored, value);
+    FOR_EACH_NODE(node, graph)
+        if (node_is(node, "Constant") && node_output(node, 0))
+            VECTOR_PUSH(&context->scratch, &stored, node->outputs[0]);
+    Table last_ones = {0};
+    for (size_t i = stored.count; i-- > 0;)
+        prefer_last_constant(context, &last_ones, stored.items[i]);
+}
+
 static void rename_nodes(PassContext *context, const Graph *graph)
 {
     Table taken = {0};
@@ -67,9 +98,11 @@ static void rename_nodes(PassContext *context, const Graph *graph)
 
 static Status rename_in(PassContext *context, const Graph *graph, const Scope *outer, Error *error)
 {
-    Scope scope = {.outer = outer};
+    prefer_last_constants(context, graph);
+    Scope scope = {.outer = graph_ports_go_by_name(graph) ? NULL : outer};
     TRY(claim_ports(context, &scope, graph, &graph->inputs, error));
     TRY(claim_ports(context, &scope, graph, &graph->outputs, error));
+    scope.outer = outer;
     FOR_EACH_INITIALIZER(value, graph)
         claim(context, &scope, value);
     FOR_EACH_NODE(node, graph)

@@ -2,24 +2,13 @@
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
 
-static bool is_lossless(ElementType from, ElementType to)
-{
-    if (from == ELEMENT_BOOL)
-        return element_is_numeric(to);
-    if (element_bits(to) <= element_bits(from) || element_bits(from) < 8)
-        return false;
-    if (element_is_float(to))
-        return element_is_float(from) || (element_is_integer(from) && to != ELEMENT_BFLOAT16);
-    return element_is_integer(from) && element_is_integer(to) &&
-           (element_is_signed_integer(to) || !element_is_signed_integer(from));
-}
-
 /* An integer that is too large for its target wraps, but a float does not. */
 static bool can_skip(ElementType from, ElementType between, ElementType to)
 {
     bool narrows_a_float = element_is_float(between) && !element_is_float(from) &&
-                           element_is_integer(to) && from != to && !is_lossless(from, to);
-    return is_lossless(from, between) && element_is_numeric(to) && !narrows_a_float;
+                           element_is_integer(to) && from != to &&
+                           !element_widens_exactly(from, to);
+    return element_widens_exactly(from, between) && element_is_numeric(to) && !narrows_a_float;
 }
 
 static bool rewrite(PassContext *context, const Facts *facts, Node *node)

@@ -1,6 +1,7 @@
 /* Nodes whose output is one of their inputs. */
 #include "passes/rewrite.h"
 #include "passes/simplify/simplifications.h"
+#include "target/ort_optimizer.h"
 
 enum { SLICE_STEPS = 4 };
 
@@ -17,8 +18,7 @@ static Value *if_same_shape(const Facts *facts, const Node *node)
 
 static Value *if_alone(const Facts *facts, const Node *node)
 {
-    (void)facts;
-    return node->input_count == 1 ? node->inputs[0] : NULL;
+    return node->input_count == 1 && !node_is_fence(facts, node) ? node->inputs[0] : NULL;
 }
 
 static Value *if_unsplit(const Facts *facts, const Node *node)

@@ -1,0 +1,24 @@
+/* The padding that a convolution or a pool implies, in numbers. */
+#ifndef ANALYSIS_WINDOWS_H
+#define ANALYSIS_WINDOWS_H
+
+#include "infer/facts.h"
+
+/* As the `pads` attribute lists them: all the beginnings, then all the ends. */
+typedef struct {
+    size_t count;
+    int64_t items[2 * MAX_RANK];
+} Pads;
+
+/* Whether its auto_pad is SAME_UPPER or SAME_LOWER. */
+bool window_pads_same(const Node *node);
+/* What that comes to. False where it depends on a size that is not known. */
+bool window_same_pads(Pads *pads, const Facts *facts, const Node *node);
+
+/*
+ * Whether it is a pool with ceil_mode that drops a last window, which ONNX's inference counts
+ * before opset 22, and whether these pads give the same result without ceil_mode.
+ */
+bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node);
+
+#endif

@@ -1,0 +1,29 @@
+/*
+ * Sound graphs that ONNX Runtime's optimizer breaks, so that they are right only in a session
+ * without it. Each fault lies between a value and one of its readers.
+ */
+#ifndef TARGET_ORT_OPTIMIZER_H
+#define TARGET_ORT_OPTIMIZER_H
+
+#include "infer/facts.h"
+
+/* What stops the optimizer, and changes no result. */
+typedef enum {
+    CURE_FENCE,         /* a Sum of that one value, which it neither removes nor looks through */
+    CURE_NEGATIVE_ZERO, /* as the fill of the Pad that makes the value */
+    CURE_ZERO_POINT,    /* spelled out, for the DQ that makes the value */
+} OptimizerCure;
+
+typedef struct {
+    const char *releases; /* in which it was seen */
+    const char *harm;     /* completes "a default session ..." */
+    OptimizerCure cure;
+} OptimizerFault;
+
+/* What would go wrong if `use` read `value`, which need not be what it reads now; or NULL. */
+const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value, const Use *use);
+
+/* Whether it is a Sum of one value that keeps such a fault away. */
+bool node_is_fence(const Facts *facts, const Node *node);
+
+#endif

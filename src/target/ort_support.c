@@ -1,0 +1,76 @@
+#include "target/ort_support.h"
+
+#include "analysis/windows.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+
+const OrtRelease *ort_baseline(void)
+{
+    return &ort_releases[0];
+}
+
+const OrtRelease *ort_latest(void)
+{
+    return &ort_releases[ort_release_count - 1];
+}
+
+int64_t ort_newest_opset(const OrtRelease *release, const char *domain)
+{
+    for (size_t i = 0; i < COUNT_OF(release->opsets); i++)
+        if (same_string(release->opsets[i].domain, domain))
+            return release->opsets[i].version;
+    return INT64_MAX;
+}
+
+static size_t first_gap(const char *name)
+{
+    size_t low = 0, high = ort_kernel_gap_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(ort_kernel_gaps[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool gap_concerns(const KernelGap *gap, const Node *node)
+{
+    const Signature *signature = node_signature(node);
+    return signature && gap->since == signature->since && same_string(gap->domain, node->domain) &&
+           (!gap->spelled_out_from || node_opset(node) < gap->spelled_out_from) &&
+           !node_opset_is_newer(node) && !node_callee(node);
+}
+
+const OrtRelease *ort_lacks_kernel(const Node *node, size_t input, ElementType type)
+{
+    if ((unsigned)type >= ELEMENT_TYPE_COUNT)
+        return NULL;
+    for (size_t i = first_gap(node->op_type);
+         i < ort_kernel_gap_count && same_string(ort_kernel_gaps[i].name, node->op_type); i++) {
+        const KernelGap *gap = &ort_kernel_gaps[i];
+        if (gap->input == input && (gap->types >> type & 1) && gap_concerns(gap, node))
+            return &ort_releases[gap->release];
+    }
+    return NULL;
+}
+
+/* 1.17 to 1.32. */
+bool ort_mishandles_padding(const Node *node)
+{
+    Ints dilations = node_ints(node, "dilations");
+    for (size_t i = 0; i < dilations.count; i++)
+        if (dilations.items[i] > 1)
+            return !node->domain[0] && window_pads_same(node) && !node_is(node, "ConvTranspose");
+    return false;
+}
+
+/* 1.17 to 1.32. */
+bool ort_cannot_read_operand(const Node *node, size_t index)
+{
+    const Value *input = node_input(node, index);
+    const Tensor *stored = value_constant(input);
+    return stored && stored->side_file && !node->domain[0] && input->graph == node->graph &&
+           node_input_decides_shape(node, index) && !node_has_trait(node, OP_DATA_DEPENDENT);
+}

@@ -1,0 +1,22 @@
+/* Valid ONNX that ONNX Runtime's CPU provider does not load or run. */
+#ifndef TARGET_ORT_SUPPORT_H
+#define TARGET_ORT_SUPPORT_H
+
+#include "target/ort_tables.h"
+
+/* The oldest in the tables, whose stamps a model should keep within, and the newest. */
+const OrtRelease *ort_baseline(void);
+const OrtRelease *ort_latest(void);
+/* INT64_MAX for a domain on which it sets no limit. */
+int64_t ort_newest_opset(const OrtRelease *release, const char *domain);
+
+/* The newest release without a kernel for the node, were that input of that type; or NULL. */
+const OrtRelease *ort_lacks_kernel(const Node *node, size_t input, ElementType type);
+
+/* SAME padding with a dilation: a Conv fails to run, and a pool gives too small a result. */
+bool ort_mishandles_padding(const Node *node);
+
+/* Whether it needs that input to infer shapes, which it does before it reads side files. */
+bool ort_cannot_read_operand(const Node *node, size_t index);
+
+#endif

@@ -1,0 +1,112 @@
+/* Valid models that a runtime will not load or run, and invalid ones whose meaning is plain. */
+#include "tests/lint/expect.h"
+
+#define IMAGE "input x float32[1,4,6,6]; const w float32[4,4,3,3] ~1\n"
+#define MASKS "input x float32[4]; const k float32[] 0; p = Less(x, k); q = Not(p)\n"
+#define BORDER "const pads int64[8] 0 0 1 1 0 0 1 1\n"
+#define KEPT                                                                                       \
+    "input x float32[64]; const k float32[] 0; good = Greater(x, k); kept = Compress(x, good)\n"
+#define ROUNDED                                                                                    \
+    "const s float32[] 0.1; const z uint8[] 128; const i int8[] 0\n"                               \
+    "q = QuantizeLinear(x, s, z); d = DequantizeLinear(q, s, z)\n"
+#define NORM "input x float32[1,3,8]; r = Relu(x); a = Add(x, r)\n"
+
+static const Example running[] = {
+    {"new-opset", REPAIRED, "loads up to 28", "opset 29\n" IMAGE "y = Conv(x, w); output y"},
+    {"new-opset", REPAIRED, "1.24 loads up to 25", "opset 26\n" IMAGE "y = Relu(x); output y"},
+    {"new-opset", REPAIRED, "ai.onnx.ml", "opset ai.onnx.ml 9\n" IMAGE "y = Relu(x); output y"},
+    {"new-opset", FIRES, "older opset", "opset 29\n" IMAGE "y = Log1p(x); output y"},
+    {"new-opset", FIRES, "older opset",
+     "opset 29; input x float32[2,3,4]; const m float32[4,5] 1; y = Gemm(x, m); output y"},
+    {"new-opset", FIRES, "version 99", "opset 99\n" IMAGE "y = Relu(x); output y"},
+    {"new-opset", SILENT, NULL, "opset 25\n" IMAGE "y = Relu(x); output y"},
+    {"shape-conflict", SILENT, NULL,
+     "opset 29; input x float32[2,3,4]; const m float32[4,5] 1; y = Gemm(x, m); output y"},
+    {"shape-conflict", SILENT, NULL,
+     "opset 99; input x float32[2,3]; const m float32[4] 1; y = Add(x, m); output y"},
+    {"operator-signature", SILENT, NULL,
+     "opset 25; input x float32[1,2,4,8]; y = Attention(x, x, x) left_window_size=2; output y"},
+
+    {"missing-kernel", REPAIRED, "Where 'y_node' on bool", MASKS "y = Where(p, q, p); output y"},
+    {"missing-kernel", FIRES, "Erf 'y_node' on float64",
+     "input x float64[4]; y = Erf(x); output y"},
+    {"missing-kernel", FIRES, "vendor's plugin",
+     "input b float32[1,9,4]; input s float32[1,9,2]; n, y, c, l = EfficientNMS_TRT(b, s); output "
+     "y"},
+    {"missing-kernel", SILENT, NULL, MASKS "y = Where(p, x, k); output y"},
+    {"missing-kernel", SILENT, NULL, "input x float16[4]; y = Erf(x); output y"},
+    {"missing-kernel", SILENT, NULL, "input x float32[4]; y = HardSwish(x); output y"},
+    {"unknown-operator", FIRES, "warning[", IMAGE "y = mmdeploy.grid_sampler(x, x); output y"},
+    {"unknown-operator", SILENT, NULL, "opset 7\n" IMAGE "y = Affine(x) alpha=2.0; output y"},
+
+    {"optimizer-fault", REPAIRED, "the zeros",
+     IMAGE BORDER "p = Pad(x, pads); y = MaxPool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", SILENT, NULL,
+     IMAGE BORDER "r = Relu(x); p = Pad(r, pads); y = MaxPool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", SILENT, NULL,
+     IMAGE BORDER "p = Pad(x, pads); y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "fails to load",
+     "input x float32[4,4]; t = Transpose(x); r = Relu(x); u = Transpose(r); y = Gemm(t, u)\n"
+     "output y; output t"},
+    {"optimizer-fault", REPAIRED, "last axis",
+     NORM "const g float32[1,1,8] ~1; y = LayerNormalization(a, g); output y"},
+    {"optimizer-fault", SILENT, NULL,
+     NORM "const g float32[8] ~1; y = LayerNormalization(a, g); output y"},
+    {"optimizer-fault", REPAIRED, "negative values",
+     "input q int8[2,8]; const s float32[] 0.1; d = DequantizeLinear(q, s); y = Transpose(d)\n"
+     "output y"},
+    {"optimizer-fault", REPAIRED, "wrong type",
+     "opset 21\n" IMAGE "const s float32[] 0.1; const z int8[] 1; q = QuantizeLinear(x, s, z)\n"
+     "d = DequantizeLinear(q, s, z); y = Transpose(d); output y"},
+    {"optimizer-fault", REPAIRED, "one scale for an activation",
+     IMAGE ROUNDED "c = Conv(d, w); const each float32[4] 1 2 3 4; y = QuantizeLinear(c, each)\n"
+                   "output y"},
+
+    {"dilated-same-padding", REPAIRED, "first run",
+     IMAGE "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[2,2]; output y"},
+    {"dilated-same-padding", FIRES, "--input",
+     "input x float32[1,4,h,h]; const w float32[4,4,3,3] ~1\n"
+     "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[2,2] strides=[2,2]; output y"},
+    {"dilated-same-padding", SILENT, NULL,
+     IMAGE "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[1,1]; output y"},
+
+    {"too-few-elements", FIRES, "needs 10 elements",
+     KEPT "const ten int64[1] 10; y, i = TopK(kept, ten); output y"},
+    {"too-few-elements", FIRES, "needs 1 element of",
+     KEPT "const last int64[] -1; y = Gather(kept, last); output y"},
+    {"too-few-elements", SILENT, NULL,
+     KEPT
+     "const ten int64[1] 10; n = Shape(kept); m = Min(n, ten); y, i = TopK(kept, m); output y"},
+
+    {"training-mode", FIRES, "own statistics",
+     IMAGE "const c float32[4] 1; y, m, v = BatchNormalization(x, c, c, c, c) training_mode=1\n"
+           "output y"},
+    {"training-mode", FIRES, "random", IMAGE "const on bool[] 1; y = Dropout(x, _, on); output y"},
+    {"training-mode", SILENT, NULL, IMAGE "const on bool[] 0; y = Dropout(x, _, on); output y"},
+
+    {"false-dynamic-size", FIRES, "batch is declared dynamic",
+     "input x float32[batch,8]; const to int64[3] 1 2 4; y = Reshape(x, to); output y"},
+    {"false-dynamic-size", SILENT, NULL,
+     "input x float32[batch,8]; const to int64[3] -1 2 4; y = Reshape(x, to); output y"},
+
+    {"operator-signature", REPAIRED, "withdrawn",
+     "opset 11\n" IMAGE "const by float32[4] 1 1 2 2; y = Upsample(x, by); output y"},
+    {"operator-signature", REPAIRED, "float16",
+     IMAGE "const by float16[4] 1 1 2 2; y = Resize(x, _, by); output y"},
+    {"operator-signature", FIRES, "same type",
+     IMAGE "const h float16[] 1; y = Add(x, h); output y"},
+    {"duplicate-name", SILENT, NULL,
+     "k: a = Constant() value=float32[] 1; k: b = Constant() value=float32[] 2; y = Add(a, b)\n"
+     "output y"},
+
+    {"saturating-weights", FIRES, "adds up to 254",
+     "input x float32[1,4,2,2]; const w float32[4,4,1,1] 12.7\n" ROUNDED
+     "wq = QuantizeLinear(w, s, i); wd = DequantizeLinear(wq, s, i); c = Conv(d, wd)\n"
+     "y = QuantizeLinear(c, s, z); output y"},
+    {"saturating-weights", SILENT, NULL,
+     "input x float32[1,4,2,2]; const w float32[4,4,1,1] 6.4\n" ROUNDED
+     "wq = QuantizeLinear(w, s, i); wd = DequantizeLinear(wq, s, i); c = Conv(d, wd)\n"
+     "y = QuantizeLinear(c, s, z); output y"},
+};
+
+TEST_EXAMPLES(running)

@@ -1,0 +1,115 @@
+/* Repairs of models that a runtime refuses or gets wrong, against twins that it gets right. */
+#include "tests/passes/expect.h"
+
+#define IMAGE "input x float32[1,2,5,6]; const w float32[2,2,3,2] ~1\n"
+#define SCALES "const by float32[4] 1 1 2 3\n"
+#define PLACES "input x float32[1,3]; const at int64[1,2] 2 0; const new float32[1,2] 7 8\n"
+
+static const struct {
+    const char *faulty, *twin, *operators;
+} repairs[] = {
+    {IMAGE "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[2,3]",
+     IMAGE "y = Conv(x, w) pads=[2,1,2,2] dilations=[2,3]", "Conv"},
+    {IMAGE "y = Conv(x, w) auto_pad=\"SAME_LOWER\" dilations=[2,2] strides=[3,2]",
+     IMAGE "y = Conv(x, w) pads=[2,1,1,0] dilations=[2,2] strides=[3,2]", "Conv"},
+    {IMAGE "y = MaxPool(x) kernel_shape=[2,3] strides=[2,2] pads=[1,1,1,1] ceil_mode=1", NULL,
+     "MaxPool"},
+    {"opset 11\n" IMAGE SCALES "y = Upsample(x, by) mode=\"linear\"",
+     "opset 9\n" IMAGE SCALES "y = Upsample(x, by) mode=\"linear\"", "Resize"},
+    {IMAGE "y = Upsample(x) scales=[1.0,1.0,1.5,2.0]",
+     "opset 7\n" IMAGE "y = Upsample(x) scales=[1.0,1.0,1.5,2.0]", "Resize"},
+    {PLACES "y = Scatter(x, at, new) axis=1", "opset 9\n" PLACES "y = Scatter(x, at, new) axis=1",
+     "ScatterElements"},
+    {"opset 7\n" IMAGE "y = ImageScaler(x) scale=0.5 bias=[1.0,-2.0]", NULL, "Mul Add"},
+    {"opset 7\n" IMAGE "y = Affine(x) alpha=3.0 beta=-1.0", NULL, "Mul Add"},
+    {"opset 7\n" IMAGE "y = ScaledTanh(x) alpha=3.0 beta=0.5", NULL, "Mul Tanh Mul"},
+    {"opset 7\n" IMAGE "y = ParametricSoftplus(x) alpha=3.0 beta=0.5", NULL, "Mul Softplus Mul"},
+    {"opset 7\n" IMAGE "y = Crop(x) border=[1,2,3,0]", NULL, "Slice"},
+    {IMAGE "y = Crop(x) border=[2,1,0,0] scale=[3,2]",
+     "opset 7\n" IMAGE "y = Crop(x) border=[2,1,0,0] scale=[3,2]", "Slice"},
+    {IMAGE "const by float16[4] 1 1 2 3; y = Resize(x, _, by)", IMAGE SCALES "y = Resize(x, _, by)",
+     "Resize"},
+    {"input x float32[n]; s = Size(x); h = Cast(s) to=float16; const a float16[] 0\n"
+     "const b float16[] 1; r = Range(a, h, b); y = Cast(r) to=float32",
+     "input x float32[n]; s = Size(x); h = Cast(s) to=float32; const a float32[] 0\n"
+     "const b float32[] 1; y = Range(a, h, b)",
+     "Size Cast Cast Range Cast Cast"},
+    {"input p bool[4]; q = Not(p); y = Where(p, q, p)",
+     "input p bool[4]; q = Not(p); y = And(p, q)", "Not Cast Cast Where Cast"},
+    {"opset 29\n" IMAGE "y = Conv(x, w)", IMAGE "y = Conv(x, w)", "Conv"},
+    {"opset ai.onnx.ml 9\n" IMAGE "y = Conv(x, w)", IMAGE "y = Conv(x, w)", "Conv"},
+    {IMAGE "k = Constant() value=float32[] 8; y = Div(x, k); k = Constant() value=float32[] 2",
+     NULL, "Div"},
+    {"input x float16[1,1,2,2]; const w float16[1,1,1,1] 1e-3; const k float16[] 1e-4\n"
+     "a = Conv(x, w); y = Mul(a, k)",
+     NULL, "Conv Mul"},
+};
+
+START_TEST(a_repair_gives_what_its_twin_does)
+{
+    Runtime *runtime;
+    assert_ok(runtime_open(&runtime, NULL, &test_error));
+    Model *model = sketch("%s; output y", repairs[_i].faulty);
+    prune_checked(model, NULL);
+    ck_assert_str_eq(operators_of(model), repairs[_i].operators);
+    const char *twin = repairs[_i].twin ? repairs[_i].twin : repairs[_i].faulty;
+    assert_same_outputs(runtime, sketch("%s; output y", twin), model, twin);
+    runtime_free(runtime);
+}
+END_TEST
+
+START_TEST(of_two_imports_the_last_is_kept)
+{
+    Model *model = sketch(IMAGE "y = HardSwish(x); output y");
+    VECTOR_PUSH(&model->arena, &model->opsets, model->opsets.items[0]);
+    model->opsets.items[0].version = 1;
+    prune_checked(model, NULL);
+    ck_assert_uint_eq(model->opsets.count, 1);
+    ck_assert_int_eq(model_opset(model, ""), 17);
+}
+END_TEST
+
+START_TEST(a_vendors_subgraph_keeps_its_input_names)
+{
+    Model *model =
+        sketch("input ids int32[1,4]\n"
+               "y = vendor.Search(ids) encoder={ input ids int32[1,4]; s = Neg(ids); output s }\n"
+               "output y");
+    prune_checked(model, NULL);
+    ck_assert_str_eq(node_graph(node_making(model, "y"), "encoder")->inputs.items[0].value->name,
+                     "ids");
+}
+END_TEST
+
+START_TEST(a_converted_split_still_takes_an_empty_axis)
+{
+    static const char source[] =
+        "input x float32[4]; const bar float32[] 99; keep = Greater(x, bar)\n"
+        "kept = Compress(x, keep); y, z = Split(kept); output y; output z";
+    Runtime *runtime;
+    assert_ok(runtime_open(&runtime, NULL, &test_error));
+    Model *model = sketch("%s", source);
+    prune_checked(model, &(PruneOptions){.opset = 18});
+    assert_same_outputs(runtime, sketch("%s", source), model, source);
+    runtime_free(runtime);
+}
+END_TEST
+
+START_TEST(a_shape_leaves_the_side_file)
+{
+    Model *model =
+        sketch("input x float32[4]; const to int64[2] 2 2; y = Reshape(x, to); output y");
+    ((Tensor *)value_named(model, "to")->initializer)->side_file = "m.data";
+    assert_contains(prune_checked(model, NULL), "moved 'to' out of the side file");
+    ck_assert_str_eq(constant_input(model, "y", 1), "[2,2]");
+}
+END_TEST
+
+TEST_CASE(runtimes)
+{
+    tcase_add_loop_test(tcase, a_repair_gives_what_its_twin_does, 0, COUNT_OF(repairs));
+    tcase_add_test(tcase, of_two_imports_the_last_is_kept);
+    tcase_add_test(tcase, a_vendors_subgraph_keeps_its_input_names);
+    tcase_add_test(tcase, a_converted_split_still_takes_an_empty_axis);
+    tcase_add_test(tcase, a_shape_leaves_the_side_file);
+}
