@@ -1,0 +1,171 @@
+/*
+ * What is written must be right in a default session, of each runtime at hand. HUNT_SEEDS sets how
+ * many networks are tried, and HUNT_RUNTIMES lists further libraries, separated by colons.
+ */
+#include <stdlib.h>
+
+#include "compare/tensor_error.h"
+#include "quant/quant.h"
+#include "target/ort_quirks.h"
+#include "tests/hunt/random_network.h"
+#include "tests/passes/expect.h"
+
+enum { USUAL_SEEDS = 60, SEEDS_PER_TEST = 20, SAMPLES = 8 };
+
+static VECTOR(Runtime *) runtimes;
+
+static void add_runtime(const char *library)
+{
+    Runtime *runtime;
+    assert_ok(runtime_open(&runtime, library, &test_error));
+    VECTOR_PUSH(&test_arena, &runtimes, runtime);
+}
+
+static void open_runtimes(void)
+{
+    add_runtime(NULL);
+    for (const char *rest = getenv("HUNT_RUNTIMES"); rest && *rest; rest += strspn(rest, ":")) {
+        size_t length = strcspn(rest, ":");
+        add_runtime(arena_strndup(&test_arena, rest, length));
+        rest += length;
+    }
+}
+
+static void close_runtimes(void)
+{
+    for (size_t i = 0; i < runtimes.count; i++)
+        runtime_free(runtimes.items[i]);
+    memset(&runtimes, 0, sizeof runtimes);
+}
+
+typedef struct {
+    const char *label;
+    Model *model; /* as it was drawn */
+    Dataset *noise;
+    Sample sample;
+} Network;
+
+static Network network_open(int seed)
+{
+    Network network = {arena_printf(&test_arena, "seed %d", seed),
+                       sketch("%s", random_network((uint64_t)seed)),
+                       NULL,
+                       {0}};
+    const DataOptions noise = {.random = true, .limit = SAMPLES};
+    assert_ok(dataset_open(&network.noise, network.model, &noise, &test_error));
+    assert_ok(dataset_load(&network.sample, &test_arena, network.noise, 0, &test_error));
+    return network;
+}
+
+static Status run_once(TensorList *outputs, const Network *network, Runtime *runtime,
+                       const Model *model, Optimization optimization)
+{
+    Session *session;
+    Results results;
+    const SessionOptions options = {.optimization = optimization, .threads = 1};
+    TRY(session_open(&session, runtime, model, &options, &test_error));
+    Status status = session_run(&results, session, &network->sample.inputs, &test_error);
+    *outputs = (TensorList){0};
+    for (size_t i = 0; i < results.outputs.count; i++)
+        VECTOR_PUSH(
+            &test_arena, outputs,
+            (NamedTensor){.tensor = tensor_copy(&test_arena, results.outputs.items[i].tensor)});
+    results_free(&results);
+    session_free(session);
+    return status;
+}
+
+/* The relative error of the worst output. */
+static double error_of(const Model *written, const Network *network, Runtime *runtime,
+                       Optimization optimization, const TensorList *expected)
+{
+    TensorList actual;
+    if (run_once(&actual, network, runtime, written, optimization) != STATUS_OK)
+        ck_abort_msg("%s: %s", network->label, test_error.message);
+    double worst = 0;
+    for (size_t i = 0; i < expected->count; i++) {
+        const Tensor *want = expected->items[i].tensor, *got = actual.items[i].tensor;
+        ck_assert_msg(tensor_same_shape(want, got), "%s: another shape", network->label);
+        TensorError error = {0};
+        for (size_t k = 0; k < want->count; k++)
+            tensor_error_add_element(&error, want, k, got, k);
+        worst = MAX(worst, tensor_error_relative(&error));
+    }
+    return worst;
+}
+
+/* A runtime that cannot run the network as it was drawn has no say. */
+static void assert_right_by_default(const Model *written, const Network *network, bool is_rounded)
+{
+    for (size_t i = 0; i < runtimes.count; i++) {
+        Runtime *runtime = runtimes.items[i];
+        TensorList expected;
+        if (run_once(&expected, network, runtime, network->model, OPTIMIZE_NONE) != STATUS_OK)
+            continue;
+        double plain = error_of(written, network, runtime, OPTIMIZE_NONE, &expected);
+        double fused = error_of(written, network, runtime, OPTIMIZE_ALL, &expected);
+        /* Integer kernels round otherwise than the float nodes that they stand for. */
+        bool is_right = is_rounded ? fused <= 2 * plain + 0.1 : MAX(plain, fused) <= 1e-3;
+        ck_assert_msg(is_right, "%s: on %s the error is %g, and %g without the optimizer",
+                      network->label, runtime_version(runtime), fused, plain);
+    }
+}
+
+static Model *pruned(const Network *network, int seed, bool shields)
+{
+    static const int64_t opsets[] = {0, 19, 21};
+    Model *model;
+    assert_ok(model_clone(&model, network->model, &test_error));
+    const PruneOptions options = {.opset = opsets[(size_t)seed % COUNT_OF(opsets)],
+                                  .shield = shields};
+    prune_checked(test_keep(model), &options);
+    return model;
+}
+
+START_TEST(pruned_networks_are_right_by_default)
+{
+    for (int seed = _i * SEEDS_PER_TEST; seed < (_i + 1) * SEEDS_PER_TEST; seed++) {
+        Network network = network_open(seed);
+        assert_right_by_default(pruned(&network, seed, seed % 4 == 0), &network, false);
+        dataset_free(network.noise);
+    }
+}
+END_TEST
+
+static const Target *target_for(int seed)
+{
+    size_t count = 1;
+    while (target_at(count))
+        count++;
+    return target_at((size_t)seed / 3 % count);
+}
+
+START_TEST(quantized_networks_are_right_by_default)
+{
+    for (int seed = _i * SEEDS_PER_TEST; seed < (_i + 1) * SEEDS_PER_TEST; seed++) {
+        Network network = network_open(seed);
+        const QuantOptions options = {.target = target_for(seed)};
+        const QuantSources sources = {
+            .runtime = runtimes.items[0], .dataset = network.noise, .workers.threads = 1};
+        QuantResult result;
+        Status status =
+            quantize(&result, pruned(&network, seed, false), &options, &sources, &test_error);
+        /* A target may refuse free sizes or an If. The runtime may refuse nothing. */
+        ck_assert_msg(status == STATUS_OK || strstr(test_error.message, " target "), "%s: %s",
+                      network.label, test_error.message);
+        if (status == STATUS_OK && !ort_may_saturate_here(options.target))
+            assert_right_by_default(result.model, &network, true);
+        quant_result_free(&result);
+        dataset_free(network.noise);
+    }
+}
+END_TEST
+
+TEST_CASE(sessions)
+{
+    const char *asked = getenv("HUNT_SEEDS");
+    int tests = (int)(asked ? strtol(asked, NULL, 10) : USUAL_SEEDS) / SEEDS_PER_TEST;
+    tcase_add_checked_fixture(tcase, open_runtimes, close_runtimes);
+    tcase_add_loop_test(tcase, pruned_networks_are_right_by_default, 0, tests);
+    tcase_add_loop_test(tcase, quantized_networks_are_right_by_default, 0, tests);
+}
