@@ -65,7 +65,7 @@ static const Target targets[] = {
         .quantizes_residuals = true,
         .shares_concat_scale = true,
         .rejects = REJECTS_ZERO_POINTS | REJECTS_INTEGER_BIAS | REJECTS_QOPERATOR |
-                   REJECTS_DYNAMIC_ACTIVATIONS,
+                   REJECTS_DYNAMIC_ACTIVATIONS | REJECTS_PER_CHANNEL_TRANSPOSED,
     },
     {
         .name = "qnn",

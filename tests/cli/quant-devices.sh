@@ -29,6 +29,13 @@ run 2 onnx-quant gap.onnx --random-data --integer-only -o none.onnx
 has err "LayerNormalization 'norm'"
 absent none.onnx
 
+sketch upsamples.onnx <<'END'
+input x float32[1,4,4,4]; const w float32[4,4,2,2] ~0.5; y = ConvTranspose(x, w); output y
+END
+run 0 onnx-quant upsamples.onnx --random-data -o channels.onnx
+run 1 onnx-lint channels.onnx --target tensorrt
+has out 'a ConvTranspose weight with a scale for each channel'
+
 # The scales that a release stored are read back.
 run 0 onnx-diff "$FIXTURES/statistics/model.onnx" "$FIXTURES/ports/version-1.onnx" --random-data \
     --min-fidelity 0.9

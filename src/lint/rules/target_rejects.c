@@ -83,14 +83,17 @@ static void check_encoding(Lint *lint, const Node *node)
     }
 }
 
-static void check_matrix(Lint *lint, const Node *node)
+static void check_one_scale(Lint *lint, const Node *node)
 {
     const Value *weight = node_input(node, 1);
     if (!weight || !node_is_dequantize(weight->producer))
         return;
     const Tensor *scale = value_fixed_tensor(node_input(weight->producer, 1));
     if (scale && scale->count > 1)
-        reject(lint, node, "a MatMul weight with a scale for each channel", NULL);
+        reject(
+            lint, node,
+            arena_printf(lint->arena, "a %s weight with a scale for each channel", node->op_type),
+            NULL);
 }
 
 static void check(Lint *lint)
@@ -104,8 +107,10 @@ static void check(Lint *lint)
         if (node_is_quantize(node) ||
             (node_is_dequantize(node) && value_fixed_tensor(node_input(node, 0))))
             check_encoding(lint, node);
-        if (node_is(node, "MatMul") && target_rejects(lint->target, REJECTS_PER_CHANNEL_MATMUL))
-            check_matrix(lint, node);
+        if ((node_is(node, "MatMul") && target_rejects(lint->target, REJECTS_PER_CHANNEL_MATMUL)) ||
+            (node_is(node, "ConvTranspose") &&
+             target_rejects(lint->target, REJECTS_PER_CHANNEL_TRANSPOSED)))
+            check_one_scale(lint, node);
     }
 }
 
@@ -116,7 +121,8 @@ const Rule target_rejects_rule = {
     .summary = "the target will refuse part of the model",
     .detects = "Only with --target. The model has something that the target's documents rule out: "
                "a type of integer, a zero point, an int32 bias, integer operators, dynamic "
-               "activations, dynamic sizes, control flow, a tiny range, or a MatMul with a scale "
+               "activations, dynamic sizes, control flow, a tiny range, or a MatMul or "
+               "ConvTranspose with a scale "
                "for each channel.\n\n"
                "It does not know each vendor's list of operators.",
     .harm = "The vendor's compiler stops, runs the part in float, or hands it to the CPU.",
