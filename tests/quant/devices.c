@@ -51,6 +51,27 @@ START_TEST(half_precision_has_casts_only_at_its_ends)
     ck_assert_double_gt(decibels(), 55);
 }
 
+START_TEST(half_precision_cancels_the_shift_of_its_rounding)
+{
+    const char *model = "input x float32[1,64,8,8]; const w float32[64,64,1,1] ~0.2;"
+                        "const b float32[64] ~1; s = Sigmoid(x); y = Conv(s, w, b)";
+    Model *original = sketch("%s; output y", model);
+    const Tensor *exact = run_on_noise(original);
+    double shifts[2] = {0};
+    for (size_t corrects = 0; corrects < 2; corrects++) {
+        quantized(model, (QuantOptions){.form = &float16_form,
+                                        .skipped_steps = corrects ? 0 : STEP_CORRECT_BIAS});
+        const Tensor *rounded = run_on_noise(result.model);
+        for (size_t first = 0; first < exact->count; first += 64) {
+            double sum = 0;
+            for (size_t i = first; i < first + 64; i++)
+                sum += tensor_real(rounded, i) - tensor_real(exact, i);
+            shifts[corrects] += sum * sum;
+        }
+    }
+    ck_assert_double_lt(shifts[1], shifts[0] / 10);
+}
+
 static const struct {
     const char *statements, *reason;
 } hazards[] = {
@@ -143,10 +164,23 @@ START_TEST(qnn_gets_no_float_conv_of_one_tap)
     ck_assert_double_gt(decibels(), 25);
 }
 
+START_TEST(tensorrt_gets_one_scale_for_a_transposed_conv)
+{
+    quantized(
+        between_layers("const u float32[4,4,2,2] ~0.4; m = ConvTranspose(a, u) strides=[2,2]"),
+        for_target("tensorrt"));
+    FOR_EACH_NODE(node, result.model->graph)
+        if (node_is_weighted(node))
+            ck_assert_uint_eq(node->inputs[1]->producer->inputs[1]->initializer->count,
+                              node_is(node, "ConvTranspose") ? 1 : 4);
+    ck_assert_uint_eq(node_count("ConvTranspose"), 1);
+}
+
 TEST_CASE(devices)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_test(tcase, half_precision_has_casts_only_at_its_ends);
+    tcase_add_test(tcase, half_precision_cancels_the_shift_of_its_rounding);
     tcase_add_loop_test(tcase, what_half_precision_would_ruin_stays_float32, 0, COUNT_OF(hazards));
     tcase_add_test(tcase, without_data_only_what_is_proved_bounded_may_magnify);
     tcase_add_test(tcase, half_precision_enters_branches);
@@ -154,4 +188,5 @@ TEST_CASE(devices)
     tcase_add_test(tcase, integer_only_leaves_no_float);
     tcase_add_test(tcase, integer_ports_are_recorded_and_can_be_put_back);
     tcase_add_test(tcase, qnn_gets_no_float_conv_of_one_tap);
+    tcase_add_test(tcase, tensorrt_gets_one_scale_for_a_transposed_conv);
 }

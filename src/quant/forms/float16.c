@@ -5,6 +5,8 @@
 #include "passes/rewrite.h"
 #include "passes/weight_store.h"
 #include "quant/plan/half.h"
+#include "quant/weights/halves.h"
+#include "quant/weights/rounding.h"
 
 typedef struct {
     const Recipe *recipe;
@@ -26,12 +28,26 @@ static void cast_into(const Builder *builder, Value *output, Value *input, Eleme
     node_set_output(cast, 0, output);
 }
 
-static const Tensor *narrowed(HalfWriter *writer, const Tensor *single)
+static void correct_weights(Tensor *half, const Recipe *recipe, const Value *weight)
+{
+    const Node *node = value_only_user(weight);
+    Layer layer;
+    if (!node || !layer_of(&layer, node) || layer.weight != weight->initializer ||
+        layer.is_transposed)
+        return;
+    Rounding rounding = rounding_for(recipe, node, &layer);
+    if (rounding.corrects_bias && rounding.input.moments)
+        half_cancel_shift(half, &layer, rounding.input.moments);
+}
+
+static const Tensor *narrowed(HalfWriter *writer, const Value *constant)
 {
     Arena scratch = {0};
-    Tensor *half = tensor_new(&scratch, ELEMENT_FLOAT16, single->rank, single->dims);
-    for (size_t i = 0; half && i < half->count; i++)
-        tensor_set_real(half, i, tensor_real(single, i));
+    const Tensor *single = constant->initializer;
+    Tensor *half = tensor_to_half(&scratch, single);
+    if (half)
+        correct_weights(half, writer->recipe,
+                        writer->recipe->prepared->model->values.items[constant->id]);
     tensor_release(single, 0, single->count);
     const Tensor *stored = half ? weight_store_add(&writer->weights, writer->model, half) : NULL;
     writer->model->arena.failed |= scratch.failed;
@@ -47,7 +63,7 @@ static Value *half_of(HalfWriter *writer, Value *single)
     Value *half = new_half(writer, single);
     Graph *graph = single->graph;
     if (value_constant(single)) {
-        value_set_initializer(half, narrowed(writer, single->initializer));
+        value_set_initializer(half, narrowed(writer, single));
         return half;
     }
     Node *before = single->producer ? node_next(single->producer) : graph->first;
