@@ -88,9 +88,34 @@ START_TEST(quantizing_from_a_file_survives_allocation_faults)
     assert_survives_allocation_faults(quantize_from_fixture, paths);
 }
 
+/* As those of a release that repaired the model in another way. */
+START_TEST(statistics_that_lack_a_layer_say_so)
+{
+    Statistics statistics;
+    const char *path = test_path("renamed.stats");
+    assert_ok(statistics_decode(&statistics, fixture_bytes(), &test_error));
+    for (size_t i = 0; i < statistics.tensors.count; i++)
+        if (same_string(statistics.tensors.items[i]->name, "x"))
+            statistics.tensors.items[i]->name = "x_before";
+    assert_ok(statistics_write(&statistics, path, &test_error));
+    statistics_free(&statistics);
+
+    Model *model;
+    QuantResult result;
+    assert_ok(model_read(&model, test_fixture("statistics/model.onnx"), &test_error));
+    assert_ok(quantize(&result, model, &(QuantOptions){0}, &(QuantSources){.saved = {&path, 1, 1}},
+                       &test_error));
+    ck_assert_uint_gt(result.warnings.count, 0);
+    assert_contains(result.warnings.items[0], "the saved statistics lack 1 layer of");
+    quant_result_free(&result);
+    model_free(model);
+}
+END_TEST
+
 TEST_CASE(statistics_file)
 {
     tcase_add_test(tcase, the_fixture_is_written_back_as_it_was);
     tcase_add_test(tcase, damage_is_refused);
+    tcase_add_test(tcase, statistics_that_lack_a_layer_say_so);
     tcase_add_test(tcase, quantizing_from_a_file_survives_allocation_faults);
 }

@@ -36,3 +36,15 @@ Status samples_all_measure(SampleSplit *split, Arena *arena, Dataset *dataset, E
         (SampleSplit){{.dataset = dataset}, sample_set_thin(indices, MOST_HELD_OUT, &all), false};
     return STATUS_OK;
 }
+
+Status samples_halve(SampleSet halves[2], Arena *arena, const SampleSet *all, Error *error)
+{
+    size_t *indices = ARENA_ARRAY(arena, size_t, all->count), half = (all->count + 1) / 2;
+    if (!indices)
+        return fail_memory(error);
+    for (size_t i = 0; i < all->count; i++)
+        indices[i / 2 + i % 2 * half] = sample_set_index(all, i);
+    halves[0] = (SampleSet){all->dataset, indices, half};
+    halves[1] = (SampleSet){all->dataset, indices + half, all->count - half};
+    return STATUS_OK;
+}

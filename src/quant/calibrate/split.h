@@ -16,4 +16,7 @@ Status samples_split(SampleSplit *split, Arena *arena, Dataset *dataset, Shard s
 /* For samples that calibrate nothing: many of them measure, and none is known to be held out. */
 Status samples_all_measure(SampleSplit *split, Arena *arena, Dataset *dataset, Error *error);
 
+/* Every other sample; the first half gets the odd one. */
+Status samples_halve(SampleSet halves[2], Arena *arena, const SampleSet *all, Error *error);
+
 #endif

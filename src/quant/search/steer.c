@@ -12,30 +12,20 @@ static const double least_margin = 0.15, most_margin = 0.5;
 /* The weight, in the loss, of a score that already passes. */
 static const double passing_weight = 0.1;
 
-typedef struct {
-    SampleSet steering, grading;
-} Roles;
+enum { STEERING, GRADING, ROLES };
 
 /* Where no other samples are to be had, the two take turns. */
-static Status assign_roles(Roles *roles, QuantJob *job, Error *error)
+static Status assign_roles(SampleSet roles[ROLES], QuantJob *job, Error *error)
 {
     const SampleSplit *split = &job->split;
-    const SampleSet *all = &split->verification;
-    size_t *indices =
-        ARENA_ARRAY(&job->result->arena, size_t, MAX(all->count, MOST_STEERING_SAMPLES));
+    if (!split->is_held_out)
+        return samples_halve(roles, &job->result->arena, &split->verification, error);
+    size_t *indices = ARENA_ARRAY(&job->result->arena, size_t, MOST_STEERING_SAMPLES);
     if (!indices)
         return fail_memory(error);
-    if (split->is_held_out) {
-        *roles =
-            (Roles){sample_set_thin(indices, MOST_STEERING_SAMPLES, &split->calibration), *all};
-        return evaluator_add_samples(&job->evaluator, roles->steering, error);
-    }
-    size_t half = (all->count + 1) / 2;
-    for (size_t i = 0; i < all->count; i++)
-        indices[i / 2 + i % 2 * half] = sample_set_index(all, i);
-    *roles =
-        (Roles){{all->dataset, indices, half}, {all->dataset, indices + half, all->count - half}};
-    return STATUS_OK;
+    roles[STEERING] = sample_set_thin(indices, MOST_STEERING_SAMPLES, &split->calibration);
+    roles[GRADING] = split->verification;
+    return evaluator_add_samples(&job->evaluator, roles[STEERING], error);
 }
 
 /* Recovery serves the worst: the scores that fail rank the layers. */
@@ -68,13 +58,13 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
 {
     QuantResult *result = job->result;
     Fidelity graded = job->candidate.fidelity;
-    Roles roles;
+    SampleSet roles[ROLES];
     *is_replaced = false;
-    TRY(assign_roles(&roles, job, error));
-    if (roles.grading.count == 0)
+    TRY(assign_roles(roles, job, error));
+    if (roles[GRADING].count == 0)
         return STATUS_OK;
     Evaluator steering = job->evaluator;
-    steering.setup.samples = roles.steering;
+    steering.setup.samples = roles[STEERING];
     steering.setup.is_quick = true;
     steering.setup.uses_labels = false;
     steering.weights = weigh_scores(&result->arena, &graded, minimum);
@@ -88,11 +78,11 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
         TRY(trade_add(&result->trade, &result->arena, &job->candidate, error));
         TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
         TRY(trade_finish(&result->trade, &result->arena, &job->candidate, error));
-        result->steering_samples = roles.steering.count;
+        result->steering_samples = roles[STEERING].count;
     }
     *is_replaced = job->candidate.fidelity.value > steered;
     if (*is_replaced)
-        job->evaluator.setup.samples = roles.grading;
+        job->evaluator.setup.samples = roles[GRADING];
     else
         job->candidate.fidelity = graded;
     return STATUS_OK;

@@ -2,6 +2,7 @@
 
 #include "compare/host.h"
 #include "compare/latency.h"
+#include "quant/search/cross_check.h"
 #include "quant/search/steer.h"
 
 #define LATENCY_BUDGET 0.3 /* seconds */
@@ -25,17 +26,29 @@ Status make_first_candidate(QuantJob *job, Error *error)
                         job->sources->dataset ? 2 : 1, prepare_candidate_or_evaluator, job, error);
 }
 
+static void decide(QuantJob *job)
+{
+    QuantResult *result = job->result;
+    result->verdict = verdict_decide(&result->arena, &result->fidelity, job->options.min_fidelity,
+                                     &job->sources->scoring);
+}
+
 static Status grade(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
+    TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
     result->fidelity = job->candidate.fidelity;
-    if (!result->is_held_out && !result->is_other_data && job->split.verification.count == 1) {
-        result->fidelity.lack = (Lack){"one sample both calibrated the model and measured it",
-                                       "give --data with more of them, at best 100 or so"};
+    bool has_seen_samples = !result->is_held_out && !result->is_other_data;
+    if (has_seen_samples && job->split.verification.count == 1) {
+        result->fidelity.lack =
+            (Lack){"one sample both calibrated the model and measured it", MORE_SAMPLES};
         result->fidelity.is_baseless = true;
     }
-    result->verdict = verdict_decide(&result->arena, &result->fidelity, job->options.min_fidelity,
-                                     &job->sources->scoring);
+    decide(job);
+    if (has_seen_samples && result->verdict.outcome == OUTCOME_PASSED) {
+        TRY(cross_check(job, error));
+        decide(job);
+    }
     return arena_status(&result->arena, error);
 }
 
@@ -67,17 +80,14 @@ Status verify_candidate(QuantJob *job, Error *error)
     job->evaluator.setup.workers.stage = "verifying";
     const char *allowance =
         host_allow_for(&job->evaluator.setup, &result->arena, job->options.target);
-    TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
     TRY(grade(job, error));
     result->first_fidelity = result->fidelity.value;
 
     bool is_replaced = false;
     if (result->verdict.outcome == OUTCOME_FAILED && !job->options.integer_only)
         TRY(steer_recovery(&is_replaced, job, result->verdict.minimum, error));
-    if (is_replaced) {
-        TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
+    if (is_replaced)
         TRY(grade(job, error));
-    }
     add_remarks(job, allowance);
     return arena_status(&result->arena, error);
 }

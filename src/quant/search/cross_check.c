@@ -1,0 +1,72 @@
+#include "quant/search/cross_check.h"
+
+#include <math.h>
+
+#include "quant/calibrate/calibrate.h"
+
+/* With fewer samples, the halves take turns, so that each sample is a new one once. */
+enum { FEWEST_FOR_ONE_TURN = 16 };
+
+/* Half the samples calibrate a little worse than all, which is no cause for doubt. */
+static const double least_gap = 0.1;
+
+static const NodePrecision *limits_of(Arena *arena, const Recipe *recipe)
+{
+    NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, recipe->prepared->model->nodes.count);
+    if (!limits || !recipe->is_limited)
+        return NULL;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        limits[node->id] =
+            node_is_layer(node) ? node_choice(recipe, node)->precision : PRECISION_STATIC;
+    return limits;
+}
+
+static Status measure_twin(double *value, QuantJob *job, SampleSet seen, SampleSet unseen,
+                           Error *error)
+{
+    Arena *arena = &job->result->arena;
+    PreparedModel prepared = job->prepared;
+    prepared.statistics = (Statistics){0};
+    RunSetup calibration = job_setup(job, seen, "calibrating on half of the samples");
+    calibration.provider = job->sources->provider;
+    Evaluator evaluator = job->evaluator;
+    evaluator.setup.samples = unseen;
+    evaluator.setup.is_quick = true;
+    evaluator.setup.uses_labels = false;
+
+    Candidate twin = {0};
+    Status status = calibrate(&prepared, &calibration, error);
+    if (status == STATUS_OK)
+        status = candidate_make(&twin, &prepared, limits_of(arena, &job->candidate.recipe), error);
+    if (status == STATUS_OK)
+        status = candidate_measure(&twin, arena, &evaluator, error);
+    *value = twin.fidelity.evidence > 0 ? twin.fidelity.value : job->result->fidelity.value;
+    candidate_free(&twin);
+    statistics_free(&prepared.statistics);
+    return status;
+}
+
+Status cross_check(QuantJob *job, Error *error)
+{
+    QuantResult *result = job->result;
+    Fidelity *fidelity = &result->fidelity;
+    SampleSet halves[2];
+    TRY(samples_halve(halves, &result->arena, &job->split.verification, error));
+    size_t turns = job->split.verification.count < FEWEST_FOR_ONE_TURN ? 2 : 1;
+    double squares = 0;
+    for (size_t turn = 0; turn < turns; turn++) {
+        double value;
+        TRY(measure_twin(&value, job, halves[turn], halves[1 - turn], error));
+        squares += (1 - value) * (1 - value);
+    }
+    double unseen = 1 - sqrt(squares / (double)turns);
+    fidelity->low = fmin(fidelity->low, unseen);
+    if (unseen < fmin(fmin(result->verdict.minimum, USUAL_MINIMUM), fidelity->value - least_gap))
+        fidelity->lack = (Lack){
+            arena_printf(&result->arena,
+                         "%zu samples are too few: calibrated on half of them, the model has a "
+                         "fidelity of %.3f on the rest",
+                         job->split.verification.count, unseen),
+            MORE_SAMPLES};
+    return arena_status(&result->arena, error);
+}

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# The verdict as the tools give it: exit 0 only for a model that is shown to do its job.
+# shellcheck source=lib.sh
+. "$SOURCES/tests/cli/lib.sh"
+
+model=$FIXTURES/detector/model.onnx
+data=$FIXTURES/detector/data.yaml
+pictures=("$FIXTURES"/detector/images/*)
+
+# rows FILE ROW...: an array of float32 rows of four, each a word with a letter for a number.
+rows() {
+    local file=$1 letters
+    local -A bytes=([o]='\x00\x00' [a]='\x80\x3f' [b]='\x00\x40' [m]='\x80\xbf' [X]='\x00\x43')
+    shift
+    {
+        printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' "{'descr': '<f4', 'fortran_order': False, 'shape': ($#, 4), }"
+        letters=$(printf %s "$@")
+        for ((i = 0; i < ${#letters}; i++)); do printf '\x00\x00%b' "${bytes[${letters:i:1}]}"; done
+    } >"$file"
+}
+
+sketch layers.onnx <<'END'
+input x float32[1,4]; const w float32[4,4] ~1; const v float32[4,4] ~1
+a = Gemm(x, w); t = Relu(a); y = Gemm(t, v); output y float32[1,4]
+END
+
+# unproven WORDS OPTION...: the model is written, but nothing says that it works.
+unproven() {
+    local words=$1
+    shift
+    rm -f unproven.onnx
+    run 1 onnx-quant "$@" -o unproven.onnx --format json
+    holds out '.outcome == "no-evidence" and (.fidelity | .passed == false and .advice != null)'
+    has err "$words"
+    run 0 onnx-lint unproven.onnx
+}
+rows blank.npy oooo oooo oooo
+rows one.npy abmo
+rows outlier.npy abmo bmoa moab XXoX
+rows enough.npy abmo abmo mbab mbab bbma bbma
+mkdir copies
+for name in a b c; do cp "${pictures[0]}" "copies/$name.${pictures[0]##*.}"; done
+unproven 'the samples are blank' layers.onnx --data blank.npy
+unproven 'one sample both calibrated' layers.onnx --data one.npy
+unproven 'are all alike' "$model" --data copies
+unproven '4 samples are too few' layers.onnx --data outlier.npy --target qnn
+run 0 onnx-quant layers.onnx --data enough.npy --target qnn -o sound.onnx
+run 0 onnx-quant layers.onnx --data blank.npy --min-fidelity 0 -o unmeasured.onnx
+has err 'the samples are blank'
+lacks out meets
+
+# onnx-diff shows the same outcome, and exits by it only when asked.
+run 0 onnx-diff layers.onnx sound.onnx --data blank.npy --format json
+holds out '.fidelity.outcome == "no-evidence"'
+run 1 onnx-diff layers.onnx sound.onnx --data blank.npy --min-fidelity 0.5
+run 1 onnx-prune layers.onnx --dry-run --verify --data blank.npy
+has err 'the same on every sample'
+
+# The reference is what the model says. ONNX Runtime's optimizer merges this Pad into the pool.
+padded='input x float32[1,1,4,4]; const pads int64[8] 0 0 1 1 0 0 1 1; const low float32[] 9
+d = Sub(x, low); p = Pad(d, pads)'
+sketch merged.onnx <<<"$padded; y = MaxPool(p) kernel_shape=[2,2]; output y"
+sketch apart.onnx <<<"$padded; n = Neg(p); q = Neg(n); y = MaxPool(q) kernel_shape=[2,2]; output y"
+run 0 onnx-diff merged.onnx apart.onnx --random-data --min-fidelity 0.999
+
+# With labels, both tools can be held to the mAP. Ranges from dim pictures lose much of it.
+run 0 onnx-quant "$model" --data "$data" --limit 32 --max-map-drop 10 -o kept.onnx --format json
+holds out '.outcome == "passed" and .map50_95.quantized > 0.9 * .map50_95.float'
+run 0 onnx-diff "$model" kept.onnx --data "$data" --limit 32 --max-map-drop 10
+run 0 onnx-quant "$model" --data "$data" --limit 2 --scale 1/2000 --min-fidelity 0 -o dim.onnx
+run 1 onnx-diff "$model" dim.onnx --data "$data" --limit 16 --scale 1/255 --min-fidelity 0 --max-map-drop 10
+has err 'mAP50-95 falls by'
+unproven 'has no mAP to go by' layers.onnx --data enough.npy --max-map-drop 10
+
+# Recovery shows its progress and its trade, and other samples grade it than those that steered it.
+sketch uneven.onnx <<'END'
+input x float32[1,4,8,8]
+const up float32[4,1,1,1] 30 1 0.1 0.03; const down float32[1,4,1,1] 0.03 1 10 30
+const u float32[4,4,1,1] ~0.5; w = Mul(u, up); v = Mul(u, down)
+a = Conv(x, w); b = Conv(a, v); t = Tanh(b); y = Conv(t, u); output y float32[1,4,8,8]
+END
+recovery=(uneven.onnx --random-data --without equalize --min-fidelity 0.9 -o recovered.onnx)
+run 0 env ONNX_PREFLIGHT_PROGRESS=lines onnx-quant "${recovery[@]}" --limit 10 --format json
+has err 'ranking layers'
+holds out '.fidelity.samples == 5 and .fidelity.before_recovery < 0.7'
+holds out '.recovery | length > 1 and (map(select(.chosen)) | length == 1 and .[0].fidelity > 0.9)'
+holds out '.recovery | first.fidelity < last.fidelity and first.integer_share > last.integer_share'
+run 0 onnx-quant "${recovery[@]}"
+has out 'on integers'
+has out 'chosen'
+
+# Saved statistics know which samples they kept out, but only of the list that they came from.
+run 0 onnx-quant "$model" --data "$data" --limit 32 --save-stats seen.stats
+run 0 onnx-quant "$model" --data "$data" --limit 32 --stats seen.stats -o same.onnx --format json
+holds out '.fidelity.held_out and .fidelity.samples == 8'
+run 0 onnx-quant "$model" --data "$data" --limit 33 --stats seen.stats -o other.onnx --format json
+holds out '.fidelity.held_out == false'
