@@ -1,25 +1,38 @@
 #include "base/scratch_file.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-static int open_unnamed(void)
+const char *scratch_root(void)
 {
-#ifdef O_TMPFILE
     /* Not /tmp, which often lives in memory. */
     const char *folder = getenv("TMPDIR");
-    return open(folder && *folder ? folder : "/var/tmp", O_RDWR | O_TMPFILE | O_CLOEXEC, 0600);
-#else
-    return -1;
-#endif
+    return folder && *folder ? folder : "/var/tmp";
+}
+
+Status scratch_file_open(int *descriptor, Error *error)
+{
+    /* Not every file system has O_TMPFILE. */
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/onnx-preflight-XXXXXX", scratch_root());
+    *descriptor = mkostemp(path, O_CLOEXEC);
+    if (*descriptor >= 0 && unlink(path) == 0)
+        return STATUS_OK;
+    error_set_errno(error, "cannot make a temporary file in %s", scratch_root());
+    error_hint(error, "name another folder in TMPDIR");
+    if (*descriptor >= 0)
+        close(*descriptor);
+    return STATUS_IO;
 }
 
 uint8_t *scratch_file_map(Mapping *mapping, size_t size)
 {
-    int descriptor = open_unnamed();
-    if (descriptor < 0)
+    int descriptor;
+    if (scratch_file_open(&descriptor, &(Error){0}) != STATUS_OK)
         return NULL;
     /* Reserved now, since a full disk would otherwise be met as a signal. */
     void *data = posix_fallocate(descriptor, 0, (off_t)size) == 0

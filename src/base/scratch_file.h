@@ -1,10 +1,15 @@
-/* Memory that the system can page out to a file without a name, in TMPDIR or /var/tmp. */
+/* Files without a name, which vanish however the process ends. */
 #ifndef BASE_SCRATCH_FILE_H
 #define BASE_SCRATCH_FILE_H
 
 #include "base/mapping.h"
 
-/* Returns its writable bytes, or NULL if there is no room. mapping_close frees the disk space. */
+/* Where they are: TMPDIR, or /var/tmp. */
+const char *scratch_root(void);
+
+Status scratch_file_open(int *descriptor, Error *error);
+
+/* Memory that can be paged out to one, or NULL if there is no room. mapping_close frees it. */
 uint8_t *scratch_file_map(Mapping *mapping, size_t size);
 
 #endif

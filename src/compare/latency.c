@@ -1,7 +1,8 @@
 #include "compare/latency.h"
 
 #include <stdlib.h>
-#include <time.h>
+
+#include "base/clock.h"
 
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 101 };
 
@@ -10,13 +11,6 @@ typedef struct {
     TensorList inputs;
     double seconds[MOST_ROUNDS];
 } TimedModel;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static int compare_seconds(const void *a, const void *b)
 {
@@ -28,9 +22,9 @@ static Status run_round(TimedModel *timed, size_t count, size_t round, Error *er
 {
     for (size_t i = 0; i < count; i++) {
         Results results;
-        double start = now();
+        double start = clock_seconds();
         Status status = session_run(&results, timed[i].runner.session, &timed[i].inputs, error);
-        timed[i].seconds[round] = now() - start;
+        timed[i].seconds[round] = clock_seconds() - start;
         results_free(&results);
         TRY(status);
     }
@@ -40,11 +34,11 @@ static Status run_round(TimedModel *timed, size_t count, size_t round, Error *er
 static Status take_turns(double *seconds, TimedModel *timed, size_t count, double budget,
                          Error *error)
 {
-    double start = now();
+    double start = clock_seconds();
     /* A session's first run also allocates its memory, so it is run again. */
     TRY(run_round(timed, count, 0, error));
     size_t rounds = 0;
-    while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now() - start < budget))
+    while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && clock_seconds() - start < budget))
         TRY(run_round(timed, count, rounds++, error));
     for (size_t i = 0; i < count; i++) {
         qsort(timed[i].seconds, rounds, sizeof(double), compare_seconds);

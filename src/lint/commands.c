@@ -1,11 +1,8 @@
 #include "lint/commands.h"
 
 #include "base/path.h"
-#include "base/printable.h"
+#include "base/shell.h"
 #include "lint/rule.h"
-
-static const char plain_characters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
 
 const Fix shield_fix = {
     .pass = "shield",
@@ -19,51 +16,18 @@ const Fix rescue_fix = {
     .options = "--rescue",
 };
 
-static bool is_printable(Arena *arena, const char *string)
-{
-    Text shown = {0};
-    text_append_printable(&shown, string);
-    return same_string(text_finish(&shown, arena), string);
-}
-
-/* One printable word that a shell reads back as `path`, and that no tool takes for an option. */
-static const char *shell_quoted(Arena *arena, const char *path)
-{
-    if (path[0] == '-')
-        path = arena_printf(arena, "./%s", path);
-    if (path[0] && !path[strspn(path, plain_characters)])
-        return path;
-
-    /* Between $' and ', a shell understands the \xNN that stands for an unprintable byte. */
-    bool needs_escapes = !is_printable(arena, path);
-    Text quoted = {0};
-    text_append(&quoted, needs_escapes ? "$'" : "'");
-    for (const char *at = path; *at; at++) {
-        if (needs_escapes && (*at == '\'' || *at == '\\'))
-            text_append(&quoted, "\\");
-        else if (*at == '\'')
-            text_append(&quoted, "'\\'");
-        text_append_bytes(&quoted, at, 1);
-    }
-    text_append(&quoted, "'");
-
-    Text shown = {0};
-    text_append_printable(&shown, text_finish(&quoted, arena));
-    return text_finish(&shown, arena);
-}
-
 static const char *output_path(Arena *arena, const char *path, const char *role)
 {
     static const char suffix[] = ".onnx";
     size_t length = strlen(path);
     if (length > strlen(suffix) && same_string(path + length - strlen(suffix), suffix))
         length -= strlen(suffix);
-    return shell_quoted(arena, arena_printf(arena, "%.*s.%s%s", (int)length, path, role, suffix));
+    return shell_path(arena, arena_printf(arena, "%.*s.%s%s", (int)length, path, role, suffix));
 }
 
 static struct CommandFiles name_files(Arena *arena, const char *path)
 {
-    return (struct CommandFiles){shell_quoted(arena, path), output_path(arena, path, "pruned"),
+    return (struct CommandFiles){shell_path(arena, path), output_path(arena, path, "pruned"),
                                  output_path(arena, path, "int8")};
 }
 

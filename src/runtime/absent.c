@@ -51,6 +51,12 @@ Status results_join_sequences(Results *results, Error *error)
     return refuse(error);
 }
 
+Status session_save_profile(Session *session, const char *path, Error *error)
+{
+    (void)session, (void)path;
+    return refuse(error);
+}
+
 void results_free(Results *results)
 {
     (void)results;

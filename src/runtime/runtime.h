@@ -32,6 +32,8 @@ typedef struct {
     Optimization optimization;
     size_t threads;       /* within one run; 0 is one for each core */
     const char *provider; /* such as "cuda"; NULL is the CPU */
+    /* If set, each run is timed, into a file whose path begins so. */
+    const char *profile_prefix;
 } SessionOptions;
 
 /*
@@ -69,5 +71,8 @@ Status session_run(Results *results, const Session *session, const TensorList *i
  */
 Status results_join_sequences(Results *results, Error *error);
 void results_free(Results *results);
+
+/* Ends the timing that `profile_prefix` began, and moves the runtime's record to `path`. */
+Status session_save_profile(Session *session, const char *path, Error *error);
 
 #endif

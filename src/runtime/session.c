@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "ir/query.h"
 #include "runtime/ort.h"
@@ -14,6 +16,8 @@ static Status configure(OrtSessionOptions *settings, const Runtime *runtime,
         ORT_TRY(runtime, SetSessionGraphOptimizationLevel(settings, ORT_DISABLE_ALL));
     /* A pattern is a second copy of a run's memory, which the arena holds already. */
     ORT_TRY(runtime, DisableMemPattern(settings));
+    if (options->profile_prefix)
+        ORT_TRY(runtime, EnableProfiling(settings, options->profile_prefix));
     if (operators)
         ORT_TRY(runtime, AddCustomOpDomain(settings, operators));
     return options->provider ? ort_add_provider(settings, runtime, options->provider, error)
@@ -135,4 +139,16 @@ void results_free(Results *results)
         results->session->runtime->api->ReleaseValue(values[i]);
     arena_free(&results->arena);
     *results = (Results){0};
+}
+
+Status session_save_profile(Session *session, const char *path, Error *error)
+{
+    OrtAllocator *allocator;
+    char *written;
+    ORT_TRY(session->runtime, GetAllocatorWithDefaultOptions(&allocator));
+    ORT_TRY(session->runtime, SessionEndProfiling(session->handle, allocator, &written));
+    Status status =
+        rename(written, path) == 0 ? STATUS_OK : fail_errno(error, "cannot write %s", path);
+    allocator->Free(allocator, written);
+    return status;
 }
