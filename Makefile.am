@@ -45,6 +45,7 @@ include src/report/Local.am
 include src/api/Local.am
 include src/runtime/Local.am
 include src/data/Local.am
+include src/debug/Local.am
 include src/outputs/Local.am
 include src/compare/Local.am
 include src/quant/Local.am

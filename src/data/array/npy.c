@@ -1,6 +1,7 @@
 #include "data/array/npy.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "data/bytes.h"
@@ -130,4 +131,34 @@ Tensor *array_extract(Arena *arena, const ArrayHeader *header, const uint8_t *el
     if (header->is_big_endian)
         swap_bytes(tensor_data(tensor), tensor->count, size);
     return tensor;
+}
+
+static const char *type_code(ElementType type)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].type == type)
+            return types[i].code;
+    return NULL;
+}
+
+bool npy_has_type(ElementType type)
+{
+    return type_code(type) != NULL;
+}
+
+Bytes npy_make_header(Arena *arena, const Tensor *tensor)
+{
+    enum { START = LENGTH_FIELD + sizeof(uint16_t), ALIGNMENT = 64 };
+    Text text = {0};
+    text_printf(&text, "{'descr': '<%s', 'fortran_order': False, 'shape': (",
+                type_code(tensor->type));
+    for (size_t axis = 0; axis < tensor->rank; axis++)
+        text_printf(&text, "%" PRId64 ", ", tensor->dims[axis]);
+    text_append(&text, ")}");
+    text_printf(&text, "%*s\n", (int)(-(START + text.length + 1) % ALIGNMENT), "");
+    const char *dictionary = text_finish(&text, arena);
+    size_t length = strlen(dictionary);
+    const char *header = arena_printf(arena, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)(length & 0xff),
+                                      (int)(length >> 8), dictionary);
+    return (Bytes){(const uint8_t *)header, START + length};
 }

@@ -28,4 +28,8 @@ Status npy_parse_header(ArrayHeader *header, Bytes start, uint64_t file_size, Er
 Tensor *array_extract(Arena *arena, const ArrayHeader *header, const uint8_t *elements,
                       const RowRange *rows);
 
+bool npy_has_type(ElementType type);
+/* What comes before the payload of a tensor of such a type. */
+Bytes npy_make_header(Arena *arena, const Tensor *tensor);
+
 #endif

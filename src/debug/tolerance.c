@@ -1,0 +1,102 @@
+#include "debug/tolerance.h"
+
+#include <math.h>
+
+#include "infer/op.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+
+/* Fusing float32 operators moves results by about a millionth of the tensor's scale. */
+static const double share_of_element = 1e-2, share_of_scale = 1e-3, least_difference = 1e-5;
+/* Integer kernels round differently from Q and DQ, which deep models amplify to some percent. */
+static const double share_of_norm = 0.25;
+
+static bool is_half(ElementType type)
+{
+    return type == ELEMENT_FLOAT16 || type == ELEMENT_BFLOAT16;
+}
+
+Tolerance tolerance_of(const Model *model)
+{
+    const PortList *inputs = &model->graph->inputs;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (inputs->items[i].type && is_half(inputs->items[i].type->element))
+            return TOLERANCE_COARSE;
+    for (size_t id = 0; id < model->nodes.count; id++) {
+        const Node *node = model->nodes.items[id];
+        if (!node->is_removed &&
+            (node_has_trait(node, OP_QUANTIZED) ||
+             (node_is(node, "Cast") && is_half((ElementType)node_int(node, "to", 0)))))
+            return TOLERANCE_COARSE;
+    }
+    return TOLERANCE_FINE;
+}
+
+static double root_mean_square(const Tensor *tensor)
+{
+    double sum = 0;
+    for (size_t i = 0; i < tensor->count; i++) {
+        double element = tensor_real(tensor, i);
+        sum += isfinite(element) ? element * element : 0;
+    }
+    return sqrt(sum / (double)MAX(tensor->count, 1));
+}
+
+static bool elements_differ(Text *how, const Tensor *plain, const Tensor *optimized,
+                            Tolerance tolerance)
+{
+    double scale = root_mean_square(plain), largest = 0, squares = 0;
+    bool is_exact = tolerance == TOLERANCE_NONE || !element_is_float(plain->type);
+    size_t changed = 0;
+    for (size_t i = 0; i < plain->count; i++) {
+        double a = tensor_real(plain, i), b = tensor_real(optimized, i);
+        if (a == b || (isnan(a) && isnan(b)))
+            continue;
+        double difference = isfinite(a) && isfinite(b) ? fabs(a - b) : INFINITY;
+        changed +=
+            is_exact || isinf(difference) ||
+            difference > share_of_element * fabs(a) + share_of_scale * scale + least_difference;
+        largest = MAX(largest, difference);
+        squares += difference * difference;
+    }
+    if (changed == 0 || (tolerance == TOLERANCE_COARSE &&
+                         sqrt(squares / (double)plain->count) <= share_of_norm * scale))
+        return false;
+    text_printf(how, "changes %zu of its %zu element%s, by up to %.4g", changed, plain->count,
+                plural(plain->count), largest);
+    return true;
+}
+
+bool tensors_differ(Text *how, const Tensor *plain, const Tensor *optimized, Tolerance tolerance)
+{
+    if (!tensor_is_readable(plain) || !tensor_is_readable(optimized))
+        return false;
+    if (tensor_same_shape(plain, optimized))
+        return elements_differ(how, plain, optimized, tolerance);
+    text_append(how, "changes its shape from ");
+    text_append_dims(how, plain->rank, plain->dims);
+    text_append(how, " to ");
+    text_append_dims(how, optimized->rank, optimized->dims);
+    return true;
+}
+
+static bool decides_or_rounds(const Node *node)
+{
+    static const char *const operators[] = {
+        "ArgMax",  "ArgMin", "Ceil",        "Equal", "Floor", "Greater", "GreaterOrEqual",
+        "Hardmax", "Less",   "LessOrEqual", "Mod",   "Round", "Sign",    "ThresholdedRelu"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (node_is(node, operators[i]))
+            return true;
+    return node_has_trait(node, OP_DATA_DEPENDENT | OP_RANKS) ||
+           (node_is(node, "Cast") && !element_is_float((ElementType)node_int(node, "to", 0)));
+}
+
+bool node_is_discontinuous(const Node *node)
+{
+    for (size_t i = 0; i < node->subgraphs.count; i++)
+        FOR_EACH_NODE_DEEP(inner, node->subgraphs.items[i])
+            if (decides_or_rounds(inner))
+                return true;
+    return decides_or_rounds(node);
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# onnx-run shows outputs, saves tensors, and names the node where each kind of fault begins.
+# shellcheck source=lib.sh
+. "$SOURCES/tests/cli/lib.sh"
+
+model=$FIXTURES/detector/model.onnx
+images=$FIXTURES/detector/images
+
+run 0 onnx-run "$model" --data "$images" --limit 2
+has out 'ran 2 of 2 samples'
+has out 'No fault'
+run 0 onnx-run "$model" --data "$images" --limit 2 --format json --profile -o saved
+holds out '.fault == null and .samples == 2 and .compared == 2 and (.saved | length) == 2'
+holds out '.outputs[0] | .type == "float32" and .min < .max and .nans == 0'
+holds out '.profile | .total_ms > 0 and .integer_ms < .float_ms and (.nodes | length) > 5'
+
+run 2 onnx-run "$model" --data "$images" --tensor outptu0
+has err "did you mean 'output0'"
+
+# located KIND NODE SKETCH [OPTION]...
+located() {
+    sketch m.onnx <<<"$3"
+    run 1 onnx-run m.onnx --random-data --format json "${@:4}"
+    holds out ".fault | .kind == \"$1\" and .node == \"$2\""
+}
+
+start='input x float32[2,8]; a = Neg(x)'
+located non-finite r_node "$start; r = Sqrt(a); y = Mul(r, r); output y" -o fault
+holds out '.fault.inputs | length == 1 and .[0].name == "a" and .[0].min < 0 and .[0].nans == 0'
+holds out '.commands[0] == "onnx-dot m.onnx --around r_node -o fault.svg"'
+holds out '.commands[1] | startswith("onnx-reduce m.onnx")'
+has fault/0000-*.npz a.npy
+run 1 onnx-run m.onnx --random-data
+has out "It begins at Sqrt 'r_node'"
+
+# What was saved is data for another model.
+run 1 onnx-run m.onnx --random-data --tensor x -o inputs
+run 1 onnx-run m.onnx --data inputs --format json
+holds out '.fault.sample | endswith(".npz")'
+run 2 onnx-run m.onnx --data inputs -o m.onnx
+has err 'is not a folder'
+
+mask="$start; const zero float32[] 0; low = Log(zero); m = Add(a, low); k = Max(m, a)"
+sketch mask.onnx <<<"$mask; output k"
+run 0 onnx-run mask.onnx --random-data
+located non-finite r_node "$mask; r = Sqrt(k); y = Add(r, k); output y"
+located non-finite e_node \
+    "$start; const big float32[] 1000; b = Mul(a, big); e = Exp(b); y = Sub(e, e); output y"
+
+located run g_node "$start; const table float32[3] 1; const big float32[] 1000; b = Mul(a, big)
+    i = Cast(b) to=int64; g = Gather(table, i); y = Relu(g); output y"
+located load u_node "$start; u = Det(a); y = Relu(u); opset 10; output y"
+
+# The count falls by 1 from 2.5, so the root is first of a negative number in iteration 2.
+located non-finite r_node "input x float32[2]; const n int64[] 5; const yes bool[] 1
+    const first float32[] 2.5; const one float32[] 1
+    last, all = Loop(n, yes, first) body={ input i int64[]; input c bool[]; input v float32[]
+        w = Sub(v, one); r = Sqrt(w); d = Identity(c); output d bool[]; output w float32[]
+        output r float32[] }
+    s = ReduceSum(all); y = Add(x, s); output y"
+holds out '.fault.inside == [{node: "last_node", operator: "Loop", iteration: 2}]'
+holds out '.fault.inputs[0].min == -0.5'
+
+located crash y_node "$start; const yes bool[] 1
+    y = Loop(_, yes, a) body={ input i int64[]; input c bool[]; input v float32[2,8]
+        w = Neg(v); d = Identity(c); output d bool[]; output w float32[2,8] }
+    output y" --timeout 2
+holds out '.fault.timed_out'
