@@ -30,16 +30,12 @@ static int64_t size_at(const Type *type, size_t axis)
     return type->dims[axis].has_value && type->dims[axis].value > 0 ? type->dims[axis].value : FREE;
 }
 
-static bool could_be_colours(int64_t size)
-{
-    return size != FREE && size <= MOST_COLOURS;
-}
-
 static ImageShape image_shape(const Type *type)
 {
     if (!type || !type->has_shape || type->rank != IMAGE_RANK)
         return (ImageShape){FREE, FREE, FREE, false};
-    bool is_last = could_be_colours(size_at(type, 3)) && !could_be_colours(size_at(type, 1));
+    int64_t second = size_at(type, 1), last = size_at(type, 3);
+    bool is_last = last != FREE && last <= MOST_COLOURS && (second == FREE || second > last);
     return (ImageShape){size_at(type, 0), size_at(type, is_last ? 1 : 2),
                         size_at(type, is_last ? 2 : 3), is_last};
 }

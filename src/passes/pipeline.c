@@ -3,6 +3,7 @@
 #include "passes/cut/cut.h"
 #include "passes/cut/split_decoder.h"
 #include "passes/handover/exclusions.h"
+#include "passes/metadata.h"
 
 static Status keep_reference(Model **reference, const Model *model, Error *error)
 {
@@ -59,7 +60,10 @@ Status pipeline_run(PipelineResult *result, Model *model, const PipelineOptions 
     *result = (PipelineResult){0};
     ChangeLog *log = &result->log;
     PruneOptions last = options->prune;
+    Interface original = interface_of(model);
     TRY(choose_part(result, model, options, error));
+    TRY(metadata_follow(model, &original, error));
+    Interface part = interface_of(model);
     if (options->keeps_reference)
         TRY(keep_reference(&result->reference, model, error));
     TRY(model_take_pixels(model, &options->pixel_inputs, log, error));
@@ -68,6 +72,9 @@ Status pipeline_run(PipelineResult *result, Model *model, const PipelineOptions 
         last.rescue = false;
     }
     TRY(model_prune(model, &last, log, error));
+    TRY(metadata_follow(model, &part, error));
+    if (result->decoder)
+        TRY(metadata_follow(result->decoder, &part, error));
     if (!options->exclusions_for)
         return STATUS_OK;
     return model_list_exclusions(&result->exclusions, model, options->exclusions_for, log, error);

@@ -110,6 +110,9 @@ Status describe_result(QuantJob *job, Error *error)
     result->model = job->candidate.model;
     job->candidate.model = NULL;
 
+    Interface before = interface_of(result->model);
+    before.opset = model_opset(job->model, "");
+    TRY(metadata_follow(result->model, &before, error));
     const char *preprocessing = job->prepared.statistics.preprocessing;
     if (preprocessing && !same_string(preprocessing, "none"))
         model_set_metadata(result->model, PREPROCESSING_KEY, preprocessing);

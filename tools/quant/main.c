@@ -44,7 +44,9 @@ static Status open_inputs(Tool *tool, Error *error)
     TRY(add_outputs(&tool->outputs, settings, error));
     TRY(model_read(&tool->model, settings->model, error));
     TRY(outputs_spare_model(&tool->outputs, tool->model, settings->output, error));
-    TRY(sizes_apply(tool->model, &settings->sizes, error));
+    if (sizes_are_given(&settings->sizes) &&
+        model_fix_sizes(tool->model, &settings->sizes, error) != STATUS_OK)
+        return error_prefix(error, "%s", settings->model);
     if (settings_have_data(settings)) {
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
         TRY(data_open(&tool->sources.dataset, &tool->command, tool->model, &settings->data, error));

@@ -136,7 +136,9 @@ static Status survey_file(Run *run, const char *path, Error *error)
     TRY(outputs_add(&run->outputs, settings->output, FILE_MODEL, error));
     TRY(model_read(&run->model, path, error));
     TRY(outputs_spare_model(&run->outputs, run->model, settings->output, error));
-    if (sizes_apply(run->model, &settings->sizes, error) != STATUS_OK)
+    const char *advice = sizes_advice(run->model, &settings->sizes);
+    if (sizes_refuse_coincidences(run->model, &settings->sizes, error) != STATUS_OK ||
+        sizes_apply(run->model, &settings->sizes, error) != STATUS_OK)
         return error_prefix(error, "%s", path);
     TRY(facts_infer(&run->facts, run->model, error));
     Survey survey = survey_model(&run->command->arena, run->model, run->facts, &settings->filter);
@@ -144,6 +146,8 @@ static Status survey_file(Run *run, const char *path, Error *error)
     if (settings->check && !has_conflict)
         TRY(check_shapes(run, error));
     TRY(print_survey(run, &survey, error));
+    if (has_conflict && advice)
+        console_warn(run->command, "%s", advice);
     if (has_conflict || run->check.result.mismatches.count > 0)
         run->code = EXIT_FINDINGS;
     if (!settings->output)

@@ -1,11 +1,10 @@
 #include "passes/prepare/sizes.h"
 
 #include "base/suggest.h"
-#include "infer/declare.h"
+#include "infer/facts.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "passes/metadata.h"
-#include "passes/preconditions.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -174,23 +173,4 @@ Status sizes_apply(Model *model, const SizeOptions *options, Error *error)
     for (size_t i = 0; i < options->inputs.count; i++)
         TRY(apply_input(model, &options->inputs.items[i], error));
     return metadata_follow(model, &before, error);
-}
-
-static Status declare_sizes(Model *model, const Facts *facts, Error *error)
-{
-    const Conflict *conflict = facts_fatal_conflict(facts);
-    if (conflict)
-        return fail(error, STATUS_INVALID, "cannot run at these sizes: %s '%s' %s",
-                    conflict->node->op_type, node_label(conflict->node), conflict->message);
-    return model_declare_types(model, facts, error);
-}
-
-Status model_fix_sizes(Model *model, const SizeOptions *sizes, Error *error)
-{
-    Facts *facts;
-    TRY(sizes_apply(model, sizes, error));
-    TRY(facts_infer(&facts, model, error));
-    Status status = declare_sizes(model, facts, error);
-    facts_free(facts);
-    return status;
 }

@@ -28,7 +28,13 @@ static inline bool sizes_are_given(const SizeOptions *options)
  */
 Status sizes_apply(Model *model, const SizeOptions *options, Error *error);
 
-/* The same, then declares every inferred type. Sizes at which the model cannot run are refused. */
+/* These two are asked first. What to do if the sizes fail, where they replace fixed ones; or NULL.
+ */
+const char *sizes_advice(const Model *model, const SizeOptions *options);
+/* Refuses sizes at which a model would run only since its input is as large as before. */
+Status sizes_refuse_coincidences(const Model *model, const SizeOptions *options, Error *error);
+
+/* All of the above, and declares every inferred type. Sizes at which it cannot run are refused. */
 Status model_fix_sizes(Model *model, const SizeOptions *sizes, Error *error);
 
 #endif
