@@ -130,12 +130,19 @@ static bool is_out_of_range(double peak, const Value *value, bool may_vanish)
            (peak > 0 && peak < SMALLEST_NORMAL_HALF && !may_vanish);
 }
 
+static bool is_bias(const Node *node, size_t index)
+{
+    if (!node_is(node, "Add") || node->input_count != 2)
+        return index == 2 && node_is_weighted(node);
+    const Value *other = node->inputs[1 - index];
+    return node->inputs[index]->initializer && other && node_is_weighted(other->producer);
+}
+
 static FloatReason check_ranges(Planner *planner, const Node *node)
 {
     for (size_t i = 0; i < node->input_count; i++) {
-        bool is_bias = i == 2 && node_is_weighted(node);
         if (half_changes_input(planner->facts, node, i) &&
-            is_out_of_range(peak_of(planner, node->inputs[i]), node->inputs[i], is_bias))
+            is_out_of_range(peak_of(planner, node->inputs[i]), node->inputs[i], is_bias(node, i)))
             return FLOAT_OUT_OF_RANGE;
     }
     for (size_t i = 0; i < node->output_count; i++) {
