@@ -3,6 +3,7 @@
 #include "analysis/flow/layers.h"
 #include "analysis/values/mixed.h"
 #include "base/printable.h"
+#include "ir/query.h"
 
 #define SPLIT_HINT "onnx-prune --split-decoder parts the decode from the body; then give --decoder"
 
@@ -66,12 +67,25 @@ static const Node *find_gap(Stretch *stretches, Arena *arena, const Recipe *reci
     return NULL;
 }
 
+/* The runtime hands a subgraph its values in float. */
+static Status refuse_inner_layers(const PreparedModel *prepared, Error *error)
+{
+    FOR_EACH_PLANNED_NODE(node, prepared) {
+        const Node *owner = node->graph->owner;
+        if (owner && float_plan_is_learned(prepared->plan, node))
+            return fail(error, STATUS_UNSUPPORTED, "cannot be integer only: %s '%s' holds layers",
+                        owner->op_type, node_label(owner));
+    }
+    return STATUS_OK;
+}
+
 Status check_integer_only(QuantJob *job, Error *error)
 {
     const Recipe *recipe = &job->candidate.recipe;
     Arena *arena = &job->prepared.arena;
     if (!job->options.integer_only)
         return STATUS_OK;
+    TRY(refuse_inner_layers(&job->prepared, error));
     Stretch *stretches = ARENA_ARRAY(arena, Stretch, job->prepared.model->values.count);
     const Node *gap = stretches ? find_gap(stretches, arena, recipe) : NULL;
     TRY(arena_status(arena, error));

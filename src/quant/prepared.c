@@ -10,6 +10,7 @@
 #include "ir/edit.h"
 #include "ir/names.h"
 #include "ir/query.h"
+#include "passes/device/integer_ports.h"
 #include "passes/prepare/prepare.h"
 
 /* Stands for every free input size when work is counted. */
@@ -185,6 +186,8 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
     *prepared = (PreparedModel){.options = options};
     TRY(model_clone(&prepared->model, model, error));
     TRY(repair(prepared, error));
+    if (options->integer_only)
+        model_dequantize_pixels(prepared->model);
     prepared->graphs = graph_list_deep(&prepared->arena, prepared->model->graph);
     make_names_unique(prepared);
     TRY(model_status(prepared->model, error));

@@ -133,6 +133,25 @@ START_TEST(integer_only_leaves_no_float)
     ck_assert_double_gt(decibels(), 25);
 }
 
+START_TEST(integer_only_takes_pixels_without_a_cast)
+{
+    quantized("input x uint8[1,4,8,8]; const k float32[] 0.004; const w float32[4,4,1,1] ~0.4;"
+              "c = Cast(x) to=1; m = Mul(c, k); y = Conv(m, w)",
+              (QuantOptions){.integer_io = true});
+    assert_all_between_conversions(result.model);
+    ck_assert_double_gt(decibels(), 25);
+}
+
+START_TEST(integer_only_refuses_layers_in_a_branch)
+{
+    Model *model =
+        sketch("input x float32[1,4]; input c bool[]; const w float32[4,4] ~0.4;"
+               "a = MatMul(x, w); n: y = If(c) then_branch={ t = MatMul(a, w); output t }"
+               "else_branch={ e = Neg(a); output e }; output y");
+    assert_fails(try_quantizing(model, (QuantOptions){.integer_only = true}),
+                 "If 'n' holds layers");
+}
+
 START_TEST(integer_ports_are_recorded_and_can_be_put_back)
 {
     quantized(between_layers("m = Relu(a)"), (QuantOptions){.integer_io = true});
@@ -186,6 +205,8 @@ TEST_CASE(devices)
     tcase_add_test(tcase, half_precision_enters_branches);
     tcase_add_test(tcase, half_precision_survives_allocation_faults);
     tcase_add_test(tcase, integer_only_leaves_no_float);
+    tcase_add_test(tcase, integer_only_takes_pixels_without_a_cast);
+    tcase_add_test(tcase, integer_only_refuses_layers_in_a_branch);
     tcase_add_test(tcase, integer_ports_are_recorded_and_can_be_put_back);
     tcase_add_test(tcase, qnn_gets_no_float_conv_of_one_tap);
     tcase_add_test(tcase, tensorrt_gets_one_scale_for_a_transposed_conv);

@@ -1,6 +1,8 @@
 #include "passes/device/integer_ports.h"
 
+#include "ir/attribute.h"
 #include "ir/names.h"
+#include "ir/query.h"
 #include "passes/rewrite.h"
 
 enum { PORTS_VERSION = 1 };
@@ -68,6 +70,23 @@ static Status expose_output(Grid *grid, Port *port, Error *error)
         node_remove(dequantize);
     retype(port, grid->type);
     return STATUS_OK;
+}
+
+void model_dequantize_pixels(Model *model)
+{
+    for (size_t i = 0; i < model->graph->inputs.count; i++) {
+        const Port *port = &model->graph->inputs.items[i];
+        Node *node = value_only_user(port->value);
+        if (node_is(node, "Transpose") && node_output(node, 0))
+            node = value_only_user(node->outputs[0]);
+        if (!port->type || port->type->element != ELEMENT_UINT8 || !node_is(node, "Cast") ||
+            node_int(node, "to", 0) != ELEMENT_FLOAT)
+            continue;
+        Builder builder = builder_before(node);
+        node_become(node, "DequantizeLinear",
+                    VALUES(node->inputs[0], build_scalar(&builder, "scale", ELEMENT_FLOAT, 1),
+                           build_scalar(&builder, "zero_point", ELEMENT_UINT8, 0)));
+    }
 }
 
 void json_add_ports(Json *json, json_t *object, const IntegerPorts *ports)

@@ -25,6 +25,9 @@ Status model_expose_integers(IntegerPorts *ports, Arena *arena, Model *model, Er
 /* Puts them back as the metadata says, so that the model can be fed and read as its original. */
 Status model_restore_floats(Model *model, Error *error);
 
+/* Spells the Cast of an input's 8-bit pixels as a DQ, which an accelerator without floats takes. */
+void model_dequantize_pixels(Model *model);
+
 /* Adds a member for each port to `object`. */
 void json_add_ports(Json *json, json_t *object, const IntegerPorts *ports);
 
