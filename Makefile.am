@@ -46,6 +46,7 @@ include src/api/Local.am
 include src/runtime/Local.am
 include src/data/Local.am
 include src/debug/Local.am
+include src/reduce/Local.am
 include src/outputs/Local.am
 include src/compare/Local.am
 include src/quant/Local.am

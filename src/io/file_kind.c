@@ -18,6 +18,7 @@ static const struct {
     [FILE_STATISTICS] = {"statistics", ".stats"},
     [FILE_DIAGRAM] = {"a diagram", ".dot .gv .svg .png .pdf"},
     [FILE_ARRAYS] = {"arrays", ".npz"},
+    [FILE_NOTE] = {"a reproducer's note", ""},
 };
 
 typedef struct {
@@ -33,6 +34,7 @@ static const Contents known[] = {
     {"{", "\":", NEVER_WRITTEN, "JSON from another program"},
     {"[", "\":", NEVER_WRITTEN, "JSON from another program"},
     {"onnx-quant statistics\n", "", FILE_STATISTICS, "saved statistics"},
+    {REPRODUCER_NOTE_START, "", FILE_NOTE, "a reproducer's note"},
     {"\x89PNG", "", FILE_DIAGRAM, "an image"},
     {"\xff\xd8\xff", "", NEVER_WRITTEN, "an image"},
     {"RIFF", "WEBP", NEVER_WRITTEN, "an image"},

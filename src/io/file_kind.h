@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#define REPRODUCER_NOTE_START "A reproducer made by onnx-reduce "
+
 typedef enum {
     FILE_MODEL,
     FILE_PAGE,
@@ -11,6 +13,7 @@ typedef enum {
     FILE_STATISTICS,
     FILE_DIAGRAM,
     FILE_ARRAYS,
+    FILE_NOTE,
 } FileKind;
 
 /*
