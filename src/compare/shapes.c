@@ -5,27 +5,27 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 
-static void fix_inputs(Model *probe, const Facts *facts, const Bindings *sizes)
+Status model_clone_at_sizes(Model **sized, const Model *model, const Facts *facts,
+                            const Bindings *sizes, Error *error)
 {
-    for (size_t i = 0; i < probe->graph->inputs.count; i++) {
-        Port *port = &probe->graph->inputs.items[i];
+    TRY(model_clone(sized, model, error));
+    for (size_t i = 0; i < (*sized)->graph->inputs.count; i++) {
+        Port *port = &(*sized)->graph->inputs.items[i];
         const Fact *fact = fact_of(facts, port->value);
         int64_t dims[MAX_RANK];
         size_t axis = 0;
         while (axis < fact->rank && expr_evaluate(&dims[axis], fact->dims[axis], sizes))
             axis++;
         if (fact->kind == TYPE_TENSOR && fact->has_rank && axis == fact->rank)
-            port_set_type(port, type_tensor(&probe->arena, fact->element, fact->rank, dims));
+            port_set_type(port, type_tensor(&(*sized)->arena, fact->element, fact->rank, dims));
     }
+    return model_status(*sized, error);
 }
 
-Status shape_probe_new(Model **probe, const Model *model, const Facts *facts, const Bindings *sizes,
-                       Error *error)
+Status shape_probe_new(Model **probe, const Model *model, Error *error)
 {
     TRY(model_clone(probe, model, error));
     Graph *graph = (*probe)->graph;
-    if (sizes)
-        fix_inputs(*probe, facts, sizes);
     while (graph->outputs.count > 0)
         graph_remove_output(graph, graph->outputs.count - 1);
     FOR_EACH_NODE(node, graph) {

@@ -19,10 +19,16 @@ typedef struct {
 
 /*
  * A clone that has every node's outputs among its own, and declares nothing that could sway the
- * runtime. Run it unoptimized. `sizes`, which may be NULL, fix its inputs.
+ * runtime. Run it unoptimized.
  */
-Status shape_probe_new(Model **probe, const Model *model, const Facts *facts, const Bindings *sizes,
-                       Error *error);
+Status shape_probe_new(Model **probe, const Model *model, Error *error);
+
+/*
+ * A clone whose inputs are fixed, to make samples for; free it whatever the outcome. A runtime
+ * would hold those sizes against branches that they never take.
+ */
+Status model_clone_at_sizes(Model **sized, const Model *model, const Facts *facts,
+                            const Bindings *sizes, Error *error);
 
 /* Adds one run of the probe to a check, which starts zeroed and lives in the arena. */
 Status shape_check_run(ShapeCheck *check, Arena *arena, const Session *probe, const Model *model,

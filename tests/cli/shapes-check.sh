@@ -19,6 +19,15 @@ END
 run 0 onnx-shapes picky.onnx --check --format json
 holds out '.check | .passed and .compared == 10 and .sizes[0].value == 1 and .sizes[1].value % 7 == 0'
 
+# The sizes that it tries are not held against a branch that they do not take.
+sketch branches.onnx <<'END'
+input x float32[rows,4]; const one int64[1] 1; const first int64[1] 0
+rows = Shape(x) end=1; alone = Equal(rows, one)
+y = If(alone) then_branch={ a = Squeeze(x, first); output a } else_branch={ b = ReduceSum(x, first) keepdims=0; output b }
+output y
+END
+run 0 onnx-shapes branches.onnx --check
+
 # The model promises that its inputs are equally long, and the data breaks that promise.
 sketch pair.onnx <<'END'
 input a float32[1,n]; input b float32[1,n]

@@ -18,7 +18,7 @@ static Status check_shapes(Text *result, void *user, Error *error)
 {
     const Task *task = user;
     Model *probe;
-    TRY(shape_probe_new(&probe, task->run, NULL, NULL, error));
+    TRY(shape_probe_new(&probe, task->run, error));
     Arena arena = {0};
     Session *session = NULL;
     ShapeCheck check = {0};

@@ -82,7 +82,7 @@ static const char *example_sizes(const char *source)
 {
     Facts *facts;
     assert_ok(facts_infer(&facts, sketch("%s", source), &test_error));
-    Bindings sizes = facts_example_sizes(&test_arena, facts, (SizeWishes){2, 50, 10, 7});
+    Bindings sizes = facts_example_sizes(&test_arena, facts, (SizeWishes){2, 50, 10, 7, NULL});
     Text text = {0};
     text_append_bindings(&text, &sizes);
     facts_free(facts);
@@ -134,7 +134,7 @@ static Status describe_model(Text *result, void *user, Error *error)
     for (size_t i = 0; i < notes->conditions.count; i++)
         text_append(result, notes->conditions.items[i].message);
     Arena arena = {0};
-    Bindings sizes = facts_example_sizes(&arena, facts, (SizeWishes){1, 8, 8, 0});
+    Bindings sizes = facts_example_sizes(&arena, facts, (SizeWishes){1, 8, 8, 0, NULL});
     text_printf(result, "%zu %g", notes->conflicts.count,
                 model_cost(&arena, facts, &sizes).peak_bytes);
     Status status = arena_status(&arena, error);

@@ -241,7 +241,7 @@ static bool runs_as_inferred(Runtime *runtime, const char *source, uint64_t seed
     Session *session = NULL;
     assert_ok(sketch_parse(&model, source, &test_error));
     assert_ok(facts_infer(&facts, model, &test_error));
-    assert_ok(shape_probe_new(&probe, model, facts, NULL, &test_error));
+    assert_ok(shape_probe_new(&probe, model, &test_error));
     SessionOptions options = {.optimization = OPTIMIZE_NONE, .threads = 1};
     bool loads = session_open(&session, runtime, probe, &options, &test_error) == STATUS_OK;
     Arena arena = {0};

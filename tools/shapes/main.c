@@ -45,7 +45,7 @@ typedef struct {
     Command *command;
     Settings *settings;
     Outputs outputs;
-    Model *model, *probe;
+    Model *model, *probe, *sized;
     Facts *facts;
     Runtime *runtime;
     Dataset *dataset;
@@ -61,12 +61,13 @@ static Status open_probe(Run *run, Error *error)
     Bindings sizes = facts_example_sizes(&run->command->arena, run->facts, check_sizes);
     TRY(model_require_data(run->model, error));
     TRY(runtime_open(&run->runtime, settings->runtime.library, error));
-    TRY(shape_probe_new(&run->probe, run->model, run->facts, has_data ? NULL : &sizes, error));
+    TRY(shape_probe_new(&run->probe, run->model, error));
     if (has_data) {
         TRY(data_open(&run->dataset, run->command, run->model, &settings->data, error));
     } else {
         settings->data.random = true;
-        TRY(dataset_open(&run->dataset, run->probe, &settings->data, error));
+        TRY(model_clone_at_sizes(&run->sized, run->model, run->facts, &sizes, error));
+        TRY(dataset_open(&run->dataset, run->sized, &settings->data, error));
     }
     TRY(outputs_spare_data(&run->outputs, run->dataset, error));
     SessionOptions session = {.optimization = OPTIMIZE_NONE,
@@ -193,6 +194,7 @@ int main(int argc, char **argv)
     runtime_free(run.runtime);
     facts_free(run.facts);
     model_free(run.probe);
+    model_free(run.sized);
     model_free(run.model);
     return command_finish(&command, status, &error, run.code);
 }

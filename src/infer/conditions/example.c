@@ -26,8 +26,11 @@ static void wish_for_input(Search *search, Arena *arena, Table *seen, const Fact
         search->is_batch[index] = axis == 0 && input->rank > 1;
         int64_t wish = (input->rank >= 4 ? wishes.side : wishes.length) +
                        wishes.spread * (int64_t)(index % SPREAD_STEPS);
-        VECTOR_PUSH(arena, &search->bindings.list,
-                    (Binding){input->dims[axis], search->is_batch[index] ? wishes.batch : wish});
+        wish = search->is_batch[index] ? wishes.batch : wish;
+        int64_t named;
+        if (wishes.named && expr_evaluate(&named, input->dims[axis], wishes.named))
+            wish = named;
+        VECTOR_PUSH(arena, &search->bindings.list, (Binding){input->dims[axis], wish});
     }
 }
 
