@@ -53,14 +53,14 @@ bool ort_has_dynamic_recurrent_kernel(const Node *node)
 
 /*
  * It takes their operands to cover every axis in order. A CenterCropPad becomes such a Pad, and
- * resize_axes.c cannot complete every Resize. 1.24.
+ * resize_axes.c cannot complete every Resize. A cubic one shrinks only the last two axes. 1.24.
  */
 bool ort_misreads_axes(const Node *node)
 {
     if (node_is(node, "Pad"))
         return node_input(node, PAD_AXES) != NULL;
     return (node_is(node, "Resize") || node_is(node, "CenterCropPad")) &&
-           node_attribute(node, "axes");
+           (node_attribute(node, "axes") || same_string(node_string(node, "mode", ""), "cubic"));
 }
 
 /* It overflows below about twice the mean share. A free length is taken to be short. 1.24. */

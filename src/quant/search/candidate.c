@@ -1,6 +1,18 @@
 #include "quant/search/candidate.h"
 
 #include "ir/query.h"
+#include "passes/repair/repairs.h"
+
+/* The Q and DQ nodes make neighbours that the prepared model did not have. */
+static Status avoid_optimizer_faults(Model *model, Error *error)
+{
+    ChangeLog unshown = {0};
+    PassContext context = {.model = model, .log = &unshown};
+    Status status = pass_run(&context, &optimizer_faults_pass, error);
+    pass_context_close(&context);
+    change_log_free(&unshown);
+    return status;
+}
 
 Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
                       const NodePrecision *limits, Error *error)
@@ -8,7 +20,8 @@ Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
     *candidate = (Candidate){0};
     TRY(recipe_make(&candidate->recipe, prepared, limits, error));
     TRY(model_clone(&candidate->model, prepared->model, error));
-    return prepared->options->form->write(candidate->model, &candidate->recipe, error);
+    TRY(prepared->options->form->write(candidate->model, &candidate->recipe, error));
+    return avoid_optimizer_faults(candidate->model, error);
 }
 
 Status candidate_measure(Candidate *candidate, Arena *arena, const Evaluator *evaluator,
