@@ -8,6 +8,8 @@
 
 /* Far above the rounding of half floats. */
 static const double most_error = 0.01, most_energy_change = 1e-3;
+/* Integer kernels round otherwise than the float nodes that they stand for. */
+static const double most_integer_error = 0.5;
 
 static bool has_node_with(const Model *model, unsigned trait)
 {
@@ -18,7 +20,7 @@ static bool has_node_with(const Model *model, unsigned trait)
 }
 
 static bool outputs_agree(Arena *scratch, const Tensor *plain, const Tensor *optimized,
-                          bool may_reorder)
+                          double allowed, bool may_reorder)
 {
     OutputRows expected = rows_of(scratch, plain, 0), actual = rows_of(scratch, optimized, 0);
     if (!expected.tensor || !actual.tensor)
@@ -27,8 +29,18 @@ static bool outputs_agree(Arena *scratch, const Tensor *plain, const Tensor *opt
         return false;
     TensorError error = {0};
     tensor_error_add(&error, expected.values, actual.values, plain->count);
-    return tensor_error_against_variation(&error) <= most_error ||
+    return tensor_error_against_variation(&error) <= allowed ||
            (may_reorder && fabs(error.energy - error.signal) <= most_energy_change * error.signal);
+}
+
+bool optimizer_keeps_output(Arena *scratch, const Model *model, const Tensor *plain,
+                            const Tensor *optimized)
+{
+    bool may_reorder = has_node_with(model, OP_RANKS | OP_DATA_DEPENDENT);
+    bool is_quantized = has_node_with(model, OP_QUANTIZED);
+    return (is_quantized && may_reorder) ||
+           outputs_agree(scratch, plain, optimized, is_quantized ? most_integer_error : most_error,
+                         may_reorder);
 }
 
 static bool runs_agree(Arena *scratch, const ModelRun *plain, ModelRunList optimized,
@@ -38,7 +50,7 @@ static bool runs_agree(Arena *scratch, const ModelRun *plain, ModelRunList optim
     for (const ModelRun *run = optimized.items; run < optimized.items + optimized.count; run++)
         for (size_t i = 0; run->sample == plain->sample && i < plain->outputs.count; i++)
             agree &= outputs_agree(scratch, plain->outputs.items[i].tensor,
-                                   run->outputs.items[i].tensor, may_reorder);
+                                   run->outputs.items[i].tensor, most_error, may_reorder);
     return agree;
 }
 

@@ -1,143 +1,10 @@
 #include "compare/verify.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "analysis/values/extremes.h"
 #include "base/printable.h"
+#include "compare/default_session.h"
 #include "compare/variety.h"
-
-/* Scores near 0 carry the rounding of their logits, which is large beside the scores themselves. */
-static const double least_part_size = 1;
-
-/* Rounding is relative both to an element and to the typical size of the sums that made it. */
-static double tolerance_of(ElementType type)
-{
-    static const double single = 1e-4, half = 1e-2, brain = 5e-2;
-    if (type == ELEMENT_BFLOAT16)
-        return brain;
-    return type == ELEMENT_FLOAT16 ? half : single;
-}
-
-/* The fields of a tensor from `begin` up to `end`. */
-typedef struct {
-    Fold fold;
-    size_t begin, end;
-} Slice;
-
-static Slice whole_of(const Tensor *tensor)
-{
-    return (Slice){{1, 1, tensor->count}, 0, 1};
-}
-
-static size_t slice_count(Slice slice)
-{
-    return slice.fold.outer * (slice.end - slice.begin) * slice.fold.inner;
-}
-
-/* Where the slice's element `index` lies in the tensor. */
-static size_t slice_place(Slice slice, size_t index)
-{
-    size_t run = (slice.end - slice.begin) * slice.fold.inner;
-    return (index / run * slice.fold.fields + slice.begin) * slice.fold.inner + index % run;
-}
-
-static double typical_size(const Tensor *tensor, Slice slice)
-{
-    double squares = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < slice_count(slice); i++) {
-        double value = tensor_real(tensor, slice_place(slice, i));
-        if (fabs(value) < MILDEST_MASK) {
-            squares += value * value;
-            count++;
-        }
-    }
-    return squares > 0 ? sqrt(squares / (double)count) : 1;
-}
-
-static bool floats_agree(double *largest, double want, double got, double tolerance, double typical)
-{
-    if (!isfinite(want) || !isfinite(got))
-        return want == got || (isnan(want) && isnan(got));
-    *largest = MAX(*largest, fabs(got - want));
-    return fabs(got - want) <= tolerance * (fabs(want) + typical);
-}
-
-static void append_element(Text *text, const Tensor *tensor, size_t index)
-{
-    if (element_is_float(tensor->type))
-        text_printf(text, "%.7g", tensor_real(tensor, index));
-    else
-        text_printf(text, "%" PRId64, tensor_int(tensor, index));
-}
-
-static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
-                         const Tensor *actual, Slice slice, double typical)
-{
-    bool is_float = element_is_float(expected->type);
-    size_t wrong = 0, first = 0;
-    for (size_t i = 0; i < slice_count(slice); i++) {
-        size_t place = slice_place(slice, i);
-        bool agrees =
-            floats_agree(largest, tensor_real(expected, place), tensor_real(actual, place),
-                         tolerance_of(expected->type), typical);
-        if (!is_float)
-            agrees = tensor_int(expected, place) == tensor_int(actual, place);
-        if (!agrees && wrong++ == 0)
-            first = place;
-    }
-    if (wrong > 0) {
-        text_printf(reason, "%zu of %zu elements differ; at %zu, ", wrong, slice_count(slice),
-                    first);
-        append_element(reason, expected, first);
-        text_append(reason, " became ");
-        append_element(reason, actual, first);
-    }
-    return wrong == 0;
-}
-
-bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual)
-{
-    if (expected->type != actual->type || !tensor_same_shape(expected, actual)) {
-        text_append_tensor_type(reason, expected);
-        text_append(reason, " became ");
-        text_append_tensor_type(reason, actual);
-        return false;
-    }
-    if (tensor_equal(expected, actual))
-        return true;
-    if (!tensor_is_readable(expected)) {
-        text_append(reason, "its elements changed");
-        return false;
-    }
-    Slice whole = whole_of(expected);
-    return slices_agree(reason, largest, expected, actual, whole, typical_size(expected, whole));
-}
-
-/* Beside boxes in pixels, the rounding allowed to the whole output would hide a change of scores.
- */
-static bool parts_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
-                        const Layout *layout, size_t output)
-{
-    const OutputLayout *whole = &layout->outputs.items[output];
-    Fold fold = fold_at(expected->rank, expected->dims, whole->axis);
-    if (whole->axis == 0 || fold.fields != whole->fields || !element_is_float(expected->type) ||
-        tensor_equal(expected, actual))
-        return true;
-    for (size_t i = 0; i < layout->parts.count; i++) {
-        const OutputPart *part = &layout->parts.items[i];
-        if (part->output != output)
-            continue;
-        Slice slice = {fold, part->begin, part->end};
-        double typical = MAX(typical_size(expected, slice), least_part_size);
-        if (!slices_agree(reason, largest, expected, actual, slice, typical)) {
-            text_printf(reason, " (%s)", part->name);
-            return false;
-        }
-    }
-    return true;
-}
 
 /* What one worker has seen. Its samples come in rising order. */
 typedef struct {
@@ -152,11 +19,12 @@ typedef struct {
 
 typedef struct {
     Runner runners[SIDES], decoder;
-    Layout layout; /* of the new model */
+    Layout layout;            /* of the new model */
+    const Rounding *rounding; /* for each of its outputs */
     Tally *tallies;
 } Verifier;
 
-static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sample,
+static void compare_outputs(Tally *tally, const Verifier *verifier, const Sample *sample,
                             const TensorList *before, const TensorList *after)
 {
     uint64_t hash = tensors_hash(before);
@@ -173,8 +41,10 @@ static void compare_outputs(Tally *tally, const Layout *layout, const Sample *sa
             tally->has_finite[i] =
                 !tensor_is_readable(expected) || isfinite(tensor_real(expected, k));
         Text reason = {0};
-        bool agrees = tensors_agree(&reason, &tally->largest, expected, actual) &&
-                      parts_agree(&reason, &tally->largest, expected, actual, layout, i);
+        Rounding rounding = verifier->rounding[i];
+        bool agrees =
+            tensors_agree_within(&reason, &tally->largest, expected, actual, rounding) &&
+            parts_agree(&reason, &tally->largest, expected, actual, rounding, &verifier->layout, i);
         if (!agrees && tally->mismatch.length == 0) {
             tally->first_wrong = sample->index;
             text_append(&tally->mismatch, "output '");
@@ -207,7 +77,7 @@ static Status verify_sample(void *user, RunPair *pair, Error *error)
     bool decodes = verifier->decoder.session != NULL;
     Status status = decodes ? decode(&decoded, &verifier->decoder, pair, error) : STATUS_OK;
     if (status == STATUS_OK)
-        compare_outputs(&verifier->tallies[pair->worker], &verifier->layout, pair->sample,
+        compare_outputs(&verifier->tallies[pair->worker], verifier, pair->sample,
                         &pair->runs[REFERENCE].outputs,
                         decodes ? &decoded.outputs : &pair->runs[CANDIDATE].outputs);
     results_free(&decoded);
@@ -290,14 +160,52 @@ static Verdict decide(Arena *arena, const Verification *result, bool is_on_noise
     return verdict;
 }
 
-static Status run_both(Verification *result, Verifier *verifier, const RunSetup *setup,
-                       const Rewrite *rewrite, Error *error)
+static const char original_name[] = "the original model";
+
+static Status open_original(Runner *original, const RunSetup *setup, const Rewrite *rewrite,
+                            Error *error)
 {
-    static const char original_name[] = "the original model";
-    Runner *original = &verifier->runners[REFERENCE], *rewritten = &verifier->runners[CANDIDATE];
     Status status = open_named(original, setup, rewrite->before, original_name, error);
     original->images = rewrite->images;
     original->batch = rewrite->batch;
+    return status;
+}
+
+static Status find_fault(const char **fault, Arena *arena, const RunSetup *setup, Runner *plain,
+                         Error *error)
+{
+    const Rounding *rounding;
+    TRY(model_rounding(&rounding, arena, plain->model, error));
+    TRY(default_session_fault(fault, arena, setup, plain, rounding, error));
+    runner_close(plain);
+    return STATUS_OK;
+}
+
+/* The original is opened again only for a fault, so at most two sessions hold the weights. */
+static Status check_default_sessions(Verification *result, Arena *arena, Runner *runners,
+                                     const RunSetup *setup, const Rewrite *rewrite, Error *error)
+{
+    const char *fault, *old_fault;
+    runner_close(&runners[REFERENCE]);
+    TRY(find_fault(&fault, arena, setup, &runners[CANDIDATE], error));
+    if (!fault)
+        return STATUS_OK;
+    TRY(open_original(&runners[REFERENCE], setup, rewrite, error));
+    TRY(find_fault(&old_fault, arena, setup, &runners[REFERENCE], error));
+    if (old_fault)
+        result->optimizer_fault = fault;
+    else
+        result->mismatch = arena_printf(
+            arena, "ONNX Runtime's optimizer spoils the new model alone: a default session %s",
+            fault);
+    return STATUS_OK;
+}
+
+static Status run_both(Verification *result, Verifier *verifier, const RunSetup *setup,
+                       const Rewrite *rewrite, Error *error)
+{
+    Runner *original = &verifier->runners[REFERENCE], *rewritten = &verifier->runners[CANDIDATE];
+    Status status = open_original(original, setup, rewrite, error);
     if (status == STATUS_OK)
         status = open_named(rewritten, setup, rewrite->after, "the new model", error);
     if (status == STATUS_OK && rewrite->decoder)
@@ -305,8 +213,6 @@ static Status run_both(Verification *result, Verifier *verifier, const RunSetup 
     if (status == STATUS_OK)
         status = for_each_pair(setup, original, rewritten, verify_sample, verifier, error);
     result->is_original_at_fault = status != STATUS_OK && strstr(error->message, original_name);
-    runner_close(original);
-    runner_close(rewritten);
     runner_close(&verifier->decoder);
     return status;
 }
@@ -327,8 +233,13 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
     if (!verifier.tallies || arena->failed)
         return fail_memory(error);
     TRY(layout_find(&verifier.layout, arena, whole, (ModelRunList){0}, error));
+    TRY(model_rounding(&verifier.rounding, arena, whole, error));
     Status status = run_both(result, &verifier, setup, rewrite, error);
     sum_up(result, arena, verifier.tallies, count, outputs);
+    if (status == STATUS_OK && !result->mismatch)
+        status = check_default_sessions(result, arena, verifier.runners, setup, rewrite, error);
+    for (size_t side = 0; side < SIDES; side++)
+        runner_close(&verifier.runners[side]);
     result->verdict = decide(arena, result, dataset_is_random(setup->samples.dataset));
     return status == STATUS_OK ? arena_status(arena, error) : status;
 }

@@ -2,25 +2,21 @@
 #ifndef COMPARE_VERIFY_H
 #define COMPARE_VERIFY_H
 
+#include "compare/agreement.h"
 #include "compare/verdict.h"
-
-/*
- * Appends a printable reason and returns false unless type and shape are the same, integers equal,
- * and floats equal up to their type's rounding. `largest` rises to the largest difference.
- */
-bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual);
 
 typedef struct {
     size_t samples;
     size_t outputs;       /* compared on each sample */
     double largest;       /* difference */
     const char *mismatch; /* printable: the first sample and output that differ, and how; or NULL */
-    bool is_original_at_fault; /* after a failure: the original cannot run here either */
-    StringList always_empty;   /* names of outputs that never had an element, which proves little */
-    StringList not_compared;   /* names of outputs of strings */
-    StringList never_finite;   /* names of outputs that had only NaN or infinities */
-    bool ignores_samples;      /* the outputs were the same on every sample */
-    Verdict verdict;           /* on noise, a lack of evidence is only `not measured` */
+    const char *optimizer_fault; /* printable: what a default session does to both; or NULL */
+    bool is_original_at_fault;   /* after a failure: the original cannot run here either */
+    StringList always_empty; /* names of outputs that never had an element, which proves little */
+    StringList not_compared; /* names of outputs of strings */
+    StringList never_finite; /* names of outputs that had only NaN or infinities */
+    bool ignores_samples;    /* the outputs were the same on every sample */
+    Verdict verdict;         /* on noise, a lack of evidence is only `not measured` */
 } Verification;
 
 /* A model as it was and as it is. The samples are for `after`. */
@@ -33,7 +29,7 @@ typedef struct {
 
 /*
  * Each output of `after` is compared with the output of that name in `before`, whole and then part
- * by part.
+ * by part. If they agree unoptimized, a default session must not spoil `after` alone.
  */
 Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
                      const Rewrite *rewrite, Error *error);

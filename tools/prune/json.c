@@ -30,6 +30,7 @@ static void add_verification(Json *json, json_t *object, const Summary *summary)
     json_add_int(json, object, "outputs", (int64_t)result->outputs);
     json_add_real(json, object, "largest_difference", result->largest);
     json_add_string(json, object, "mismatch", result->mismatch);
+    json_add_string(json, object, "optimizer_fault", result->optimizer_fault);
     json_add_strings(json, object, "always_empty", result->always_empty);
     json_add_strings(json, object, "not_compared", result->not_compared);
 }

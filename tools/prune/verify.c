@@ -48,6 +48,11 @@ static Status compare(Summary *summary, Command *command, RunSetup *setup, Datas
         error_hint(error, "if the noise does not suit it, give --data, or sizes with --input");
     TRY(status);
     summary->is_verified = true;
+    if (summary->verification.optimizer_fault)
+        console_warn(command,
+                     "ONNX Runtime's optimizer is at fault, on the original too: a default "
+                     "session %s. The models were compared without it; onnx-run finds the node",
+                     summary->verification.optimizer_fault);
     if (!summary->verification.mismatch)
         console_explain(command, &summary->verification.verdict, true);
     return STATUS_OK;
@@ -57,7 +62,7 @@ Status verify_pruning(Summary *summary, const Outputs *outputs, Error *error)
 {
     Command *command = outputs->command;
     const Settings *settings = summary->settings;
-    /* Unoptimized, so that a difference is ours and not the runtime's. */
+    /* First unoptimized, so that a difference is ours and not the runtime's. */
     Progress progress = console_progress();
     RunSetup setup = {.workers = {settings->runtime.threads, &progress, "verifying"},
                       .optimization = OPTIMIZE_NONE,

@@ -1,0 +1,15 @@
+/* Whether a default session, with the runtime's optimizer, computes what a model says. */
+#ifndef COMPARE_DEFAULT_SESSION_H
+#define COMPARE_DEFAULT_SESSION_H
+
+#include "compare/agreement.h"
+#include "compare/runner.h"
+
+/*
+ * Holds one against `plain`, an unoptimized runner, on a few samples. `fault` is NULL, or printable
+ * and completes "a default session ...". `rounding` is that of the runner's model.
+ */
+Status default_session_fault(const char **fault, Arena *arena, const RunSetup *setup,
+                             const Runner *plain, const Rounding *rounding, Error *error);
+
+#endif
