@@ -38,7 +38,8 @@ Status preview_run(Preview *preview, Runner *runner, const RunSetup *setup, size
                    Error *error)
 {
     size_t indices[MOST_PREVIEWS];
-    Workers workers = {.threads = setup->workers.threads};
+    Workers workers =
+        workers_within_memory((Workers){.threads = setup->workers.threads}, setup->samples.dataset);
     Round round = {preview, runner, sample_set_thin(indices, most, &setup->samples), 0};
     size_t first = MIN(round.samples.count, FIRST_PREVIEWS);
     TRY(parallel_for(&workers, first, preview_sample, &round, error));

@@ -21,6 +21,7 @@ struct Dataset {
     DataSourceList sources; /* none for noise */
     VECTOR(Row) rows;
     size_t batch;
+    double footprint;
     UltralyticsMetadata exported; /* of the model */
     StringList class_names;
     const char *preprocessing, *assumptions;

@@ -64,6 +64,10 @@ const char *dataset_class_name(const Dataset *dataset, size_t class_index);
 const char *dataset_preprocessing(const Dataset *dataset);
 /* Printable, for people: the same, and where each choice came from. "" for arrays. */
 const char *dataset_assumptions(const Dataset *dataset);
+/* Works out the bytes that a sample takes while the model runs on it. They are 0 until then. */
+Status dataset_estimate_footprint(Dataset *dataset, const Model *model, Error *error);
+double dataset_footprint(const Dataset *dataset);
+
 /* Hexadecimal SHA-256 of the samples' order, base names, sizes and, unless compressed pictures,
  * contents. Moving the folder keeps it. */
 Status dataset_fingerprint(const char **fingerprint, Arena *arena, const Dataset *dataset,

@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "base/memory_room.h"
+
 SampleSet all_samples(Dataset *dataset)
 {
     return (SampleSet){.dataset = dataset, .count = dataset_count(dataset)};
@@ -13,6 +15,14 @@ SampleSet sample_set_thin(size_t *indices, size_t most, const SampleSet *samples
     for (size_t i = 0; i < count; i++)
         indices[i] = sample_set_index(samples, i * samples->count / count);
     return (SampleSet){samples->dataset, indices, count};
+}
+
+Workers workers_within_memory(Workers workers, const Dataset *dataset)
+{
+    workers.threads = workers_count(&workers, SIZE_MAX);
+    size_t fitting = memory_room_threads(memory_room(""), dataset_footprint(dataset));
+    workers.threads = MIN(workers.threads, fitting);
+    return workers;
 }
 
 typedef struct {
@@ -44,12 +54,16 @@ Status for_each_sample(const Workers *workers, const SampleSet *samples, SampleJ
                        Error *error)
 {
     SampleWork task = {.samples = samples, .job = job, .user = user};
-    TRY(parallel_for(workers, samples->count, do_sample, &task, error));
+    Workers fitting = workers_within_memory(*workers, samples->dataset);
+    Status status = parallel_for(&fitting, samples->count, do_sample, &task, error);
+    if (status == STATUS_NO_MEMORY && workers_count(&fitting, samples->count) > 1)
+        error_hint(error, "fewer --threads need less");
+    TRY(status);
     if (samples->count == 0 || task.skipped < samples->count)
         return STATUS_OK;
     Arena arena = {0};
     StringList skipped = dataset_skipped(&arena, samples->dataset);
-    Status status = arena_status(&arena, error);
+    status = arena_status(&arena, error);
     if (status == STATUS_OK)
         status = fail(error, STATUS_INVALID, "no usable sample: %s", skipped.items[0]);
     arena_free(&arena);

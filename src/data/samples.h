@@ -21,6 +21,9 @@ static inline size_t sample_set_index(const SampleSet *samples, size_t position)
     return samples->indices ? samples->indices[position] : position;
 }
 
+/* With no more threads than can each hold a sample, and its run, in the memory that is free. */
+Workers workers_within_memory(Workers workers, const Dataset *dataset);
+
 /* The sample lasts for the call. */
 typedef Status SampleJob(void *user, const Sample *sample, size_t worker, Error *error);
 

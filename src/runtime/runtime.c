@@ -18,6 +18,8 @@ Status ort_check(const Runtime *runtime, OrtStatus *result, Error *error)
         length--;
     error_set(error, STATUS_UNSUPPORTED, "ONNX Runtime %s: %.*s", runtime->version, (int)length,
               message);
+    if (strstr(message, "bad_alloc") || strstr(message, "Failed to allocate memory"))
+        error_hint(error, "memory ran out; fewer --threads, or smaller inputs, need less");
     runtime->api->ReleaseStatus(result);
     return STATUS_UNSUPPORTED;
 }

@@ -69,6 +69,7 @@ Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error)
 {
     TRY(dataset_open(dataset, model, options, error));
+    TRY(dataset_estimate_footprint(*dataset, model, error));
     Arena arena = {0};
     StringList notes = dataset_notes(&arena, *dataset);
     for (size_t i = 0; i < notes.count; i++)
