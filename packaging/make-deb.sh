@@ -7,7 +7,7 @@ version=$2
 architecture=$(dpkg --print-architecture)
 
 docs=$stage/usr/share/doc/onnx-preflight
-sh "$(dirname "$0")/make-copyright.sh" "$docs" >"$docs/copyright"
+sh "$(dirname "$0")/make-copyright.sh" "$docs" libtiff-dev >"$docs/copyright"
 
 # dpkg-shlibdeps works only beside a control file.
 scratch=$(mktemp -d)
