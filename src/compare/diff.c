@@ -2,6 +2,7 @@
 
 #include "compare/host.h"
 #include "compare/latency.h"
+#include "compare/nan.h"
 #include "io/io.h"
 
 enum { MOST_LAYER_SAMPLES = 16 };
@@ -40,7 +41,7 @@ static Status compare_outputs(Diff *diff, Arena *arena, const RunSetup *setup,
                               const Model *original, const Model *candidate, Error *error)
 {
     RunSetup labelled = *setup;
-    labelled.uses_labels = labelled.names_models = true;
+    labelled.uses_labels = labelled.names_models = labelled.covers_padding = true;
     Reference *reference;
     TRY(reference_open(&reference, &labelled, original, error));
     list_unpaired(diff, arena, &reference->layout, original, candidate);
@@ -49,6 +50,7 @@ static Status compare_outputs(Diff *diff, Arena *arena, const RunSetup *setup,
         fidelity_measure(&diff->fidelity, arena, &labelled, reference, candidate, error);
     reference_free(reference);
     TRY(status);
+    TRY(nan_trace(&diff->fidelity.nan, arena, setup, original, candidate, error));
     if (allowance)
         VECTOR_PUSH(arena, &diff->fidelity.notes, allowance);
     const Fidelity *fidelity = &diff->fidelity;
@@ -81,6 +83,10 @@ Status models_diff(Diff *diff, Arena *arena, const RunSetup *setup, const Model 
     TRY(describe_side(&diff->candidate, arena, candidate, error));
     TRY(compare_outputs(diff, arena, setup, reference, candidate, error));
     diff->verdict = verdict_decide(arena, &diff->fidelity, options->min_fidelity, &setup->scoring);
+    if (diff->verdict.outcome == OUTCOME_FAILED && host_may_be_at_fault(setup, candidate))
+        VECTOR_PUSH(arena, &diff->fidelity.notes,
+                    "this CPU has no VNNI, and its integer kernels saturate on some weights; "
+                    "onnx-lint tells whether they do on B's");
     TRY(arena_status(arena, error));
     double seconds[SIDES];
     TRY(latency_measure(seconds, setup, (const Model *[]){reference, candidate}, SIDES,

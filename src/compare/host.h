@@ -14,4 +14,7 @@ const char *host_allow_for(RunSetup *setup, Arena *arena, const Target *target);
 /* The one that onnx-quant recorded, or NULL. */
 const Target *model_recorded_target(const Model *model);
 
+/* Whether this processor could saturate on a model that another tool quantized. */
+bool host_may_be_at_fault(const RunSetup *setup, const Model *model);
+
 #endif

@@ -1,6 +1,7 @@
 #include "compare/nan.h"
 
 #include "base/printable.h"
+#include "debug/origin.h"
 
 /* A few that both models share may be padding. */
 static uint64_t telling_nans(const TensorError *sample, const TensorError *sum, size_t side)
@@ -37,4 +38,24 @@ void nan_find(Fidelity *fidelity, Arena *arena, SampleResultList results)
                                  printable(arena, part->output)));
         return;
     }
+}
+
+Status nan_trace(NanSighting *nan, Arena *arena, const RunSetup *setup, const Model *reference,
+                 const Model *candidate, Error *error)
+{
+    if (!nan->output)
+        return STATUS_OK;
+    Runner feeder = {.model = nan->side == REFERENCE ? reference : candidate,
+                     .other_form = setup->other_form};
+    Arena scratch = {0};
+    Sample sample;
+    TensorList inputs;
+    Status status = dataset_load(&sample, &scratch, setup->samples.dataset, nan->sample, error);
+    if (status == STATUS_OK)
+        status = runner_feed(&inputs, &scratch, &feeder, &sample, error);
+    if (status == STATUS_OK)
+        status =
+            non_finite_origin(&nan->origin, arena, setup->runtime, feeder.model, &inputs, error);
+    arena_free(&scratch);
+    return status;
 }

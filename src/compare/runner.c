@@ -1,5 +1,7 @@
 #include "compare/runner.h"
 
+#include "compare/padding.h"
+
 SessionOptions setup_session_options(const RunSetup *setup)
 {
     return (SessionOptions){setup->optimization, .threads = 1, .provider = setup->provider};
@@ -15,6 +17,7 @@ static Status open_on_threads(Runner *runner, const RunSetup *setup, const Model
 {
     *runner = (Runner){.model = model,
                        .name = setup->names_models && model->path[0] ? model->path : NULL,
+                       .covers_padding = setup->covers_padding,
                        .other_form = setup->other_form};
     SessionOptions options = setup_session_options(setup);
     options.threads = threads;
@@ -130,6 +133,10 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
         status = session_run(results, runner->session, &inputs, error);
     if (status == STATUS_OK)
         status = results_join_sequences(results, error);
+    if (status == STATUS_OK && runner->covers_padding) {
+        padding_cover(&results->outputs, &results->arena, &inputs);
+        status = arena_status(&results->arena, error);
+    }
     /* An output may be an input passed through, which must then outlive this arena. */
     for (size_t i = 0; status == STATUS_OK && i < results->outputs.count; i++) {
         const Tensor **output = &results->outputs.items[i].tensor;

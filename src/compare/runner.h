@@ -25,6 +25,7 @@ typedef struct {
     bool uses_labels;    /* a detector is also scored against the label files */
     bool names_models;   /* an error begins with the path of the model at fault */
     bool is_quick;       /* for a search: only the scores are wanted */
+    bool covers_padding; /* see padding.h */
     Scoring scoring;
 } RunSetup;
 
@@ -37,8 +38,9 @@ typedef struct {
     const Model *model; /* borrowed */
     const char *name;   /* with which its errors begin; may be NULL */
     Dataset *other_form;
-    ImageInputs images;     /* for which samples hold pixels, and the model takes floats */
-    int64_t batch;          /* unless 0, samples hold any number and the model takes only this */
+    ImageInputs images; /* for which samples hold pixels, and the model takes floats */
+    int64_t batch;      /* unless 0, samples hold any number and the model takes only this */
+    bool covers_padding;
     ModelRunList previewed; /* samples that need not be run again */
 } Runner;
 

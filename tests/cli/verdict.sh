@@ -7,7 +7,8 @@ model=$FIXTURES/detector/model.onnx
 data=$FIXTURES/detector/data.yaml
 pictures=("$FIXTURES"/detector/images/*)
 
-# rows FILE ROW...: an array of float32 rows of four, each a word with a letter for a number.
+# rows FILE ROW...: an array of float32 rows of four, each a word with a letter for a number:
+# o is 0, a is 1, b is 2, m is -1 and X is 128.
 rows() {
     local file=$1 letters
     local -A bytes=([o]='\x00\x00' [a]='\x80\x3f' [b]='\x00\x40' [m]='\x80\xbf' [X]='\x00\x43')
@@ -56,11 +57,31 @@ run 1 onnx-diff layers.onnx sound.onnx --data blank.npy --min-fidelity 0.5
 run 1 onnx-prune layers.onnx --dry-run --verify --data blank.npy
 has err 'the same on every sample'
 
+# NaN is called NaN, with the node where it begins, in whichever model has it.
+sketch root.onnx <<'END'
+input x float32[1,4]; const w float32[4,4] ~1; const v float32[4,4] ~1; const low float32[] 99
+a = Gemm(x, w); d = Sub(a, low); culprit: t = Sqrt(d); y = Gemm(t, v); output y float32[1,4]
+END
+unproven "of the original model is NaN, which begins at Sqrt 'culprit'" root.onnx --data enough.npy
+run 1 onnx-diff layers.onnx root.onnx --data enough.npy --min-fidelity 0.1
+has err "has become NaN, which begins at Sqrt 'culprit'"
+
+# Only real tokens count. The second model differs where the mask is 0, and the third where it is 1.
+tokens='input x float32[1,4]; input mask float32[1,4]; const last int64[1] 2; const one float32[] 1'
+sketch plain.onnx <<<"$tokens; y = Unsqueeze(x, last); output y"
+sketch padding.onnx <<<"$tokens; m = Mul(x, mask); y = Unsqueeze(m, last); output y"
+sketch real.onnx <<<"$tokens; n = Sub(one, mask); m = Mul(x, n); y = Unsqueeze(m, last); output y"
+rows tokens.npy abXX Xmba mbaX
+rows masks.npy aaoo oaaa aaao
+padded=(--data x=tokens.npy --data mask=masks.npy --min-fidelity 0.99)
+run 0 onnx-diff plain.onnx padding.onnx "${padded[@]}"
+run 1 onnx-diff plain.onnx real.onnx "${padded[@]}"
+
 # The reference is what the model says. ONNX Runtime's optimizer merges this Pad into the pool.
-padded='input x float32[1,1,4,4]; const pads int64[8] 0 0 1 1 0 0 1 1; const low float32[] 9
+border='input x float32[1,1,4,4]; const pads int64[8] 0 0 1 1 0 0 1 1; const low float32[] 9
 d = Sub(x, low); p = Pad(d, pads)'
-sketch merged.onnx <<<"$padded; y = MaxPool(p) kernel_shape=[2,2]; output y"
-sketch apart.onnx <<<"$padded; n = Neg(p); q = Neg(n); y = MaxPool(q) kernel_shape=[2,2]; output y"
+sketch merged.onnx <<<"$border; y = MaxPool(p) kernel_shape=[2,2]; output y"
+sketch apart.onnx <<<"$border; n = Neg(p); q = Neg(n); y = MaxPool(q) kernel_shape=[2,2]; output y"
 run 0 onnx-diff merged.onnx apart.onnx --random-data --min-fidelity 0.999
 
 # With labels, both tools can be held to the mAP. Ranges from dim pictures lose much of it.

@@ -38,7 +38,8 @@ static Vectors read_vectors(Arena *arena, const OutputRows *output, int axis)
                        NULL};
     vectors.values = ARENA_ARRAY(arena, float, vectors.count *vectors.width);
     for (size_t i = 0; vectors.values && i < vectors.count; i++) {
-        size_t row = spread_index(i, vectors.count, rows_count(&rows));
+        /* The first token often stands for the whole sample. */
+        size_t row = i == 0 ? 0 : spread_index(i, vectors.count, rows_count(&rows));
         for (size_t k = 0; k < vectors.width; k++) {
             float value = rows_at(&rows, row, spread_index(k, vectors.width, rows.fold.fields));
             vectors.values[i * vectors.width + k] = isfinite(value) ? value : 0;

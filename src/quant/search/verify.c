@@ -2,6 +2,7 @@
 
 #include "compare/host.h"
 #include "compare/latency.h"
+#include "compare/nan.h"
 #include "quant/search/cross_check.h"
 #include "quant/search/steer.h"
 
@@ -15,6 +16,7 @@ static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t wor
     if (task == 0)
         return candidate_make(&job->candidate, &job->prepared, NULL, error);
     RunSetup setup = job_setup(job, job->split.verification, "running the float model");
+    setup.covers_padding = true;
     setup.scoring = job->sources->scoring;
     setup.uses_labels = setup.scoring.limits_map_drop;
     return evaluator_open(&job->evaluator, job->model, &job->prepared, &setup, error);
@@ -33,11 +35,26 @@ static void decide(QuantJob *job)
                                      &job->sources->scoring);
 }
 
+static Status trace_nan(QuantJob *job, Error *error)
+{
+    const Evaluator *evaluator = &job->evaluator;
+    NanSighting *nan = &job->result->fidelity.nan;
+    if (!nan->output)
+        return STATUS_OK;
+    Model *part;
+    TRY(evaluator_runnable_part(&part, evaluator, job->candidate.model, error));
+    Status status =
+        nan_trace(nan, &job->result->arena, &evaluator->setup, evaluator->original, part, error);
+    model_free(part);
+    return status;
+}
+
 static Status grade(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
     TRY(candidate_measure(&job->candidate, &result->arena, &job->evaluator, error));
     result->fidelity = job->candidate.fidelity;
+    TRY(trace_nan(job, error));
     bool has_seen_samples = !result->is_held_out && !result->is_other_data;
     if (has_seen_samples && job->split.verification.count == 1) {
         result->fidelity.lack =
