@@ -51,9 +51,10 @@ Status nan_trace(NanSighting *nan, Arena *arena, const RunSetup *setup, const Mo
     Sample sample;
     TensorList inputs;
     Status status = dataset_load(&sample, &scratch, setup->samples.dataset, nan->sample, error);
-    if (status == STATUS_OK)
+    bool is_loaded = status == STATUS_OK && !sample.is_skipped;
+    if (is_loaded)
         status = runner_feed(&inputs, &scratch, &feeder, &sample, error);
-    if (status == STATUS_OK)
+    if (is_loaded && status == STATUS_OK)
         status =
             non_finite_origin(&nan->origin, arena, setup->runtime, feeder.model, &inputs, error);
     arena_free(&scratch);

@@ -4,6 +4,7 @@
 
 #include "base/printable.h"
 #include "compare/default_session.h"
+#include "compare/nan.h"
 #include "compare/variety.h"
 
 /* What one worker has seen. Its samples come in rising order. */
@@ -132,8 +133,10 @@ static Lack find_lack(Arena *arena, const Verification *result)
 {
     static const char advice[] = "give --data with samples that the model responds to";
     if (result->never_finite.count > 0)
-        return (Lack){arena_printf(arena, "output '%s' was NaN or infinite on every sample",
-                                   printable(arena, result->never_finite.items[0])),
+        return (Lack){arena_printf(arena, "output '%s' was NaN or infinite on every sample%s%s",
+                                   printable(arena, result->never_finite.items[0]),
+                                   result->nan_origin ? ", which begins at " : "",
+                                   result->nan_origin ? result->nan_origin : ""),
                       advice};
     if (result->always_empty.count > 0)
         return (Lack){arena_printf(arena, "output '%s' was empty on every sample",
@@ -240,6 +243,12 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
         status = check_default_sessions(result, arena, verifier.runners, setup, rewrite, error);
     for (size_t side = 0; side < SIDES; side++)
         runner_close(&verifier.runners[side]);
+    if (status == STATUS_OK && result->never_finite.count > 0) {
+        NanSighting nan = {result->never_finite.items[0], CANDIDATE,
+                           .sample = sample_set_index(&setup->samples, 0)};
+        status = nan_trace(&nan, arena, setup, rewrite->before, rewrite->after, error);
+        result->nan_origin = nan.origin;
+    }
     result->verdict = decide(arena, result, dataset_is_random(setup->samples.dataset));
     return status == STATUS_OK ? arena_status(arena, error) : status;
 }

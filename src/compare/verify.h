@@ -15,6 +15,7 @@ typedef struct {
     StringList always_empty; /* names of outputs that never had an element, which proves little */
     StringList not_compared; /* names of outputs of strings */
     StringList never_finite; /* names of outputs that had only NaN or infinities */
+    const char *nan_origin;  /* printable: the node where those begin; or NULL */
     bool ignores_samples;    /* the outputs were the same on every sample */
     Verdict verdict;         /* on noise, a lack of evidence is only `not measured` */
 } Verification;

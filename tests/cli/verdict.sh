@@ -65,6 +65,8 @@ END
 unproven "of the original model is NaN, which begins at Sqrt 'culprit'" root.onnx --data enough.npy
 run 1 onnx-diff layers.onnx root.onnx --data enough.npy --min-fidelity 0.1
 has err "has become NaN, which begins at Sqrt 'culprit'"
+run 1 onnx-prune root.onnx --dry-run --verify --data enough.npy
+has err "which begins at Sqrt 'culprit'"
 
 # Only real tokens count. The second model differs where the mask is 0, and the third where it is 1.
 tokens='input x float32[1,4]; input mask float32[1,4]; const last int64[1] 2; const one float32[] 1'
