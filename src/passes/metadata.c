@@ -68,7 +68,7 @@ static void replace_entry(Model *model, const char *key, const char *value)
         model_set_metadata(model, key, value);
 }
 
-/* Ultralytics varies all sizes if `dynamic` is set, and without it goes by the output's batch. */
+/* Ultralytics varies all sizes if `dynamic` is set. */
 static void set_dynamic(Model *model, bool is_dynamic)
 {
     const char *word = is_dynamic ? "True" : "False", *args = model_metadata(model, "args");
@@ -171,4 +171,19 @@ Status metadata_follow(Model *model, const Interface *before, Error *error)
     else if (before->input_type && now.input_type)
         follow_record(model, before->input_type, now.input_type);
     return model_status(model, error);
+}
+
+const char *metadata_caveat(Model *model)
+{
+    const char *task = model_metadata(model, "task");
+    const Type *type = interface_of(model).input_type;
+    ImageShape shape = image_shape(type);
+    if (!task || strstr(task, PART_OF_TASK) || !model_metadata(model, "imgsz") ||
+        shape.batch != FREE || shape.height == FREE || shape.width == FREE ||
+        !element_is_float(type->element))
+        return NULL;
+    return arena_printf(&model->arena,
+                        "Ultralytics takes a free batch to mean that any size will do; give it "
+                        "imgsz=[%" PRId64 ", %" PRId64 "] and rect=False, or fix the batch too",
+                        shape.height, shape.width);
 }

@@ -26,4 +26,7 @@ Interface interface_of(Model *model);
  */
 Status metadata_follow(Model *model, const Interface *before, Error *error);
 
+/* What a user must tell Ultralytics about a resized model, since no metadata can; or NULL. */
+const char *metadata_caveat(Model *model);
+
 #endif

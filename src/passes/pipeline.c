@@ -54,6 +54,21 @@ static Status restructure(PipelineResult *result, Model *model, const PipelineOp
     return options->splits_decoder ? split(result, model, &plain, error) : STATUS_OK;
 }
 
+static Status mend_metadata(PipelineResult *result, Model *model, const Interface *before,
+                            const PipelineOptions *options, Error *error)
+{
+    ChangeLog *log = &result->log;
+    TRY(metadata_follow(model, before, error));
+    if (result->decoder)
+        TRY(metadata_follow(result->decoder, before, error));
+    bool is_resized = options->batch || sizes_are_given(&options->sizes);
+    const char *caveat = is_resized ? metadata_caveat(model) : NULL;
+    if (caveat)
+        VECTOR_PUSH(&log->arena, &log->warnings, arena_strdup(&log->arena, caveat));
+    TRY(model_status(model, error));
+    return arena_status(&log->arena, error);
+}
+
 Status pipeline_run(PipelineResult *result, Model *model, const PipelineOptions *options,
                     Error *error)
 {
@@ -72,9 +87,7 @@ Status pipeline_run(PipelineResult *result, Model *model, const PipelineOptions 
         last.rescue = false;
     }
     TRY(model_prune(model, &last, log, error));
-    TRY(metadata_follow(model, &part, error));
-    if (result->decoder)
-        TRY(metadata_follow(result->decoder, &part, error));
+    TRY(mend_metadata(result, model, &part, options, error));
     if (!options->exclusions_for)
         return STATUS_OK;
     return model_list_exclusions(&result->exclusions, model, options->exclusions_for, log, error);

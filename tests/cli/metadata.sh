@@ -20,6 +20,9 @@ run 0 onnx-prune model.onnx -o out.onnx --input x=1,3,6,4
 says out.onnx '.task == "detect" and .imgsz == "[6, 4]"'
 run 0 onnx-prune model.onnx -o out.onnx --batch 3 --opset 13 --no-verify
 says out.onnx '.batch == "3" and (.args | test("batch.: 3, .*opset.: 13, .nms.: True"))'
+lacks err Ultralytics
+run 0 onnx-prune model.onnx -o out.onnx --batch dynamic --no-verify
+has err 'imgsz=[4, 6] and rect=False'
 run 0 onnx-prune model.onnx -o out.onnx --pixel-input --no-verify
 says out.onnx '.task == "detect" and .imgsz == "[4, 6]"'
 

@@ -2,6 +2,7 @@
 
 #include "infer/declare.h"
 #include "io/io.h"
+#include "passes/metadata.h"
 #include "passes/preconditions.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
@@ -157,6 +158,9 @@ static Status survey_file(Run *run, const char *path, Error *error)
         console_warn(run->command, "%s was not written", settings->output);
         return STATUS_OK;
     }
+    const char *caveat = sizes_are_given(&settings->sizes) ? metadata_caveat(run->model) : NULL;
+    if (caveat)
+        console_warn(run->command, "%s", caveat);
     TRY(model_declare_types(run->model, run->facts, error));
     return outputs_write_model(&run->outputs, run->model, settings->output, error);
 }

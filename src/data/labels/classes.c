@@ -104,6 +104,8 @@ Status class_map_apply(int32_t *class_index, const ClassMap *map, Error *error)
                     yaml->file, yaml->classes - 1);
     if (yaml && map->by_name) {
         *class_index = map->by_name[index];
+        if (*class_index < 0 && !yaml->names.items[index])
+            return fail(error, STATUS_INVALID, "class %zu has no name in %s", index, yaml->file);
         if (*class_index < 0)
             return fail(error, STATUS_INVALID,
                         "class %zu is '%s' in %s, but the model has no class of that name", index,
