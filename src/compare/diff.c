@@ -3,6 +3,7 @@
 #include "compare/host.h"
 #include "compare/latency.h"
 #include "compare/nan.h"
+#include "compare/preprocessing/rivals.h"
 #include "io/io.h"
 
 enum { MOST_LAYER_SAMPLES = 16 };
@@ -87,12 +88,13 @@ Status models_diff(Diff *diff, Arena *arena, const RunSetup *setup, const Model 
         VECTOR_PUSH(arena, &diff->fidelity.notes,
                     "this CPU has no VNNI, and its integer kernels saturate on some weights; "
                     "onnx-lint tells whether they do on B's");
+    RunSetup allowed = *setup;
+    host_allow_for(&allowed, arena, model_recorded_target(candidate));
+    TRY(verdict_try_rivals(&diff->verdict, &diff->fidelity.notes, arena, &allowed,
+                           (RivalModels){reference, reference, candidate}, error));
     TRY(arena_status(arena, error));
-    double seconds[SIDES];
-    TRY(latency_measure(seconds, setup, (const Model *[]){reference, candidate}, SIDES,
+    TRY(latency_measure(&diff->latency, setup, (const Model *[]){reference, candidate},
                         latency_budget, error));
-    diff->reference.seconds = seconds[REFERENCE];
-    diff->candidate.seconds = seconds[CANDIDATE];
     return options->with_layers ? compare_layers(diff, arena, setup, reference, candidate, error)
                                 : STATUS_OK;
 }

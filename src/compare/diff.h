@@ -2,13 +2,13 @@
 #ifndef COMPARE_DIFF_H
 #define COMPARE_DIFF_H
 
+#include "compare/latency.h"
 #include "compare/layers/layers.h"
 #include "compare/verdict.h"
 
 typedef struct {
     const char *path;
     uint64_t bytes;
-    double seconds;      /* of one run */
     size_t detections;   /* confident ones */
     Precision precision; /* against the labels */
 } DiffSide;
@@ -17,6 +17,7 @@ typedef struct {
     DiffSide reference, candidate;
     Fidelity fidelity; /* its parts cover every element */
     Verdict verdict;
+    Latency latency;
     size_t labels; /* objects in the label files; with 0 there is no `precision` */
     bool has_layers;
     LayerComparison layers;

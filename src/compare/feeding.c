@@ -1,5 +1,7 @@
 #include "compare/feeding.h"
 
+#include "data/pixels.h"
+
 static const Type *first_input_type(const Model *model)
 {
     static const Type unknown = {.kind = TYPE_UNKNOWN};
@@ -21,9 +23,11 @@ static bool are_fed_alike(const Model *a, const Model *b)
 
 void feeding_share_preprocessing(Model *reference, const Model *candidate)
 {
-    if (are_fed_alike(reference, candidate) && !model_metadata(reference, PREPROCESSING_KEY))
-        model_set_metadata(reference, PREPROCESSING_KEY,
-                           model_metadata(candidate, PREPROCESSING_KEY));
+    static const char *const keys[] = {PREPROCESSING_KEY, GUESSED_PREPROCESSING_KEY};
+    if (!are_fed_alike(reference, candidate) || model_metadata(reference, PREPROCESSING_KEY))
+        return;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        model_set_metadata(reference, keys[i], model_metadata(candidate, keys[i]));
 }
 
 bool feeding_needs_other_form(DataOptions *options, const Dataset *samples, const Model *reference,
@@ -31,6 +35,9 @@ bool feeding_needs_other_form(DataOptions *options, const Dataset *samples, cons
 {
     if (are_fed_alike(reference, candidate) || !dataset_has_images(samples))
         return false;
+    const Pixels *pixels = dataset_pixels(samples);
+    if (pixels->origin >= PIXELS_FOUND && pixels->is_float)
+        pixel_form_apply(&options->image, &pixels->form);
     options->image.layout = LAYOUT_AUTO;
     if (!element_is_float(first_input_type(candidate)->element)) {
         options->image.scale = 0;

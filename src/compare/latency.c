@@ -18,9 +18,15 @@ static int compare_seconds(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static Status run_round(TimedModel *timed, size_t count, size_t round, Error *error)
+static double sort_for_median(double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    qsort(values, count, sizeof *values, compare_seconds);
+    return values[count / 2];
+}
+
+static Status run_round(TimedModel *timed, size_t round, Error *error)
+{
+    for (size_t i = 0; i < SIDES; i++) {
         Results results;
         double start = clock_seconds();
         Status status = session_run(&results, timed[i].runner.session, &timed[i].inputs, error);
@@ -31,19 +37,22 @@ static Status run_round(TimedModel *timed, size_t count, size_t round, Error *er
     return STATUS_OK;
 }
 
-static Status take_turns(double *seconds, TimedModel *timed, size_t count, double budget,
-                         Error *error)
+static Status take_turns(Latency *latency, TimedModel *timed, double budget, Error *error)
 {
     double start = clock_seconds();
     /* A session's first run also allocates its memory, so it is run again. */
-    TRY(run_round(timed, count, 0, error));
+    TRY(run_round(timed, 0, error));
     size_t rounds = 0;
     while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && clock_seconds() - start < budget))
-        TRY(run_round(timed, count, rounds++, error));
-    for (size_t i = 0; i < count; i++) {
-        qsort(timed[i].seconds, rounds, sizeof(double), compare_seconds);
-        seconds[i] = timed[i].seconds[rounds / 2];
-    }
+        TRY(run_round(timed, rounds++, error));
+    double speedups[MOST_ROUNDS];
+    for (size_t i = 0; i < rounds; i++)
+        speedups[i] = timed[REFERENCE].seconds[i] / timed[CANDIDATE].seconds[i];
+    latency->speedup = sort_for_median(speedups, rounds);
+    latency->low = speedups[rounds / 4];
+    latency->high = speedups[rounds - 1 - rounds / 4];
+    for (size_t i = 0; i < SIDES; i++)
+        latency->seconds[i] = sort_for_median(timed[i].seconds, rounds);
     return STATUS_OK;
 }
 
@@ -71,23 +80,23 @@ static Status open_timed(void *user, size_t index, size_t worker, Error *error)
                                 error);
 }
 
-Status latency_measure(double *seconds, const RunSetup *setup, const Model *const *models,
-                       size_t count, double budget, Error *error)
+Status latency_measure(Latency *latency, const RunSetup *setup, const Model *const models[SIDES],
+                       double budget, Error *error)
 {
     Arena arena = {0};
-    TimedModel *timed = ARENA_ARRAY(&arena, TimedModel, count);
+    TimedModel *timed = ARENA_ARRAY(&arena, TimedModel, SIDES);
     if (!timed)
         return fail_memory(error);
     Sample sample;
     Status status = load_first(&sample, &arena, &setup->samples, error);
     if (status == STATUS_OK)
-        status = parallel_for(&(Workers){.threads = setup->workers.threads}, count, open_timed,
+        status = parallel_for(&(Workers){.threads = setup->workers.threads}, SIDES, open_timed,
                               &(Timing){setup, models, timed}, error);
-    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+    for (size_t i = 0; status == STATUS_OK && i < SIDES; i++)
         status = runner_feed(&timed[i].inputs, &arena, &timed[i].runner, &sample, error);
     if (status == STATUS_OK)
-        status = take_turns(seconds, timed, count, budget, error);
-    for (size_t i = 0; i < count; i++)
+        status = take_turns(latency, timed, budget, error);
+    for (size_t i = 0; i < SIDES; i++)
         runner_close(&timed[i].runner);
     arena_free(&arena);
     return status;

@@ -2,13 +2,20 @@
 #ifndef COMPARE_LATENCY_H
 #define COMPARE_LATENCY_H
 
-#include "compare/runner.h"
+#include "compare/driver.h"
+
+/* Zeroed, it was not measured. */
+typedef struct {
+    double seconds[SIDES]; /* the median of one run */
+    double speedup;        /* the reference's time over the candidate's: the median of the rounds */
+    double low, high;      /* the middle half of the rounds lies between these */
+} Latency;
 
 /*
- * The median seconds of one run of each model, in a session that has all the setup's threads. The
- * models take turns on the first sample, at least 3 times and for about `budget` seconds in all.
+ * In sessions that have all the setup's threads, the models take turns on the first sample, at
+ * least 3 times and for about `budget` seconds in all.
  */
-Status latency_measure(double *seconds, const RunSetup *setup, const Model *const *models,
-                       size_t count, double budget, Error *error);
+Status latency_measure(Latency *latency, const RunSetup *setup, const Model *const models[SIDES],
+                       double budget, Error *error);
 
 #endif

@@ -38,6 +38,27 @@ bool pixel_forms_equal(const PixelForm *a, const PixelForm *b)
     return are_equal;
 }
 
+static void reverse(ChannelValues *channels)
+{
+    ChannelValues old = *channels;
+    for (size_t i = 0; i < old.count; i++)
+        channels->values[i] = old.values[old.count - 1 - i];
+}
+
+PixelForm pixel_form_swapped(PixelForm form)
+{
+    form.channels = form.channels == CHANNELS_BGR ? CHANNELS_RGB : CHANNELS_BGR;
+    reverse(&form.mean);
+    reverse(&form.std);
+    return form;
+}
+
+bool pixel_forms_normalize_alike(const PixelForm *a, const PixelForm *b)
+{
+    PixelForm swapped = pixel_form_swapped(*b);
+    return pixel_forms_equal(a, b) || pixel_forms_equal(a, &swapped);
+}
+
 const char *pixel_origin_name(PixelOrigin origin)
 {
     static const char *const names[] = {"given", "metadata", "assumed", "found", "guessed"};
@@ -68,22 +89,31 @@ void dataset_try_pixels(Dataset *dataset, const PixelForm *form)
 static void settle(Preprocessing *preprocessing, Arena *arena, const PixelForm *form,
                    PixelFormList rivals)
 {
+    static const char *const found = "found by trying the model", *const guessed = "a guess";
     Pixels *pixels = &preprocessing->pixels;
     pixels->form = *form;
     pixels->rivals = rivals;
     pixels->origin = rivals.count > 0 ? PIXELS_GUESSED : PIXELS_FOUND;
     pixel_form_apply(&preprocessing->options, form);
 
-    OptionSource found = {.origin = rivals.count > 0 ? "a guess" : "found by trying the model"};
-    pixel_form_apply(&found.options, form);
     for (size_t i = 0; i < preprocessing->sources.count; i++) {
         ImageOptions *told = &preprocessing->sources.items[i].options;
-        pixel_form_apply(told, &(PixelForm){.channels = pixels->has_open_order ? CHANNELS_AUTO
-                                                                               : told->channels});
+        told->channels = pixels->has_open_order ? CHANNELS_AUTO : told->channels;
+        if (pixels->is_float)
+            pixel_form_apply(told, &(PixelForm){.channels = told->channels});
     }
-    if (!pixels->has_open_order)
-        found.options.channels = CHANNELS_AUTO;
-    VECTOR_PUSH(arena, &preprocessing->sources, found);
+    bool is_order_open = false, is_normalization_open = false;
+    for (size_t i = 0; i < rivals.count; i++) {
+        is_order_open |= rivals.items[i].channels != form->channels;
+        is_normalization_open |= !pixel_forms_normalize_alike(&rivals.items[i], form);
+    }
+    OptionSource normalization = {{.scale = form->scale, .mean = form->mean, .std = form->std},
+                                  is_normalization_open ? guessed : found};
+    OptionSource order = {{.channels = form->channels}, is_order_open ? guessed : found};
+    if (pixels->is_float)
+        VECTOR_PUSH(arena, &preprocessing->sources, normalization);
+    if (pixels->has_open_order)
+        VECTOR_PUSH(arena, &preprocessing->sources, order);
 }
 
 Status dataset_settle_pixels(Dataset *dataset, PixelFormList forms, Error *error)

@@ -33,7 +33,7 @@ typedef struct {
     PixelFormList rivals;
     bool is_confirmed;   /* the metadata says the same as the options */
     bool has_open_order; /* it has three channels, and no option names their order */
-    bool is_grey, is_float;
+    bool is_grey, is_float, is_planar;
     const char *input; /* its name */
 } Pixels;
 
@@ -53,6 +53,10 @@ void pixel_form_apply(ImageOptions *options, const PixelForm *form);
 /* The options that ask for it, whatever a preset would fill in. Equal for equal forms. */
 const char *pixel_form_options(Arena *arena, const PixelForm *form);
 bool pixel_forms_equal(const PixelForm *a, const PixelForm *b);
+/* The same, for the other order of channels. */
+PixelForm pixel_form_swapped(PixelForm form);
+/* Whether they are equal but for that order. */
+bool pixel_forms_normalize_alike(const PixelForm *a, const PixelForm *b);
 
 /* "given", "metadata", "assumed", "found" or "guessed". */
 const char *pixel_origin_name(PixelOrigin origin);

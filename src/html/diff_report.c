@@ -2,20 +2,16 @@
 #include "html/faults.h"
 #include "html/measures.h"
 
-static Headline make_headline(Page *page, const Diff *diff, bool has_bar)
+static Headline make_headline(Page *page, const ReportOptions *options, const Diff *diff,
+                              bool has_minimum)
 {
-    const Fidelity *fidelity = &diff->fidelity;
-    const char *reference = page_name(page, path_base(diff->reference.path));
-    const char *remark =
-        has_bar ? "" : " No bar was given, so this is the one that onnx-quant sets.";
-    return (Headline){
-        .tool = "onnx-diff",
-        .subject = page_name(page, path_base(diff->candidate.path)),
-        .tone = verdict_tone(&diff->verdict),
-        .verdict = verdict_headline(page, &diff->verdict, fidelity),
-        .reason = page_format(page, "%s. The reference is %s.%s",
-                              fidelity_explanation(page, fidelity), reference, remark),
-    };
+    const char *remark = page_format(
+        page, ". The original is %s.%s", page_name(page, path_base(diff->reference.path)),
+        has_minimum || diff->verdict.minimum == 0 ? "" : " The minimum is the default one.");
+    Headline headline = outcome_headline(page, options, &diff->verdict, &diff->fidelity, remark);
+    headline.tool = "onnx-diff";
+    headline.subject = page_name(page, path_base(diff->candidate.path));
+    return headline;
 }
 
 static void add_change(Page *page, const char *label, const char *before, const char *after)
@@ -28,10 +24,7 @@ static void add_figures(Page *page, const Diff *diff)
     const DiffSide *before = &diff->reference;
     const DiffSide *after = &diff->candidate;
     page_add(page, "<dl class='figures'>\n");
-    add_change(page, "Size", page_size(page, before->bytes), page_size(page, after->bytes));
-    if (after->seconds > 0)
-        add_change(page, "One run", page_milliseconds(page, before->seconds),
-                   page_milliseconds(page, after->seconds));
+    page_add_gains(page, before->bytes, after->bytes, &diff->latency);
     if (diff->fidelity.pictures.count > 0)
         add_change(page, "Detections", page_format(page, "%zu", before->detections),
                    page_format(page, "%zu", after->detections));
@@ -48,23 +41,25 @@ static void add_figures(Page *page, const Diff *diff)
 }
 
 static Status write_page(Page *page, const ReportOptions *options, const Model *candidate,
-                         const Diff *diff, bool has_bar, Error *error)
+                         const Diff *diff, bool has_minimum, Error *error)
 {
     add_figures(page, diff);
-    TRY(page_add_detections(page, options, &diff->fidelity, "Reference", "Candidate", error));
+    page_add_scores(page, &diff->fidelity);
+    TRY(page_add_worst_samples(page, options, &diff->fidelity,
+                               (const char *[]){"Original", "Candidate"}, error));
     TRY(page_add_faults(page, candidate, "Findings in the candidate", NULL, error));
     if (diff->has_layers)
         page_add_layers(page, &diff->layers);
     page_add_outputs(page, &diff->fidelity);
-    Headline headline = make_headline(page, diff, has_bar);
+    Headline headline = make_headline(page, options, diff, has_minimum);
     return page_write(page, &headline, options->path, error);
 }
 
 Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
-                        bool has_bar, Error *error)
+                        bool has_minimum, Error *error)
 {
     Page page = {0};
-    Status status = write_page(&page, options, candidate, diff, has_bar, error);
+    Status status = write_page(&page, options, candidate, diff, has_minimum, error);
     page_free(&page);
     return status;
 }

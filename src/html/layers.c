@@ -67,10 +67,15 @@ static void add_chart(Page *page, const LayerComparison *comparison)
         add_bar(page, layer, i, layer == comparison->jump || layer == comparison->decay.large);
     }
     page_add(page,
-             "</svg>\n<figcaption>What each layer passes on, {}. Higher is better."
-             "</figcaption>\n</figure>\n",
+             "</svg>\n<figcaption class='legend'>What each layer passes on, {}. Higher is better. "
+             "<span class='sound'>usual</span> "
+             "<span class='poor'>a jump, or a large error: under {}</span>",
              count < comparison->layers.count ? page_format(page, "for the first %zu", count)
-                                              : "from the first to the last");
+                                              : "from the first to the last",
+             page_format(page, "%d dB", POOR));
+    if (comparison->decay.steps > 0)
+        page_add(page, " <span class='band'>where it builds up</span>");
+    page_add(page, "</figcaption>\n</figure>\n");
 }
 
 static void add_row(Page *page, const LayerError *layer, size_t place)

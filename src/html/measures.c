@@ -2,40 +2,30 @@
 
 #include <math.h>
 
+#include "compare/gains.h"
+
 const char *page_decibels(Page *page, double decibels)
 {
     return isinf(decibels) && decibels > 0 ? "exact" : page_format(page, "%.1f dB", decibels);
 }
 
-const char *page_milliseconds(Page *page, double seconds)
+void page_add_gains(Page *page, uint64_t bytes_before, uint64_t bytes_after, const Latency *latency)
 {
-    double milliseconds = 1000 * seconds;
-    return page_format(page, milliseconds < 100 ? "%.3g ms" : "%.0f ms", milliseconds);
+    Arena *arena = &page->arena;
+    page_add_figure(page, "Size", size_words(arena, bytes_before, bytes_after),
+                    page_format(page, "%s, from %s", page_size(page, bytes_after),
+                                page_size(page, bytes_before)));
+    if (latency->speedup > 0)
+        page_add_figure(page, "Speed on this CPU", speed_words(arena, latency),
+                        page_format(page, "%s, from %s; the spread is %s",
+                                    duration_words(arena, latency->seconds[CANDIDATE]),
+                                    duration_words(arena, latency->seconds[REFERENCE]),
+                                    spread_words(arena, latency)));
 }
 
-Tone verdict_tone(const Verdict *verdict)
+void page_add_warnings(Page *page, const StringList *warnings)
 {
-    static const Tone tones[] = {[OUTCOME_NOT_MEASURED] = TONE_NEUTRAL,
-                                 [OUTCOME_PASSED] = TONE_GOOD,
-                                 [OUTCOME_FAILED] = TONE_BAD,
-                                 [OUTCOME_NO_EVIDENCE] = TONE_DOUBTFUL};
-    return tones[verdict->outcome];
-}
-
-const char *verdict_headline(Page *page, const Verdict *verdict, const Fidelity *fidelity)
-{
-    if (verdict->outcome == OUTCOME_NO_EVIDENCE)
-        return page_format(page, "No evidence: %s", verdict->reason);
-    if (verdict->outcome == OUTCOME_NOT_MEASURED)
-        return page_format(page, "Fidelity %.3f out of 1", fidelity->value);
-    if (verdict->outcome == OUTCOME_FAILED)
-        return page_format(page, "Failed: %s", verdict->reason);
-    return page_format(page, "Fidelity %.3f meets the minimum of %.3g", fidelity->value,
-                       verdict->minimum);
-}
-
-const char *fidelity_explanation(Page *page, const Fidelity *fidelity)
-{
-    return page_format(page, "Fidelity is %s, on %zu sample%s", fidelity->metric->meaning,
-                       fidelity->samples, plural(fidelity->samples));
+    for (size_t i = 0; i < warnings->count; i++)
+        page_add(page, "<p class='finding warning'><span class='badge'>warning</span> {}</p>\n",
+                 warnings->items[i]);
 }

@@ -7,12 +7,16 @@
 
 /* "31.4 dB", or "exact". */
 const char *page_decibels(Page *page, double decibels);
-const char *page_milliseconds(Page *page, double seconds);
 
-Tone verdict_tone(const Verdict *verdict);
-const char *verdict_headline(Page *page, const Verdict *verdict, const Fidelity *fidelity);
-/* What it measures, ending in "on 32 samples". */
-const char *fidelity_explanation(Page *page, const Fidelity *fidelity);
+/* Lacks the tool and the subject. `remark` follows "on 32 samples". */
+Headline outcome_headline(Page *page, const ReportOptions *options, const Verdict *verdict,
+                          const Fidelity *fidelity, const char *remark);
+/* Two figures. */
+void page_add_gains(Page *page, uint64_t bytes_before, uint64_t bytes_after,
+                    const Latency *latency);
+void page_add_warnings(Page *page, const StringList *warnings);
+/* The notes, and a table if there are several scores. */
+void page_add_scores(Page *page, const Fidelity *fidelity);
 
 /* The error of each output, or of each part of one. */
 void page_add_outputs(Page *page, const Fidelity *fidelity);
@@ -22,8 +26,8 @@ void page_add_layers(Page *page, const LayerComparison *comparison);
 /* Histograms of the tensors that rounding harms most, and a table of all. */
 void page_add_ranges(Page *page, const QuantizedTensorList *tensors);
 
-/* A few images with both models' detections side by side. Nothing unless they are detectors. */
-Status page_add_detections(Page *page, const ReportOptions *options, const Fidelity *fidelity,
-                           const char *reference_name, const char *candidate_name, Error *error);
+/* For a detector, with both models' detections side by side under their `names`. */
+Status page_add_worst_samples(Page *page, const ReportOptions *options, const Fidelity *fidelity,
+                              const char *const names[SIDES], Error *error);
 
 #endif

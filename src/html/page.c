@@ -103,13 +103,31 @@ static void add_head(Page *file, const Headline *headline)
     page_add(file, "</style>\n</head>\n");
 }
 
+/* A line breaks after an origin in brackets, rather than at an option's hyphens. */
+static void add_preprocessing(Page *file, const char *story)
+{
+    page_add(file, "<p><b>Preprocessing:</b> <code>");
+    while (*story) {
+        size_t length = strcspn(story, ")");
+        length += story[length] == ')';
+        page_add(file, "<span>{}</span>", page_format(file, "%.*s", (int)length, story));
+        story += length;
+    }
+    page_add(file, "</code></p>\n");
+}
+
 static void add_verdict(Page *file, const Headline *headline)
 {
     static const char *const classes[] = {"good", "warning", "error", "note"};
     page_add(file, "<header id='verdict' class='{}'>\n", classes[headline->tone]);
     page_add(file, "<p class='aside'>{} &middot; <code>{}</code></p>\n", headline->tool,
              headline->subject);
-    page_add(file, "<h1>{}</h1>\n<p>{}</p>\n</header>\n", headline->verdict, headline->reason);
+    page_add(file, "<h1>{}</h1>\n<p>{}</p>\n", headline->verdict, headline->reason);
+    if (headline->advice)
+        page_add(file, "<p><b>What to do:</b> {}</p>\n", headline->advice);
+    if (headline->preprocessing)
+        add_preprocessing(file, headline->preprocessing);
+    page_add(file, "</header>\n");
 }
 
 Status page_write(Page *page, const Headline *headline, const char *path, Error *error)
@@ -127,6 +145,7 @@ Status page_write(Page *page, const Headline *headline, const char *path, Error 
     text_append(&file.body, (const char *)report_js);
     page_add(&file, "</script>\n</body>\n</html>\n");
 
+    file.body.failed |= file.arena.failed;
     Status status = text_status(&file.body, error);
     if (status == STATUS_OK)
         status = output_write_file(path, file.body.data, file.body.length, error);

@@ -17,8 +17,9 @@ typedef enum { TONE_GOOD, TONE_DOUBTFUL, TONE_BAD, TONE_NEUTRAL } Tone;
 typedef struct {
     const char *tool, *subject;
     Tone tone;
-    const char *verdict; /* a few words */
-    const char *reason;  /* a sentence or two */
+    const char *verdict;                /* a few words */
+    const char *reason;                 /* a sentence or two */
+    const char *advice, *preprocessing; /* may be NULL */
 } Headline;
 
 Status page_write(Page *page, const Headline *headline, const char *path, Error *error);

@@ -2,40 +2,35 @@
 #include "html/faults.h"
 #include "html/measures.h"
 
-static Headline make_headline(Page *page, const QuantResult *result, const char *output)
+static Headline make_headline(Page *page, const ReportOptions *options, const QuantResult *result,
+                              const char *output)
 {
-    Headline headline = {.tool = "onnx-quant", .subject = page_name(page, path_base(output))};
-    if (!result->is_verified) {
-        headline.tone = TONE_DOUBTFUL;
-        headline.verdict = "Quantized, but not measured";
-        headline.reason = "Give --data, or run onnx-diff, to learn how well it works.";
-        return headline;
-    }
-    const Fidelity *fidelity = &result->fidelity;
-    headline.tone = verdict_tone(&result->verdict);
-    headline.verdict = verdict_headline(page, &result->verdict, fidelity);
-    headline.reason = page_format(
-        page, "%s that calibration %s.%s", fidelity_explanation(page, fidelity),
-        result->is_held_out ? "did not see" : "saw too",
+    Headline headline = {.tone = TONE_NEUTRAL,
+                         .verdict = "Not measured: no samples were given",
+                         .reason = "Give --data, or run onnx-diff, to learn how well it works."};
+    const char *remark = page_format(
+        page, " that calibration %s.%s",
+        result->is_held_out     ? "did not see"
+        : result->is_other_data ? "may have seen"
+                                : "saw too",
         result->is_partly_run ? " Only the part of the model that can run here was compared." : "");
+    if (result->is_verified)
+        headline = outcome_headline(page, options, &result->verdict, &result->fidelity, remark);
+    headline.tool = "onnx-quant";
+    headline.subject = page_name(page, path_base(output));
     return headline;
 }
 
 static void add_figures(Page *page, const QuantResult *result)
 {
     page_add(page, "<dl class='figures'>\n");
-    page_add_figure(page, "Size", page_size(page, result->quantized_bytes),
-                    page_format(page, "from %s", page_size(page, result->float_bytes)));
+    page_add_gains(page, result->float_bytes, result->quantized_bytes, &result->latency);
     bool is_half = result->options.form->precision == PRECISION_HALF;
     page_add_figure(
         page, is_half ? "Layers in float16" : "Integer layers",
         page_format(page, "%zu of %zu", result->integer_layers, result->layers),
         is_half ? "the others stay float32"
                 : page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share));
-    if (result->quantized_seconds > 0)
-        page_add_figure(
-            page, "One run", page_milliseconds(page, result->quantized_seconds),
-            page_format(page, "from %s", page_milliseconds(page, result->float_seconds)));
     const QuantOptions *options = &result->options;
     const char *ranges =
         is_half ? "inputs and outputs as they were"
@@ -46,15 +41,33 @@ static void add_figures(Page *page, const QuantResult *result)
     page_add_figure(page, "Target", options->target->name,
                     page_format(page, "%s, %s", options->form->name, ranges));
     page_add(page, "</dl>\n");
+}
 
-    if (result->recovered_layers > 0)
-        page_add(page, "<p>{}</p>\n",
-                 page_format(page, "Fidelity was %.3f before %zu layer%s went back to float.",
-                             result->first_fidelity, result->recovered_layers,
-                             plural(result->recovered_layers)));
-    for (size_t i = 0; i < result->warnings.count; i++)
-        page_add(page, "<p class='finding warning'><span class='badge'>warning</span> {}</p>\n",
-                 result->warnings.items[i]);
+static void add_recovery(Page *page, const QuantResult *result)
+{
+    if (result->trade.count < 2)
+        return;
+    page_add(page, "<section id='recovery'>\n<h2>Recovery</h2>\n<p>{}</p>\n",
+             page_format(page,
+                         "Fidelity was %.3f before %zu layer%s went back to float. These were "
+                         "tried on the %zu sample%s that steered the search.",
+                         result->first_fidelity, result->recovered_layers,
+                         plural(result->recovered_layers), result->steering_samples,
+                         plural(result->steering_samples)));
+    page_open_table(page, "Recovery", "#Layers in float|#Fidelity|#Size|#On integers|Chosen");
+    for (size_t i = 0; i < result->trade.count; i++) {
+        const TradeRow *row = &result->trade.items[i];
+        page_add(page, "<tr>");
+        page_add_number_cell(page, (double)row->float_layers,
+                             page_format(page, "%zu", row->float_layers));
+        page_add_number_cell(page, row->fidelity, page_format(page, "%.3f", row->fidelity));
+        page_add_number_cell(page, (double)row->bytes, page_size(page, row->bytes));
+        page_add_number_cell(page, row->integer_share,
+                             page_format(page, "%.0f%%", 100 * row->integer_share));
+        page_add(page, "<td>{}</td></tr>\n", row->is_chosen ? "yes" : "");
+    }
+    page_close_table(page, result->trade.count);
+    page_add(page, "</section>\n");
 }
 
 static void add_float_nodes(Page *page, const FloatNodeList *nodes)
@@ -66,7 +79,7 @@ static void add_float_nodes(Page *page, const FloatNodeList *nodes)
     for (size_t i = 0; i < MIN(nodes->count, MOST_TABLE_ROWS); i++)
         page_add(page, "<tr><td class='name'>{}</td><td>{}</td><td>{}</td></tr>\n",
                  page_name(page, nodes->items[i].node), page_name(page, nodes->items[i].op_type),
-                 nodes->items[i].why);
+                 float_reason_text(nodes->items[i].reason));
     page_close_table(page, nodes->count);
     page_add(page, "</section>\n");
 }
@@ -76,8 +89,12 @@ static Status write_page(Page *page, const ReportOptions *options, const Model *
                          Error *error)
 {
     add_figures(page, result);
+    page_add_warnings(page, &result->warnings);
+    page_add_scores(page, &result->fidelity);
+    TRY(page_add_worst_samples(page, options, &result->fidelity,
+                               (const char *[]){"Original", "Quantized"}, error));
+    add_recovery(page, result);
     TRY(page_add_faults(page, result->model, "Findings in the quantized model", NULL, error));
-    TRY(page_add_detections(page, options, &result->fidelity, "Float", "Quantized", error));
     page_add_layers(page, &layers->comparison);
     if (layers->has_failed)
         page_add(page, "<p class='aside'>The error by layer could not be measured.</p>\n");
@@ -86,7 +103,7 @@ static Status write_page(Page *page, const ReportOptions *options, const Model *
     add_float_nodes(page, &result->float_nodes);
     TRY(page_add_faults(page, model, "Findings in the float model",
                         "These are what onnx-quant had to repair or work around.", error));
-    Headline headline = make_headline(page, result, output);
+    Headline headline = make_headline(page, options, result, output);
     return page_write(page, &headline, options->path, error);
 }
 

@@ -84,8 +84,10 @@ void page_add_ranges(Page *page, const QuantizedTensorList *tensors)
     qsort((void *)sorted, tensors->count, sizeof *sorted, worst_first);
 
     page_add(page, "<section id='ranges'>\n<h2>Ranges</h2>\n<p>The tensors that lose most by their "
-                   "own rounding. Heights are logarithmic. The shaded band is the chosen range, "
-                   "and values outside it are clipped.</p>\n<div class='histograms'>\n");
+                   "own rounding.</p>\n<p class='legend'>"
+                   "<span class='sound'>the values seen, on a logarithmic scale</span> "
+                   "<span class='band'>the chosen range; values outside it are clipped</span></p>\n"
+                   "<div class='histograms'>\n");
     for (size_t i = 0; i < MIN(tensors->count, MOST_HISTOGRAMS); i++)
         add_histogram(page, sorted[i]);
     page_add(page, "</div>\n");

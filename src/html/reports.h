@@ -22,8 +22,8 @@ Status html_quant_report(const ReportOptions *options, const Model *model,
                          const QuantResult *result, const ReportLayers *layers, const char *output,
                          Error *error);
 
-/* `has_bar` is whether the user named the minimum. Layers are shown if `diff` has them. */
+/* `has_minimum` is whether the user named the minimum. Layers are shown if `diff` has them. */
 Status html_diff_report(const ReportOptions *options, const Model *candidate, const Diff *diff,
-                        bool has_bar, Error *error);
+                        bool has_minimum, Error *error);
 
 #endif

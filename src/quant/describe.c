@@ -1,6 +1,7 @@
 #include "quant/describe.h"
 
 #include "analysis/flow/quantized.h"
+#include "data/pixels.h"
 #include "io/io.h"
 #include "ir/query.h"
 #include "target/fusion.h"
@@ -50,9 +51,10 @@ static void list_float_nodes(QuantResult *result, const Recipe *recipe)
         if (!reason || node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED) ||
             float_plan_verdict(recipe->prepared->plan, node).reason == FLOAT_NO_ACTIVATION)
             continue;
+        double work = notes_of(recipe->prepared, node)->work;
         FloatNode entry = {arena_strdup(arena, node_label(node)),
-                           arena_strdup(arena, node->op_type), float_reason_name(reason),
-                           float_reason_text(reason), node_is_layer(node)};
+                           arena_strdup(arena, node->op_type), reason,
+                           work > 0 ? work / recipe->prepared->work : 0};
         VECTOR_PUSH(arena, &result->float_nodes, entry);
     }
 }
@@ -116,6 +118,10 @@ Status describe_result(QuantJob *job, Error *error)
     const char *preprocessing = job->prepared.statistics.preprocessing;
     if (preprocessing && !same_string(preprocessing, "none"))
         model_set_metadata(result->model, PREPROCESSING_KEY, preprocessing);
+    const Pixels *pixels = job->sources->dataset ? dataset_pixels(job->sources->dataset) : NULL;
+    if (pixels)
+        model_set_metadata(result->model, GUESSED_PREPROCESSING_KEY,
+                           pixels->origin == PIXELS_GUESSED ? GUESSED_PREPROCESSING_VERSION : NULL);
     model_set_metadata(result->model, TARGET_METADATA_KEY, job->options.target->name);
     TRY(model_stored_size(&result->float_bytes, job->model, error));
     return model_stored_size(&result->quantized_bytes, result->model, error);

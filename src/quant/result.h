@@ -2,15 +2,16 @@
 #ifndef QUANT_RESULT_H
 #define QUANT_RESULT_H
 
+#include "analysis/flow/float_reason.h"
+#include "compare/latency.h"
 #include "compare/verdict.h"
 #include "passes/device/integer_ports.h"
 #include "quant/options.h"
 
 typedef struct {
     const char *node, *op_type;
-    const char *reason; /* for JSON: "decode" */
-    const char *why;    /* completes "stays float because it ..." */
-    bool is_weighted;
+    FloatReason reason;
+    double share; /* of the multiply-adds */
 } FloatNode;
 
 enum { PROFILE_BINS = 64 };
@@ -65,7 +66,7 @@ typedef struct {
     size_t recovered_layers; /* how many were */
     TradeTable trade;        /* empty without a recovery */
     size_t steering_samples;
-    double float_seconds, quantized_seconds; /* of one run; 0 when not measured */
+    Latency latency;
 
     StringList warnings; /* printable */
 } QuantResult;

@@ -66,8 +66,8 @@ sketch blind.onnx <<<"$head; const k float32[] 99; d = Sub(l, k); s = Sigmoid(d)
 run 0 onnx-diff blind.onnx blind.onnx --random-data --format json
 has err "the original model detects nothing"
 holds out '.fidelity.detects_nothing and .fidelity.kind == "tensors"'
-run 0 onnx-diff blind.onnx blind.onnx --data "$data" --limit 2 --report blind.html
-has blind.html "There is no such image."
+run 0 onnx-diff blind.onnx blind.onnx --data "$data" --limit 2 --scale 1/255 --report blind.html
+has blind.html "No evidence: the original model detects nothing"
 
 sketch words.onnx <<<'input x float32[2]; y = Cast(x) to=string; output y'
 run 1 onnx-diff words.onnx words.onnx --random-data --min-fidelity 0.9 --report words.html

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# onnx-quant: the main job, its summary, its bar and its refusals.
+# onnx-quant: the main job, its summary, its minimum and its refusals.
 # shellcheck source=lib.sh
 . "$SOURCES/tests/cli/lib.sh"
 
@@ -17,7 +17,9 @@ has int8.onnx '--resize letterbox'
 
 run 0 onnx-quant "$model" --data "$images" --limit 6 -o one.onnx --threads 1
 has out 'too few to keep any out'
-has out 'comes after the last learned layers'
+grep -qE '^  size +[0-9.]+x smaller: ' out || fail "the size is not in words"
+grep -qE '^  speed +([0-9.]+x (faster|slower)|no clear change) \([0-9.]+x to ' out || fail "nor the speed"
+grep -qE '^  in float +[0-9]+ nodes, best left so' out || fail "the float nodes are not folded"
 run 0 onnx-quant "$model" --data "$images" --limit 6 -o three.onnx --threads 3
 same one.onnx three.onnx
 
@@ -29,6 +31,16 @@ run 0 onnx-quant "$model" --dynamic-activations -o dynamic.onnx
 has out 'not measured'
 run 0 onnx-quant "$model" --data "$images" --limit 4 --keep-float '/neck/*,Add' -o kept.onnx --format json
 holds out '[.float_nodes[] | select(.reason == "keep-float") | .op_type] | contains(["Add", "Conv"])'
+run 0 onnx-quant "$model" --data "$images" --limit 4 --keep-float '/neck/*' -o kept.onnx
+has out 'was named by --keep-float (and'
+has out 'other nodes, best left so'
+
+# Most of this file is a table that is only added.
+sketch bulky.onnx <<<'input x float32[1,8]; const w float32[8,1] ~1; const table float32[9000] ~1
+    m = MatMul(x, w); y = Add(m, table); output y'
+run 0 onnx-quant bulky.onnx --random-data -o bulky.int8.onnx --format json
+holds out 'any(.warnings[]; test("the result is (larger|hardly smaller) than the original"))'
+holds out '.latency_ms | .spread[0] <= .speedup and .speedup <= .spread[1]'
 
 # Without equalizing, the first two layers cannot be integer.
 sketch uneven.onnx <<'END'
@@ -39,6 +51,7 @@ a = Conv(x, w); b = Conv(a, v); t = Tanh(b); y = Conv(t, u); output y float32[1,
 END
 run 0 onnx-quant uneven.onnx --random-data --without equalize --min-fidelity 0.85 -o saved.onnx
 has out 'by returning 2 layers to float'
+has out 'a lower --min-fidelity keeps more on integers'
 run 0 onnx-quant uneven.onnx --random-data --without equalize --min-fidelity 0 -o ruined.onnx --format json
 holds out '.fidelity.value < 0.7 and .layers.recovered == 0'
 run 1 onnx-quant uneven.onnx --random-data --min-fidelity 0.9999 -o short.onnx

@@ -54,8 +54,11 @@ iconv -f UTF-8 -t UTF-8 hostile.html >/dev/null || fail "the page is not UTF-8"
 
 run 0 onnx-quant "$model" --data "$images" --limit 24 -o int8.onnx --report quant.html --images
 visit quant.html "$phone"
-grep -q '^verdict: Fidelity 0\.[0-9]* meets the minimum' seen || fail "no verdict on fidelity"
+grep -q '^verdict: Passed: fidelity 0\.[0-9]* meets the minimum' seen || fail "no verdict on fidelity"
 has seen 'images: 8'
+has quant.html '<b>Preprocessing:</b> <code><span>--size 128x128'
+has quant.html 'x smaller</b>'
+has quant.html 'lost: only the original finds it'
 has seen 'histograms: 6'
 lacks quant.html "class='bar poor'" # no false alarm about a healthy layer
 grep -q '^Error by layer: [1-9][0-9]* of' seen || fail "no error by layer"
@@ -64,8 +67,29 @@ has quant.html '/decode/Sigmoid</td><td>Sigmoid</td><td>comes after the last lea
 
 run 0 onnx-diff "$model" int8.onnx --data "$images" --limit 8 --report diff.html
 visit diff.html
-has seen 'verdict: Fidelity'
+has seen 'verdict: Passed'
 has seen 'images: 0'
 has seen 'Error by layer'
 lacks diff.html 'base64'
 lacks diff.html '000.jpg'
+
+# Samples are ranked by their own fidelity. Only the bright pictures lose anything here.
+head='meta task "none"; input x float32[1,3,8,8]'
+sketch whole.onnx <<<"$head; y = Relu(x); output y"
+sketch capped.onnx <<<"$head; const cap float32[] 0.5; y = Min(x, cap); output y"
+run 0 onnx-diff whole.onnx capped.onnx --data "$images" --report ranked.html
+sed -n 's|^<tr><td><b>\([0-9.]*\)</b></td><td>sample .*|\1|p' ranked.html >ranks
+[ "$(wc -l <ranks)" = 8 ] || fail "the worst samples are not listed"
+sort -c ranks || fail "they are not in order"
+run 0 onnx-diff whole.onnx capped.onnx --data "$images" --report shown.html --images
+visit shown.html "$phone"
+has seen 'images: 4'
+has shown.html "<b>$(head -n 1 ranks)</b>"
+
+# A model that was calibrated in the dark finds objects that are not there.
+run 0 onnx-quant "$model" --data "$images" --limit 4 --scale 0.00001 --min-fidelity 0 -o dim.onnx
+run 0 onnx-diff "$model" dim.onnx --data "$images" --limit 8 --preset ultralytics --report new.html
+has new.html '<h1>Failed: '
+has new.html "<polygon class='new'"
+run 0 onnx-diff dim.onnx "$model" --data "$images" --limit 8 --preset ultralytics --report lost.html
+has lost.html "<polygon class='lost'"

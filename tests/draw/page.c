@@ -41,7 +41,8 @@ static Status write_ranges(Text *result, void *path, Error *error)
 {
     Page page = {0};
     page_add_ranges(&page, &(QuantizedTensorList){tensors, 1, 0});
-    Status status = page_write(&page, &(Headline){"tool", "m", TONE_GOOD, "Fine", ""}, path, error);
+    Status status =
+        page_write(&page, &(Headline){"tool", "m", TONE_GOOD, "Fine", .reason = ""}, path, error);
     if (status == STATUS_OK)
         text_append(result, text_string(&page.body));
     page_free(&page);

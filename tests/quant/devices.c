@@ -19,7 +19,7 @@ static const char *float_reason_of(const char *node)
 {
     for (size_t i = 0; i < result.float_nodes.count; i++)
         if (same_string(result.float_nodes.items[i].node, node))
-            return result.float_nodes.items[i].reason;
+            return float_reason_name(result.float_nodes.items[i].reason);
     return "none";
 }
 

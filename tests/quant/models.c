@@ -24,7 +24,7 @@ static const char *reason_for(const char *op_type)
 {
     for (size_t i = 0; i < result.float_nodes.count; i++)
         if (same_string(result.float_nodes.items[i].op_type, op_type))
-            return result.float_nodes.items[i].reason;
+            return float_reason_name(result.float_nodes.items[i].reason);
     return "not in float";
 }
 

@@ -1,5 +1,6 @@
 #include "tools/cli/data_options.h"
 
+#include "data/pixels.h"
 #include "tools/cli/console.h"
 #include "tools/cli/outputs.h"
 
@@ -65,24 +66,32 @@ static bool asks_for_preprocessing(const ImageOptions *options)
     return asks;
 }
 
+void data_announce(const Command *command, const Dataset *dataset, const DataOptions *options)
+{
+    Arena arena = {0};
+    StringList notes = dataset_notes(&arena, dataset);
+    for (size_t i = 0; i < notes.count; i++)
+        console_warn(command, "%s", notes.items[i]);
+    if (dataset_is_random(dataset))
+        console_warn(
+            command,
+            "random data shows only that the model runs; ranges and accuracy need real samples");
+    else if (dataset_has_images(dataset))
+        fprintf(stderr, "%s: preprocessing: %s\n", command->name, dataset_assumptions(dataset));
+    else if (asks_for_preprocessing(&options->image))
+        console_warn(command, "arrays are fed as they are; the options for images have no effect");
+    const char *doubt = dataset_pixel_doubt(&arena, dataset);
+    if (doubt)
+        console_warn(command, "%s", doubt);
+    arena_free(&arena);
+}
+
 Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error)
 {
     TRY(dataset_open(dataset, model, options, error));
     TRY(dataset_estimate_footprint(*dataset, model, error));
-    Arena arena = {0};
-    StringList notes = dataset_notes(&arena, *dataset);
-    for (size_t i = 0; i < notes.count; i++)
-        console_warn(command, "%s", notes.items[i]);
-    arena_free(&arena);
-    if (dataset_is_random(*dataset))
-        console_warn(
-            command,
-            "random data shows only that the model runs; ranges and accuracy need real samples");
-    else if (dataset_has_images(*dataset))
-        fprintf(stderr, "%s: preprocessing: %s\n", command->name, dataset_assumptions(*dataset));
-    else if (asks_for_preprocessing(&options->image))
-        console_warn(command, "arrays are fed as they are; the options for images have no effect");
+    data_announce(command, *dataset, options);
     return STATUS_OK;
 }
 

@@ -8,7 +8,9 @@
 extern const Option data_options[];  /* "Data": --data, --limit, --split, --random-data */
 extern const Option image_options[]; /* "Images": --preset, --size, --resize, --mean and so on */
 
-/* dataset_open, which also says on stderr what was assumed, and warns of --random-data. */
+/* Says on stderr how images are fed, and warns of what is doubtful, such as --random-data. */
+void data_announce(const Command *command, const Dataset *dataset, const DataOptions *options);
+/* dataset_open, and then that. */
 Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error);
 

@@ -65,7 +65,7 @@ void text_append_outcome(Text *text, const Fidelity *fidelity, const Verdict *ve
                                                              : ", FAILED by its mAP");
 }
 
-static void append_score(Text *text, const Score *score, bool is_alone)
+static void append_score(Text *text, const Score *score, bool is_alone, bool is_explained)
 {
     if (!is_alone) {
         text_printf(text, "%.3f for '", score->total.value);
@@ -73,7 +73,8 @@ static void append_score(Text *text, const Score *score, bool is_alone)
                               LONGEST_NAME);
         text_printf(text, "'%s by ", score->outputs.count > 1 ? " and others" : "");
     }
-    text_printf(text, "%s: %s\n", score->metric->name, score->metric->meaning);
+    text_printf(text, "%s%s%s\n", score->metric->name, is_explained ? "" : ": ",
+                is_explained ? "" : score->metric->meaning);
 }
 
 static size_t rank_of(const Fidelity *fidelity, const Score *score)
@@ -90,16 +91,21 @@ static size_t rank_of(const Fidelity *fidelity, const Score *score)
 void text_append_scores(Text *text, const Fidelity *fidelity, const char *indent)
 {
     size_t count = fidelity->scores.count, hidden = 0;
+    const Score *shown[MOST_SHOWN_SCORES] = {0};
     for (const Score *score = fidelity->scores.items; score < fidelity->scores.items + count;
          score++) {
-        if (score->total.evidence == 0)
-            continue;
-        if (rank_of(fidelity, score) >= MOST_SHOWN_SCORES) {
-            hidden++;
-            continue;
-        }
+        size_t rank = rank_of(fidelity, score);
+        if (score->total.evidence > 0 && rank < MOST_SHOWN_SCORES)
+            shown[rank] = score;
+        else
+            hidden += score->total.evidence > 0;
+    }
+    for (size_t i = 0; i < MOST_SHOWN_SCORES && shown[i]; i++) {
+        bool is_explained = false;
+        for (size_t k = 0; k < i; k++)
+            is_explained |= shown[k]->metric == shown[i]->metric;
         text_append(text, indent);
-        append_score(text, score, count == 1);
+        append_score(text, shown[i], count == 1, is_explained);
     }
     if (hidden > 0)
         text_printf(text, "%sand %zu more score%s, none lower\n", indent, hidden, plural(hidden));

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "tools/cli/preprocessing.h"
 #include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
 
@@ -8,11 +9,12 @@ static const char *unless_empty(const char *string)
     return string[0] ? string : NULL;
 }
 
-static void add_side(Json *json, json_t *object, const Diff *diff, const DiffSide *side)
+static void add_side(Json *json, json_t *object, const Diff *diff, size_t which)
 {
+    const DiffSide *side = which == REFERENCE ? &diff->reference : &diff->candidate;
     json_add_string(json, object, "path", side->path);
     json_add_int(json, object, "bytes", (int64_t)side->bytes);
-    json_add_real(json, object, "latency_ms", side->seconds * 1e3);
+    json_add_real(json, object, "latency_ms", diff->latency.seconds[which] * 1e3);
     if (diff->fidelity.pictures.count > 0)
         json_add_int(json, object, "detections", (int64_t)side->detections);
     else
@@ -107,9 +109,10 @@ Status text_append_diff_json(Text *text, const Diff *diff, const Dataset *datase
 {
     Json json = {0};
     json_t *root = json_versioned_root(&json);
-    add_side(&json, json_add_object(&json, root, "a"), diff, &diff->reference);
-    add_side(&json, json_add_object(&json, root, "b"), diff, &diff->candidate);
+    add_side(&json, json_add_object(&json, root, "a"), diff, REFERENCE);
+    add_side(&json, json_add_object(&json, root, "b"), diff, CANDIDATE);
     add_data(&json, json_add_object(&json, root, "data"), diff, dataset);
+    json_add_preprocessing(&json, root, dataset);
     add_fidelity(&json, json_add_object(&json, root, "fidelity"), diff);
     json_t *outputs = json_add_array(&json, root, "outputs");
     for (size_t i = 0; i < diff->fidelity.parts.count; i++) {

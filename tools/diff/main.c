@@ -6,6 +6,7 @@
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
+#include "tools/cli/preprocessing.h"
 #include "tools/cli/runtime_options.h"
 #include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
@@ -65,7 +66,9 @@ static Status open_data(Run *run, Error *error)
     Model *a = run->models[0], *b = run->models[1];
     DataOptions data = run->settings->data;
     feeding_share_preprocessing(a, b);
-    TRY(data_open(&run->dataset, run->command, a, &data, error));
+    TRY(runtime_open(&run->runtime, run->settings->runtime.library, error));
+    TRY(data_open_tried(&run->dataset, run->command, a, &data, run->runtime,
+                        run->settings->runtime.threads, error));
     if (feeding_needs_other_form(&data, run->dataset, a, b) &&
         data_open(&run->other_form, run->command, b, &data, error) != STATUS_OK)
         return error_prefix(error, "%s", b->path);
@@ -81,8 +84,7 @@ static Status open_inputs(Run *run, Error *error)
         TRY(outputs_spare_model(&outputs, run->models[i], NULL, error));
     }
     TRY(open_data(run, error));
-    TRY(outputs_spare_data(&outputs, run->dataset, error));
-    return runtime_open(&run->runtime, run->settings->runtime.library, error);
+    return outputs_spare_data(&outputs, run->dataset, error);
 }
 
 static Status print(const Run *run, Error *error)

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/printable.h"
+#include "compare/gains.h"
 #include "tools/cli/verdict.h"
 #include "tools/diff/print.h"
 
@@ -35,23 +36,29 @@ static void append_verdict(Text *text, const Diff *diff)
 static void append_sides(Text *text, const Diff *diff)
 {
     const DiffSide *a = &diff->reference, *b = &diff->candidate;
-    text_printf(text, "\n%-10s%12s%12s%10s\n%-10s", "", "A", "B", "B/A", "size");
+    const Latency *latency = &diff->latency;
+    Arena arena = {0};
+    text_printf(text, "\n%-10s%12s%12s\n%-10s", "", "A", "B", "size");
     append_size(text, a->bytes);
     append_size(text, b->bytes);
-    text_printf(text, "%10.2f\n", (double)b->bytes / (double)a->bytes);
-    text_printf(text, "%-10s%9.2f ms%9.2f ms%10.2f\n", "latency", a->seconds * 1e3,
-                b->seconds * 1e3, b->seconds / a->seconds);
+    text_printf(text, "   %s\n", size_words(&arena, a->bytes, b->bytes));
+    text_printf(text, "%-10s%12s%12s   %s (%s)\n", "one run",
+                duration_words(&arena, latency->seconds[REFERENCE]),
+                duration_words(&arena, latency->seconds[CANDIDATE]), speed_words(&arena, latency),
+                spread_words(&arena, latency));
+    text->failed |= arena.failed;
+    arena_free(&arena);
     if (diff->fidelity.pictures.count > 0)
-        text_printf(text, "%-10s%12zu%12zu%10s  with a score of %g or more\n", "detections",
-                    a->detections, b->detections, "", CONFIDENT_SCORE);
+        text_printf(text, "%-10s%12zu%12zu   with a score of %g or more\n", "detections",
+                    a->detections, b->detections, CONFIDENT_SCORE);
     if (diff->labels == 0)
         return;
-    text_printf(text, "%-10s%12.4f%12.4f%10s  against %zu labelled object%s\n", "mAP50",
-                a->precision.map50, b->precision.map50, "", diff->labels, plural(diff->labels));
+    text_printf(text, "%-10s%12.4f%12.4f   against %zu labelled object%s\n", "mAP50",
+                a->precision.map50, b->precision.map50, diff->labels, plural(diff->labels));
     text_printf(text, "%-10s%12.4f%12.4f", "mAP50-95", a->precision.map50_95,
                 b->precision.map50_95);
     if (a->precision.map50_95 > 0)
-        text_printf(text, "%10.2f", b->precision.map50_95 / a->precision.map50_95);
+        text_printf(text, "   %.1f%% kept", 100 * b->precision.map50_95 / a->precision.map50_95);
     text_append(text, "\n");
 }
 

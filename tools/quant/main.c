@@ -4,6 +4,7 @@
 #include "io/io.h"
 #include "tools/cli/console.h"
 #include "tools/cli/outputs.h"
+#include "tools/cli/preprocessing.h"
 #include "tools/cli/verdict.h"
 #include "tools/quant/summary.h"
 
@@ -49,7 +50,8 @@ static Status open_inputs(Tool *tool, Error *error)
         return error_prefix(error, "%s", settings->model);
     if (settings_have_data(settings)) {
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
-        TRY(data_open(&tool->sources.dataset, &tool->command, tool->model, &settings->data, error));
+        TRY(data_open_tried(&tool->sources.dataset, &tool->command, tool->model, &settings->data,
+                            tool->sources.runtime, settings->runtime.threads, error));
     }
     return outputs_spare_data(&tool->outputs, tool->sources.dataset, error);
 }
@@ -58,7 +60,7 @@ static Status save_statistics(Tool *tool, Text *summary, Error *error)
 {
     size_t samples;
     TRY(quantize_statistics(&samples, tool->model, &tool->settings.quant, &tool->sources, error));
-    return summary_of_statistics(summary, samples, &tool->settings, error);
+    return summary_of_statistics(summary, samples, &tool->settings, tool->sources.dataset, error);
 }
 
 /* A model that cannot be compared this way, as one with a plugin cannot, still gets its report. */
@@ -96,6 +98,8 @@ static Status save_model(Tool *tool, Text *summary, Error *error)
     Settings *settings = &tool->settings;
     QuantResult *result = &tool->result;
     TRY(quantize(result, tool->model, &settings->quant, &tool->sources, error));
+    summary_add_letdowns(result);
+    TRY(arena_status(&result->arena, error));
     bool is_withheld = !verdict_accepts(&result->verdict) &&
                        paths_lead_to_same_file(settings->output, settings->model);
     if (!is_withheld)
@@ -107,7 +111,7 @@ static Status save_model(Tool *tool, Text *summary, Error *error)
     if (is_withheld)
         settings->output = NULL;
     if (settings->format == FORMAT_JSON)
-        return summary_json(summary, result, settings, error);
+        return summary_json(summary, result, settings, tool->sources.dataset, error);
     summary_text(summary, result, settings);
     return STATUS_OK;
 }

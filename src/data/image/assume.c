@@ -259,6 +259,7 @@ static Status describe_pixels(const Choice *choice, const Model *model, const In
                        .origin = choice->is_known ? PIXELS_FROM_METADATA : PIXELS_ASSUMED,
                        .has_open_order = !is_grey && given->channels == CHANNELS_AUTO,
                        .is_grey = is_grey,
+                       .is_planar = choice->options->layout == LAYOUT_NCHW,
                        .is_float = element_is_float(input->element),
                        .input = input->name};
     if (!given->preset && given->scale == 0 && given->mean.count + given->std.count == 0)

@@ -1,13 +1,14 @@
 #include "quant/calibrate/gather.h"
 
 #include "base/printable.h"
+#include "compare/preprocessing/find.h"
 #include "ir/query.h"
 #include "quant/calibrate/calibrate.h"
 #include "quant/calibrate/file.h"
 #include "quant/calibrate/shards.h"
 #include "quant/plan/distribution.h"
 
-static Status check_origin(const QuantJob *job, Error *error)
+static Status check_origin(QuantJob *job, Error *error)
 {
     const Statistics *statistics = &job->prepared.statistics;
     const char *path = job->sources->saved.items[0];
@@ -15,8 +16,16 @@ static Status check_origin(const QuantJob *job, Error *error)
     TRY(digest_model(&digest, job->model, error));
     if (!digests_equal(&digest, &statistics->model))
         return fail(error, STATUS_INVALID, "%s: these statistics come from another model", path);
-    const Dataset *dataset = job->sources->dataset;
-    if (dataset && !same_string(dataset_preprocessing(dataset), statistics->preprocessing)) {
+    Dataset *dataset = job->sources->dataset;
+    if (!dataset)
+        return STATUS_OK;
+    bool is_adopted;
+    TRY(preprocessing_adopt(&is_adopted, &job->prepared.arena, dataset, statistics->preprocessing,
+                            error));
+    if (is_adopted)
+        quant_warn(job->result, "the images are fed as they were for the saved statistics: %s",
+                   dataset_preprocessing(dataset));
+    if (!same_string(dataset_preprocessing(dataset), statistics->preprocessing)) {
         error_set(error, STATUS_INVALID, "%s: these statistics come from another preprocessing",
                   path);
         return error_hint(error, "theirs is '%s', and this run's '%s'", statistics->preprocessing,

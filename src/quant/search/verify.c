@@ -3,6 +3,7 @@
 #include "compare/host.h"
 #include "compare/latency.h"
 #include "compare/nan.h"
+#include "compare/preprocessing/rivals.h"
 #include "quant/search/cross_check.h"
 #include "quant/search/steer.h"
 
@@ -69,6 +70,21 @@ static Status grade(QuantJob *job, Error *error)
     return arena_status(&result->arena, error);
 }
 
+static Status try_rival_preprocessing(QuantJob *job, Error *error)
+{
+    const Evaluator *evaluator = &job->evaluator;
+    QuantResult *result = job->result;
+    Model *candidate;
+    TRY(evaluator_runnable_part(&candidate, evaluator, job->candidate.model, error));
+    RivalModels models = {evaluator->original,
+                          result->is_partly_run ? evaluator->original : job->prepared.model,
+                          candidate};
+    Status status = verdict_try_rivals(&result->verdict, &result->fidelity.notes, &result->arena,
+                                       &evaluator->setup, models, error);
+    model_free(candidate);
+    return status;
+}
+
 static void add_remarks(QuantJob *job, const char *allowance)
 {
     QuantResult *result = job->result;
@@ -105,6 +121,7 @@ Status verify_candidate(QuantJob *job, Error *error)
         TRY(steer_recovery(&is_replaced, job, result->verdict.minimum, error));
     if (is_replaced)
         TRY(grade(job, error));
+    TRY(try_rival_preprocessing(job, error));
     add_remarks(job, allowance);
     return arena_status(&result->arena, error);
 }
@@ -115,16 +132,13 @@ Status measure_latency(QuantJob *job, Error *error)
     if (!job->sources->dataset || !job->sources->measures_latency)
         return STATUS_OK;
     Model *original = NULL, *quantized = NULL;
-    double seconds[2] = {0};
     RunSetup setup = job_setup(job, job->split.verification, "timing");
     Status status = evaluator_runnable_part(&original, &job->evaluator, job->prepared.model, error);
     if (status == STATUS_OK)
         status = evaluator_runnable_part(&quantized, &job->evaluator, job->candidate.model, error);
     if (status == STATUS_OK)
-        status = latency_measure(seconds, &setup, (const Model *[]){original, quantized},
-                                 COUNT_OF(seconds), LATENCY_BUDGET, error);
-    result->float_seconds = seconds[0];
-    result->quantized_seconds = seconds[1];
+        status = latency_measure(&result->latency, &setup, (const Model *[]){original, quantized},
+                                 LATENCY_BUDGET, error);
     model_free(original);
     model_free(quantized);
     return status;

@@ -1,0 +1,96 @@
+#include "compare/preprocessing/rivals.h"
+
+#include "data/pixels.h"
+
+enum { MOST_SAMPLES = 32 };
+
+static const char *advise(Arena *arena, const Pixels *pixels, const char *earlier)
+{
+    Text text = {0};
+    text_printf(&text, "%s%sgive the preprocessing that the model was trained with, such as '%s'",
+                earlier ? earlier : "", earlier ? "; " : "",
+                pixel_form_options(arena, &pixels->form));
+    for (size_t i = 0; i < pixels->rivals.count; i++)
+        text_printf(&text, " or '%s'", pixel_form_options(arena, &pixels->rivals.items[i]));
+    return text_finish(&text, arena);
+}
+
+static bool original_responds(const Fidelity *fidelity)
+{
+    bool responds =
+        !fidelity->lack.reason && !(fidelity->nan.output && fidelity->nan.side == REFERENCE);
+    for (size_t i = 0; i < fidelity->scores.count; i++)
+        responds &= !fidelity->scores.items[i].total.doubt;
+    return responds;
+}
+
+/* An original that cannot run on these pixels was not made for them, and the value stays 1. */
+static Status measure(double *value, const RunSetup *setup, RivalModels models, Error *error)
+{
+    *value = 1;
+    Reference *reference;
+    Status status = reference_record_as(&reference, setup, models.original, models.repaired, error);
+    if (status != STATUS_OK)
+        return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+    Arena arena = {0};
+    Fidelity fidelity;
+    status = fidelity_measure(&fidelity, &arena, setup, reference, models.candidate, error);
+    if (status == STATUS_OK && original_responds(&fidelity))
+        *value = fidelity.nan.output ? 0 : fidelity.value;
+    arena_free(&arena);
+    reference_free(reference);
+    return status;
+}
+
+static void try_form(const RunSetup *setup, const PixelForm *form)
+{
+    dataset_try_pixels(setup->samples.dataset, form);
+    if (setup->other_form)
+        dataset_try_pixels(setup->other_form, form);
+}
+
+static Status try_each(Verdict *verdict, Arena *arena, const RunSetup *setup, RivalModels models,
+                       Error *error)
+{
+    const Pixels *pixels = dataset_pixels(setup->samples.dataset);
+    size_t indices[MOST_SAMPLES];
+    RunSetup few = *setup;
+    few.samples = sample_set_thin(indices, MOST_SAMPLES, &setup->samples);
+    few.workers.stage = "trying other preprocessing";
+    few.uses_labels = false;
+    double minimum = verdict->minimum > 0 ? verdict->minimum : USUAL_MINIMUM;
+    for (size_t i = 0; i < pixels->rivals.count; i++) {
+        double value;
+        try_form(setup, &pixels->rivals.items[i]);
+        Status status = measure(&value, &few, models, error);
+        try_form(setup, NULL);
+        TRY(status);
+        if (value < minimum) {
+            verdict->outcome = OUTCOME_NO_EVIDENCE;
+            verdict->reason = arena_printf(
+                arena, "the preprocessing is a guess, and with '%s' the fidelity is only %.3f",
+                pixel_form_options(arena, &pixels->rivals.items[i]), value);
+            break;
+        }
+    }
+    return STATUS_OK;
+}
+
+Status verdict_try_rivals(Verdict *verdict, StringList *notes, Arena *arena, const RunSetup *setup,
+                          RivalModels models, Error *error)
+{
+    const Pixels *pixels = dataset_pixels(setup->samples.dataset);
+    if (!pixels || pixels->origin != PIXELS_GUESSED)
+        return STATUS_OK;
+    /* A candidate that takes raw pixels has the normalization inside, which confirms the guess. */
+    bool is_confirmed = setup->other_form && !dataset_pixels(setup->other_form)->is_float;
+    if (verdict->outcome == OUTCOME_PASSED && !is_confirmed)
+        TRY(try_each(verdict, arena, setup, models, error));
+    if (verdict->outcome == OUTCOME_PASSED && !is_confirmed)
+        VECTOR_PUSH(
+            arena, notes,
+            "the preprocessing is a guess, but the result passes under each that is plausible");
+    if (!verdict_accepts(verdict))
+        verdict->advice = advise(arena, pixels, verdict->advice);
+    return arena_status(arena, error);
+}
