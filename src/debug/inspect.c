@@ -60,6 +60,7 @@ static Status run_sample(const Inspector *inspector, Isolation *isolation, const
         isolation_begin_run(isolation, index);
         TRY(session_run(&results, session, &sample.inputs, error));
         isolation_begin_own_work(isolation);
+        TRY(results_join_sequences(&results, error));
         Symptom symptom = {.sample = index};
         TRY(examine(&symptom, inspector, &results.outputs, error));
         if (symptom.kind != FAULT_NONE)

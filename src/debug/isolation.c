@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "debug/child.h"
+#include "debug/wording.h"
 
 typedef enum { STAGE_OWN_WORK, STAGE_LOAD, STAGE_RUN } Stage;
 
@@ -122,8 +123,12 @@ static Status supervise(Symptom *symptom, Supervisor *supervisor, Error *error)
         return shared->status;
     }
     symptom->kind = symptom->is_at_load ? FAULT_LOAD : FAULT_RUN;
-    snprintf(symptom->message, sizeof symptom->message, "%s", words);
-    return STATUS_OK;
+    Text plain = {0};
+    text_append_runtime_words(&plain, words);
+    snprintf(symptom->message, sizeof symptom->message, "%s", text_string(&plain));
+    Status status = text_status(&plain, error);
+    text_free(&plain);
+    return status;
 }
 
 Status isolate(Symptom *symptom, const Sandbox *sandbox, size_t samples, IsolatedWork *work,

@@ -136,15 +136,19 @@ static const Node *busiest_loop(const Tracer *tracer, const Node *node)
     return busiest;
 }
 
+/* A sequence is only presumed to hold what went into it, so any tensor comes before it. */
 static Blame blame_for_outputs(Symptom *symptom, const Tracer *tracer)
 {
     const PortList *outputs = &tracer->model->graph->outputs;
     Blame blame = {0};
-    Finiteness worst = ALL_FINITE;
+    int worst = 0;
     for (size_t i = 0; i < outputs->count; i++) {
         const ValueState *state = ledger_value(&tracer->ledger, outputs->items[i].value);
-        if (summary_finiteness(&state->latest) > worst && state->latest.type != ELEMENT_UNDEFINED) {
-            worst = summary_finiteness(&state->latest);
+        int rank = (int)summary_finiteness(&state->latest);
+        if (rank > 0 && state->latest.type != ELEMENT_UNDEFINED)
+            rank += SOME_NAN;
+        if (rank > worst) {
+            worst = rank;
             *symptom = (Symptom){FAULT_NON_FINITE, .output = i};
             blame = state->blame;
         }

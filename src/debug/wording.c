@@ -82,3 +82,34 @@ void text_append_without_paths(Text *text, const char *message)
         text_append_bytes(text, start, (size_t)(message - start));
     }
 }
+
+/* Past "void a::f(T) const [with T = int] ", or `start` if that is no signature. */
+static const char *skip_signature(const char *start)
+{
+    const char *end = strchr(start, '('), *name = end;
+    while (name && name > start && name[-1] != ' ')
+        name--;
+    if (!end || !memmem(name, (size_t)(end - name), "::", 2))
+        return start;
+    for (int depth = 0; *end; end++) {
+        depth += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
+        if (depth == 0 && *end == ' ' && !starts_with(end, " const ") &&
+            !starts_with(end, " [with "))
+            return end + 1;
+    }
+    return start;
+}
+
+void text_append_runtime_words(Text *text, const char *message)
+{
+    while (*message) {
+        size_t length = strcspn(message, " ");
+        const char *end = message + length + (message[length] == ' ');
+        const char *colon = memrchr(message, ':', length);
+        bool is_place = message[0] == '/' && colon && isdigit((uint8_t)colon[1]);
+        if (is_place)
+            message = (const char *)memrchr(message, '/', length) + 1;
+        text_append_bytes(text, message, (size_t)(end - message));
+        message = is_place ? skip_signature(end) : end;
+    }
+}

@@ -118,8 +118,9 @@ static Status replace_in_style(Reduction *reduction, Style style, Error *error)
 
 Status reduction_randomize(Reduction *reduction, Error *error)
 {
-    reduction->is_random =
-        ARENA_ARRAY(&reduction->arena, bool, reduction->best.model->values.count);
+    if (!reduction->is_random)
+        reduction->is_random =
+            ARENA_ARRAY(&reduction->arena, bool, reduction->best.model->values.count);
     TRY(arena_status(&reduction->arena, error));
     TRY(replace_in_style(reduction, STYLE_PLAIN, error));
     return replace_in_style(reduction, STYLE_RANGED, error);

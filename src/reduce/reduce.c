@@ -85,6 +85,8 @@ static Status find_command_fault(Reduction *reduction, Error *error)
         return error_hint(error, "if it exits with 0 after an error, give --expect TEXT");
     }
     TRY(require_discerning_command(reduction, error));
+    if (options->dataset && options->sandbox->runtime)
+        TRY(reproducer_runs(&reduction->must_run, &whole, options->sandbox, error));
     return model_clone_inlined(&diagnosis->prepared, options->model, error);
 }
 
@@ -114,8 +116,8 @@ static Status start(Reduction *reduction, Error *error)
     if (fails)
         return STATUS_OK;
     error_set(error, STATUS_UNSUPPORTED,
-              reduction->start ? "%s: the fault is gone from a copy with sorted nodes and no "
-                                 "metadata, or it comes only now and then"
+              reduction->start ? "%s: the fault is gone from a copy with sorted nodes, unique "
+                                 "names and no metadata, or it comes only now and then"
                                : "%s: the graph is too broken to be cut",
               model->path);
     return error_hint(error, "onnx-lint names the faults of the file itself");
@@ -127,6 +129,8 @@ static Status cut_and_open(Reduction *reduction, Error *error)
         TRY(reduction_cut(reduction, error));
         TRY(reduction_open_subgraph(&is_opened, reduction, error));
     }
+    if (!reduction_needs_inputs(reduction))
+        reproducer_fill_inputs(&reduction->best);
     return STATUS_OK;
 }
 
@@ -143,6 +147,8 @@ static const struct {
 } stages[] = {
     {"finding the fault", start},
     {"cutting", cut_and_open},
+    /* Large random tensors hit more faults than small ones, and small ones are spared others. */
+    {"replacing values", reduction_randomize},
     {"shrinking sizes", reduction_shrink},
     {"replacing values", reduction_randomize},
     {"naming", renumber},

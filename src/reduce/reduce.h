@@ -20,6 +20,7 @@ typedef struct {
     /* The fault of the whole model: one or the other. */
     Diagnosis diagnosis;
     CommandResult failure;
+    bool must_run; /* the runtime runs the model that the command fails on */
 
     const Model *start;  /* with the user's names, and the ids that all reproducers share */
     const Node *culprit; /* in that, or NULL */

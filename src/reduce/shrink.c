@@ -79,8 +79,6 @@ static Status shrink_each_size(const Shrinker *shrinker, Error *error)
 
 Status reduction_shrink(Reduction *reduction, Error *error)
 {
-    if (!reduction_needs_inputs(reduction))
-        reproducer_fill_inputs(&reduction->best);
     Shrinker shrinker = {reduction, reduction->trials + MOST_TRIALS};
     TRY(shrink_size(&shrinker, CROP_ANY, CROP_ANY, error));
     return shrink_each_size(&shrinker, error);

@@ -6,6 +6,9 @@
 
 /* Takes the candidate, which may have run out of memory. If it shows the fault it is the best. */
 Status reduction_try(bool *fails, Reduction *reduction, Reproducer *candidate, Error *error);
+/* Whether the runtime gets to the end of it, whatever the outputs are. */
+Status reproducer_runs(bool *runs, const Reproducer *reproducer, const Sandbox *sandbox,
+                       Error *error);
 /* Whether the fault shows only when every input has a tensor. */
 bool reduction_needs_inputs(const Reduction *reduction);
 void reduction_show_progress(const Reduction *reduction);

@@ -6,7 +6,7 @@
 bool reduction_needs_inputs(const Reduction *reduction)
 {
     const UserCommand *command = reduction->options.command;
-    return command ? user_command_has_mark(command, INPUTS_MARK)
+    return command ? reduction->must_run || user_command_has_mark(command, INPUTS_MARK)
                    : !reduction->diagnosis.inspection.symptom.is_at_load;
 }
 
@@ -56,10 +56,28 @@ static Status ask_runtime(bool *fails, Reduction *reduction, const Reproducer *c
     return STATUS_OK;
 }
 
+Status reproducer_runs(bool *runs, const Reproducer *reproducer, const Sandbox *sandbox,
+                       Error *error)
+{
+    Arena arena = {0};
+    Inspection inspection;
+    Status status = model_inspect(&inspection, &arena, sandbox, reproducer->model,
+                                  &(InspectOptions){.inputs = &reproducer->inputs}, error);
+    *runs = status == STATUS_OK && inspection.samples > 0;
+    arena_free(&arena);
+    return status;
+}
+
+/* A valid model stays valid, or whoever gets the report would blame the model. */
 static Status ask_command(bool *fails, Reduction *reduction, const Reproducer *candidate,
                           Error *error)
 {
     const ReduceOptions *options = &reduction->options;
+    bool runs = true;
+    if (reduction->must_run)
+        TRY(reproducer_runs(&runs, candidate, options->sandbox, error));
+    if (!runs)
+        return STATUS_OK;
     CommandResult result;
     TRY(user_command_run(&result, options->command, candidate, error));
     *fails =

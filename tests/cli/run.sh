@@ -47,6 +47,12 @@ located non-finite r_node "$mask; r = Sqrt(k); y = Add(r, k); output y"
 located non-finite e_node \
     "$start; const big float32[] 1000; b = Mul(a, big); e = Exp(b); y = Sub(e, e); output y"
 
+located non-finite l_node "$start; l = Log(a); y = SequenceConstruct(l); output y sequence<float32>"
+located non-finite call/r_node "function local.Root { input v; r = Sqrt(v); output r }; opset local 1
+    $start; call: y = local.Root(a); output y"
+
+located run y_node 'input x float32[n,8]; const s int64[2] 7 3; y = Reshape(x, s); output y'
+holds out '.fault.message | contains("cannot be reshaped") and (test("/|::") | not)'
 located run g_node "$start; const table float32[3] 1; const big float32[] 1000; b = Mul(a, big)
     i = Cast(b) to=int64; g = Gather(table, i); y = Relu(g); output y"
 located load u_node "$start; u = Det(a); y = Relu(u); opset 10; output y"
@@ -66,3 +72,21 @@ located crash y_node "$start; const yes bool[] 1
         w = Neg(v); d = Identity(c); output d bool[]; output w float32[2,8] }
     output y" --timeout 2
 holds out '.fault.timed_out'
+
+# Two runs of a random node differ, with the optimizer or without.
+sketch noisy.onnx <<<"$start; r = RandomNormalLike(a); y = Add(a, r); output y"
+run 0 onnx-run noisy.onnx --random-data
+
+# Up to 1.24 at least, the optimizer folds this Pad into the pool, which then ignores its zeros.
+sketch folded.onnx <<<'input x float32[1,1,4,4]; a = Abs(x); n = Neg(a)
+    const p int64[8] 0 0 1 1 0 0 1 1; b = Pad(n, p); m = MaxPool(b) kernel_shape=[3,3]; y = Exp(m)
+    output y'
+onnx-run folded.onnx --random-data --format json >out 2>err || true
+holds out 'if .outputs[0].max == 1 then .fault == null
+    else .fault.kind == "optimizer" and .fault.node == "m_node" end'
+
+# New files are no more readable than the model.
+umask 022
+install -m 600 "$model" private.onnx
+run 0 onnx-run private.onnx --data "$images" --limit 1 -o private
+[ -z "$(find private -perm /077)" ] || fail 'the tensors of a private model are public'

@@ -1,9 +1,11 @@
 /* onnx-reduce: shrinks a failing model into a reproducer for a bug report. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "data/array/npz_writer.h"
 #include "io/io.h"
+#include "passes/device/integer_ports.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
@@ -48,7 +50,8 @@ typedef struct {
 /* The user names only the folder, and "model.onnx" may well be a model of theirs. */
 static Status require_earlier_result(const ReproducerPaths *paths, const char *path, Error *error)
 {
-    if (!path_exists(path) || path_exists(paths->note))
+    struct stat note;
+    if (!path_exists(path) || (stat(paths->note, &note) == 0 && note.st_size > 0))
         return STATUS_OK;
     error_set(error, STATUS_INVALID, "%s: exists, and is not from an earlier run", path);
     return error_hint(error, "name another folder, or remove that file first");
@@ -81,6 +84,8 @@ static Status open_inputs(Run *run, Error *error)
     const Settings *settings = run->settings;
     TRY(model_read(&run->model, run->command->operands.items[0], error));
     TRY(model_require_data(run->model, error));
+    if (run->test.words.count == 0)
+        TRY(model_restore_floats(run->model, error));
     DataOptions data = settings->data;
     data.random |= data.sources.count == 0;
     Status runtime = sandbox_open(&run->sandbox, &settings->runtime, settings->seconds, error);

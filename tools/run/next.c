@@ -42,7 +42,7 @@ StringList next_commands(Arena *arena, const RunReport *report, const DataOption
     if (kind == FAULT_LOAD || (report->profile && report->profile->kind_seconds[WORK_CONVERSION] >
                                                       report->profile->seconds * NOTABLE_SHARE))
         VECTOR_PUSH(arena, &commands, arena_printf(arena, "onnx-lint %s", path));
-    if (kind == FAULT_NONE || origin->source)
+    if (kind == FAULT_NONE || origin->source || !report->diagnosis->prepared)
         return commands;
     if (can_be_drawn(report->model, origin->node))
         VECTOR_PUSH(arena, &commands,

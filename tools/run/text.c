@@ -78,6 +78,8 @@ static void append_fault(Text *text, Arena *arena, const RunReport *report)
     text_append(text, "\n");
     if (diagnosis->needs_optimizer && symptom->kind != FAULT_OPTIMIZER)
         text_append(text, "It does not happen without the runtime's optimizer.\n");
+    if (symptom->is_hang)
+        text_append(text, "If the model is only slow, give it longer with --timeout.\n");
     if (!where)
         text_append(text, "No single node was found to be its cause.\n");
     RowList inputs = {0};
