@@ -1,11 +1,14 @@
 #include "base/scratch_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/seam.h"
 
 const char *scratch_root(void)
 {
@@ -27,6 +30,17 @@ Status scratch_file_open(int *descriptor, Error *error)
     if (*descriptor >= 0)
         close(*descriptor);
     return STATUS_IO;
+}
+
+Status scratch_file_append(int descriptor, const void *data, size_t size, Error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = seam_write(descriptor, (const char *)data + done, size - done);
+        if (written <= 0 && errno != EINTR)
+            return fail_errno(error, "cannot write a temporary file");
+        done += (size_t)MAX(written, 0);
+    }
+    return STATUS_OK;
 }
 
 uint8_t *scratch_file_map(Mapping *mapping, size_t size)

@@ -8,6 +8,7 @@
 const char *scratch_root(void);
 
 Status scratch_file_open(int *descriptor, Error *error);
+Status scratch_file_append(int descriptor, const void *data, size_t size, Error *error);
 
 /* Memory that can be paged out to one, or NULL if there is no room. mapping_close frees it. */
 uint8_t *scratch_file_map(Mapping *mapping, size_t size);

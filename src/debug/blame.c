@@ -33,8 +33,10 @@ void ledger_close(Ledger *ledger)
 ValueState *ledger_value(const Ledger *ledger, const Value *value)
 {
     ValueState *state = &ledger->values[value->id];
-    if (state->latest.sightings == 0 && value->initializer)
+    if (state->latest.sightings == 0 && value->initializer) {
         state->latest = tensor_summarize(value->initializer);
+        tensor_release(value->initializer, 0, value->initializer->count);
+    }
     return state;
 }
 

@@ -1,12 +1,10 @@
 #include "debug/spool.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/scratch_file.h"
-#include "base/seam.h"
 
 /* Followed by the payload, which is padded so that the next is aligned. */
 typedef struct {
@@ -35,25 +33,15 @@ void spool_close(Spool *spool)
     *spool = (Spool){0};
 }
 
-static Status append(const Spool *spool, const void *data, size_t size, Error *error)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t written = seam_write(spool->descriptor, (const char *)data + done, size - done);
-        if (written <= 0 && errno != EINTR)
-            return fail_errno(error, "cannot write a temporary file");
-        done += (size_t)MAX(written, 0);
-    }
-    return STATUS_OK;
-}
-
 Status spool_append(const Spool *spool, size_t key, const Tensor *tensor, Error *error)
 {
     Record record = {key, tensor->type, tensor->rank, tensor->payload.size, {0}};
     for (size_t axis = 0; axis < tensor->rank; axis++)
         record.dims[axis] = tensor->dims[axis];
-    TRY(append(spool, &record, sizeof record, error));
-    TRY(append(spool, tensor->payload.data, record.size, error));
-    return append(spool, &(uint64_t){0}, padding_after(record.size), error);
+    TRY(scratch_file_append(spool->descriptor, &record, sizeof record, error));
+    TRY(scratch_file_append(spool->descriptor, tensor->payload.data, record.size, error));
+    return scratch_file_append(spool->descriptor, &(uint64_t){0}, padding_after(record.size),
+                               error);
 }
 
 Status spool_read(const Tensor **tensors, Arena *arena, Spool *spool, Error *error)

@@ -102,6 +102,10 @@ static const char *skip_signature(const char *start)
 
 void text_append_runtime_words(Text *text, const char *message)
 {
+    /* The file that it names is a temporary one. */
+    static const char failed[] = " failed:";
+    if (starts_with(message, "Load model from ") && strstr(message, failed))
+        message = strstr(message, failed) + strlen(failed);
     while (*message) {
         size_t length = strcspn(message, " ");
         const char *end = message + length + (message[length] == ' ');

@@ -1,8 +1,13 @@
 /* Hands a model in memory to ONNX Runtime. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/scratch_file.h"
 #include "io/io.h"
 #include "runtime/ort.h"
 
 typedef struct {
+    bool is_unaided;
     Arena arena;
     Text bytes;
     ValueList detached;
@@ -37,14 +42,34 @@ static bool has_half_default(const Graph *graph)
     return false;
 }
 
+/* The runtime copies what it is given twice, so this takes a third less memory. */
+static Status create_from_file(OrtSession **session, Load *load, const Runtime *runtime,
+                               const OrtSessionOptions *options, Error *error)
+{
+    int descriptor;
+    TRY(scratch_file_open(&descriptor, error));
+    Status status = scratch_file_append(descriptor, load->bytes.data, load->bytes.length, error);
+    text_free(&load->bytes);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    if (status == STATUS_OK)
+        status = ort_check(
+            runtime, runtime->api->CreateSession(runtime->environment, path, options, session),
+            error);
+    close(descriptor);
+    return status;
+}
+
 static Status create(OrtSession **session, Load *load, const Runtime *runtime, const Model *model,
                      OrtSessionOptions *options, Error *error)
 {
     TRY(model_encode(&load->bytes, &load->detached, &load->arena, model, error));
     if (load->detached.count > 0)
         TRY(attach_weights(load, runtime, options, error));
+    else if (load->is_unaided)
+        return create_from_file(session, load, runtime, options, error);
     /* In ONNX Runtime 1.24 this optimizer crashes on a float16 weight that is also an input. */
-    if (has_half_default(model->graph))
+    if (!load->is_unaided && has_half_default(model->graph))
         ORT_TRY(runtime, AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
                                                "FuseFp16InitializerToFp32NodeTransformer"));
     OrtStatus *result = runtime->api->CreateSessionFromArray(runtime->environment, load->bytes.data,
@@ -55,9 +80,9 @@ static Status create(OrtSession **session, Load *load, const Runtime *runtime, c
 }
 
 Status ort_load(OrtSession **session, const Runtime *runtime, const Model *model,
-                OrtSessionOptions *options, Error *error)
+                OrtSessionOptions *options, bool is_unaided, Error *error)
 {
-    Load load = {0};
+    Load load = {.is_unaided = is_unaided};
     Status status = create(session, &load, runtime, model, options, error);
     for (size_t i = 0; load.weights && i < load.detached.count; i++) {
         const Tensor *weight = load.detached.items[i]->initializer;

@@ -45,6 +45,6 @@ Status ort_open_session(Session **session, Runtime *runtime, const Model *model,
 
 /* Loads the model under options that the caller has set. */
 Status ort_load(OrtSession **session, const Runtime *runtime, const Model *model,
-                OrtSessionOptions *options, Error *error);
+                OrtSessionOptions *options, bool is_unaided, Error *error);
 
 #endif

@@ -34,6 +34,8 @@ typedef struct {
     const char *provider; /* such as "cuda"; NULL is the CPU */
     /* If set, each run is timed, into a file whose path begins so. */
     const char *profile_prefix;
+    /* As a user's program would: from a file, and with no known fault of the runtime's averted. */
+    bool is_unaided;
 } SessionOptions;
 
 /*

@@ -42,7 +42,7 @@ static Status start(Session *session, const Model *model, const SessionOptions *
     ORT_TRY(runtime, CreateSessionOptions(&settings));
     Status status = configure(settings, runtime, options, operators, error);
     if (status == STATUS_OK)
-        status = ort_load(&session->handle, runtime, model, settings, error);
+        status = ort_load(&session->handle, runtime, model, settings, options->is_unaided, error);
     runtime->api->ReleaseSessionOptions(settings);
     return status;
 }

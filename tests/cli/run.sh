@@ -90,3 +90,10 @@ umask 022
 install -m 600 "$model" private.onnx
 run 0 onnx-run private.onnx --data "$images" --limit 1 -o private
 [ -z "$(find private -perm /077)" ] || fail 'the tensors of a private model are public'
+
+# On x86 a remainder by zero kills the runtime, unless its release checks for that.
+if [ "$(uname -m)" = x86_64 ]; then
+    sketch m.onnx <<<"$start; i = Cast(a) to=int32; z = Sub(i, i); m = Mod(i, z); y = Neg(m); output y"
+    run 1 onnx-run m.onnx --random-data --format json
+    holds out '.fault | (.kind == "crash" or .kind == "run") and .node == "m_node"'
+fi

@@ -29,6 +29,7 @@ static const char *const errors[][2] = {
     {"Message: /a/b.h:4 Status ort::Op<T>::Run(T*) const [with T = float] x (3) was false",
      "Message: b.h:4 x (3) was false"},
     {"/a/b.cc:9 Compute wrong shape (3, 4) given", "b.cc:9 Compute wrong shape (3, 4) given"},
+    {"Load model from /proc/self/fd/5 failed:Invalid model", "Invalid model"},
     {"node /model.1/conv is bad", "node /model.1/conv is bad"},
     {"/a/b.cc:9 ort::cut(short", "b.cc:9 ort::cut(short"},
 };

@@ -11,7 +11,7 @@ static Status save_fused(OrtSessionOptions *options, const char *path, Error *er
     ORT_TRY(runtime, SetIntraOpNumThreads(options, 1));
     ORT_TRY(runtime, SetOptimizedModelFilePath(options, path));
     OrtSession *session;
-    TRY(ort_load(&session, runtime, result.model, options, error));
+    TRY(ort_load(&session, runtime, result.model, options, false, error));
     runtime->api->ReleaseSession(session);
     return STATUS_OK;
 }

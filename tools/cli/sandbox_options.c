@@ -9,7 +9,8 @@ Status option_seconds(const OptionUse *use, Error *error)
 
 Status sandbox_open(Sandbox *sandbox, const RuntimeOptions *options, double seconds, Error *error)
 {
-    *sandbox = (Sandbox){.session = {.threads = options->threads, .provider = options->provider},
-                         .seconds = seconds > 0 ? seconds : USUAL_RUN_SECONDS};
+    *sandbox = (Sandbox){
+        .session = {.threads = options->threads, .provider = options->provider, .is_unaided = true},
+        .seconds = seconds > 0 ? seconds : USUAL_RUN_SECONDS};
     return runtime_open(&sandbox->runtime, options->library, error);
 }
