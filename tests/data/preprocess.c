@@ -158,7 +158,7 @@ START_TEST(a_bare_classifier_is_fed_as_for_imagenet)
     Image image = solid_image(1, 1, 0, 0, 0);
     DataOptions options = options_for(&image, "");
     Dataset *dataset;
-    Model *model = sketch(classifiers[_i]);
+    Model *model = sketch("%s", classifiers[_i]);
     assert_ok(dataset_open(&dataset, model, &options, &test_error));
     assert_contains(dataset_assumptions(dataset),
                     "--std 0.229,0.224,0.225 (assumed, as for ImageNet)");
