@@ -64,7 +64,8 @@ PKG_CONFIG=$environment/bin/pkg-config PKG_CONFIG_PATH=$PWD/borrowed:$environmen
 
 mkdir -p "$libraries/graphviz" "$libraries/fonts"
 bundle_graphviz_plugins
-bundled=$(needed_by stage/bin/* "$libraries"/graphviz/*.so.*)
+libtiff=libtiff.so.6 # loaded by name, so ldd does not list it
+bundled="$libtiff $(needed_by stage/bin/* "$libraries"/graphviz/*.so.* "$environment/lib/$libtiff")"
 for library in $bundled; do bundle "$library"; done
 detach_resolver
 # shellcheck disable=SC2016 # for the loader to expand
