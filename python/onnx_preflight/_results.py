@@ -122,6 +122,7 @@ class Score(Record):
     metric: str
     outputs: list[str]
     value: float | None
+    evidence: int
 
 
 class Fidelity(Record):
@@ -131,11 +132,15 @@ class Fidelity(Record):
     passed: bool
     outcome: str
     reason: str | None
+    advice: str | None
+    notes: list[str]
     scores: list[Score] | None
     samples: int
 
     def _rows(self) -> Rows:
         yield "outcome", ": ".join(filter(None, (self.outcome, self.reason)))
+        if self.advice:
+            yield "help", self.advice
         if self.value is not None:
             spread = " ({:.3f} to {:.3f})".format(*self.interval) if self.interval else ""
             yield "fidelity", f"{self.value:.3f}{spread} on {self.samples} samples"
@@ -222,18 +227,71 @@ class Comparison(Tabular, Record):
             yield "latency", _latency(self.b.latency_ms, self.a.latency_ms)
 
 
+class TensorSummary(Record):
+    name: str
+    type: str | None
+    shape: list[int] | None
+    min: float | None
+    max: float | None
+    nans: int
+    infinities: int
+
+    def _text(self) -> str:
+        span = "" if self.min is None else f", {self.min:.4g} to {self.max:.4g}"
+        return f"{self.name}: {self.type} {self.shape}{span}"
+
+
 class Fault(Record):
     kind: str
-    node: str | None
-    sample: str | None
     message: str
+    sample: str | None
+    node: str | None
+    operator: str | None
+    inputs: list[TensorSummary]
+
+
+class KernelTime(Record):
+    operator: str
+    kind: str
+    ms: float
+    node: str | None
+    count: int | None
+
+
+class Profile(Record):
+    total_ms: float
+    float_ms: float
+    integer_ms: float
+    conversion_ms: float
+    layout_ms: float
+    operators: list[KernelTime]
+    nodes: list[KernelTime]
 
 
 class Run(Tabular, Record):
+    samples: int
+    outputs: list[TensorSummary]
+    tensors: list[TensorSummary]
+    saved: list[str]
     fault: Fault | None
+    profile: Profile | None
+    commands: list[str]
 
     def _rows(self) -> Rows:
-        yield "fault", self.fault.kind if self.fault else "none"
+        for label, tensors in (("output", self.outputs), ("tensor", self.tensors)):
+            for tensor in tensors:
+                yield label, tensor._text()
+        if self.profile:
+            for kernel in self.profile.operators:
+                yield kernel.operator, f"{kernel.ms:.3g} ms, {kernel.kind}"
+        if not self.fault:
+            yield "fault", f"none, on {self.samples} samples"
+            return
+        yield "fault", f"{self.fault.kind}: {self.fault.message}"
+        if self.fault.node:
+            yield "begins at", f"{self.fault.operator} {self.fault.node}"
+        for tensor in self.fault.inputs:
+            yield "which reads", tensor._text()
 
 
 @dataclass(frozen=True)

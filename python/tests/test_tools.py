@@ -70,6 +70,25 @@ def test_a_missed_minimum_raises_with_the_result(make_model, samples):
     assert not pickle.loads(pickle.dumps(caught.value)).result.fidelity.passed
 
 
+def test_samples_that_cannot_tell_are_no_pass(make_model, samples):
+    with pytest.raises(pf.FidelityError, match="no-evidence") as caught:
+        pf.quantize(make_model(), "int8.onnx", data=[0 * sample for sample in samples])
+    assert caught.value.result.fidelity.advice in str(caught.value)
+
+
+def test_run(make_model, samples):
+    result = pf.run(make_model("Relu"), data=samples, tensor="product", profile=True)
+    assert (result.fault, result.samples, result.outputs[0].min) == (None, len(samples), 0)
+    assert result.tensors[0].min < 0 < result.profile.total_ms
+    assert "y: float32 [1, 8, 64], 0 to" in str(result)
+
+
+def test_a_fault_is_a_result(make_model, samples):
+    result = pf.run(make_model("Sqrt", name="root"), data=samples)
+    assert (result.fault.kind, result.fault.node) == ("non-finite", "root")
+    assert result.fault.inputs[0].min < 0 and "Sqrt root" in str(result)
+
+
 def test_draw(detector):
     picture = pf.draw(detector / "model.onnx", finding="mixed-range")
     assert b"<svg" in picture.data and picture._repr_html_().startswith("<img")
