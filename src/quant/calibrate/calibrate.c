@@ -52,15 +52,31 @@ static void set_axis(Request *request, ChannelAxis axis, size_t channels)
     }
 }
 
-/* A feature map keeps its channels through all that does not reshape it. */
-static void inherit_axis(Calibration *calibration, const Node *node, const Value *output)
+static void tell_channels_apart(Calibration *calibration, const Value *value)
 {
-    const Fact *fact = fact_of(calibration->prepared->facts, output);
+    const Fact *fact = fact_of(calibration->prepared->facts, value);
     int64_t channels;
-    if (calibration->requests[node->inputs[0]->id].axis == AXIS_SECOND && fact->has_rank &&
-        fact->rank > 2 && !node_has_trait(node, OP_RESHAPES) && !node_is(node, "Transpose") &&
-        expr_number(&channels, fact->dims[1]) && channels > 0)
-        set_axis(&calibration->requests[output->id], AXIS_SECOND, (size_t)channels);
+    if (fact->has_rank && fact->rank > 2 && expr_number(&channels, fact->dims[1]) && channels > 0)
+        set_axis(&calibration->requests[value->id], AXIS_SECOND, (size_t)channels);
+}
+
+/* A feature map keeps its channels through all that does not reshape it, and lends them to what it
+ * joins. */
+static void inherit_axis(Calibration *calibration, const Node *node)
+{
+    bool joins = node_is(node, "Add") || node_is(node, "Concat"), reads_map = false;
+    size_t count = joins ? node->input_count : 1;
+    for (size_t i = 0; i < count; i++)
+        reads_map |=
+            node->inputs[i] && calibration->requests[node->inputs[i]->id].axis == AXIS_SECOND;
+    if (!reads_map || node_has_trait(node, OP_RESHAPES) || node_is(node, "Transpose"))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (node->inputs[i] && !node->inputs[i]->initializer)
+            tell_channels_apart(calibration, node->inputs[i]);
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i])
+            tell_channels_apart(calibration, node->outputs[i]);
 }
 
 static void request_for_node(Calibration *calibration, const Node *node)
@@ -70,11 +86,10 @@ static void request_for_node(Calibration *calibration, const Node *node)
     for (size_t i = 0; i < node->input_count; i++)
         if (node_reads_activation(node, i))
             want(calibration, node->inputs[i]);
-    for (size_t i = 0; i < node->output_count; i++) {
+    for (size_t i = 0; i < node->output_count; i++)
         want(calibration, node->outputs[i]);
-        if (!is_layer && node->outputs[i])
-            inherit_axis(calibration, node, node->outputs[i]);
-    }
+    if (!is_layer)
+        inherit_axis(calibration, node);
     if (!is_layer || layer.input_axis == AXIS_NONE)
         return;
     if (layer.input_axis == AXIS_SECOND)

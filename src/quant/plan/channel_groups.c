@@ -21,6 +21,11 @@ static ChannelMap map_of(const Tracer *tracer, const Value *value)
     return value ? tracer->groups->maps[value->id] : (ChannelMap){0};
 }
 
+static ChannelMap input_map(const Tracer *tracer, const Node *node, size_t index)
+{
+    return map_as_read(tracer->groups, tracer->recipe, node, node_input(node, index));
+}
+
 static ChannelMap new_map(Tracer *tracer, size_t count, ChannelGroup group)
 {
     ChannelGroups *groups = tracer->groups;
@@ -33,9 +38,8 @@ static ChannelMap new_map(Tracer *tracer, size_t count, ChannelGroup group)
     return tracer->arena->failed ? (ChannelMap){0} : (ChannelMap){items, count};
 }
 
-static void pin(Tracer *tracer, const Value *value)
+static void pin(Tracer *tracer, ChannelMap map)
 {
-    ChannelMap map = map_of(tracer, value);
     for (size_t i = 0; i < map.count; i++)
         tracer->groups->all.items[map.items[i]].is_pinned = true;
 }
@@ -152,7 +156,7 @@ static bool trace_detour(Tracer *tracer, const Activation *activation, const Nod
 static bool trace_sum(Tracer *tracer, const Node *node)
 {
     const Value *left = node->inputs[0], *right = node_input(node, 1);
-    ChannelMap a = map_of(tracer, left), b = map_of(tracer, right);
+    ChannelMap a = input_map(tracer, node, 0), b = input_map(tracer, node, 1);
     if (a.count != b.count || rank_of(tracer, left) != rank_of(tracer, right) ||
         !pass_on(tracer, node->outputs[0], a))
         return false;
@@ -168,7 +172,7 @@ static bool trace_concat(Tracer *tracer, const Node *node)
         return false;
     size_t *items = ARENA_ARRAY(tracer->arena, size_t, total);
     for (size_t i = 0; items && i < node->input_count; i++) {
-        ChannelMap part = map_of(tracer, node->inputs[i]);
+        ChannelMap part = input_map(tracer, node, i);
         const Fact *fact = fact_of(tracer->recipe->prepared->facts, node->inputs[i]);
         int64_t channels;
         if (!part.items && fact->has_rank && fact->rank > 1 &&
@@ -184,7 +188,7 @@ static bool trace_concat(Tracer *tracer, const Node *node)
 
 static bool trace_split(Tracer *tracer, const Node *node)
 {
-    ChannelMap whole = map_of(tracer, node->inputs[0]);
+    ChannelMap whole = input_map(tracer, node, 0);
     size_t total = 0;
     for (size_t i = 0; i < node->output_count; i++)
         total += channels_of(tracer, node->outputs[i]);
@@ -210,7 +214,7 @@ static bool read_single(int64_t *number, const Value *value)
 
 static bool trace_slice(Tracer *tracer, const Node *node)
 {
-    ChannelMap whole = map_of(tracer, node->inputs[0]);
+    ChannelMap whole = input_map(tracer, node, 0);
     size_t count = channels_of(tracer, node->outputs[0]);
     int64_t start, axis, step = 1;
     if (!whole.items || !read_single(&start, node_input(node, 1)) ||
@@ -262,21 +266,30 @@ static bool trace_node(Tracer *tracer, const Node *node)
     if (!works_within_channels(node))
         return false;
     for (size_t i = 1; i < node->input_count; i++)
-        pin(tracer, node->inputs[i]);
-    return pass_on(tracer, node->outputs[0], map_of(tracer, node->inputs[0]));
+        pin(tracer, input_map(tracer, node, i));
+    return pass_on(tracer, node->outputs[0], input_map(tracer, node, 0));
 }
 
-static bool only_layers_round(const Tracer *tracer, const Value *value,
-                              const TensorStatistics *tensor)
+static bool can_take_factors(const Tracer *tracer, const Node *node, const TensorStatistics *tensor)
 {
-    FOR_EACH_USE(use, value) {
-        Layer layer;
+    Layer layer;
+    if (!reads_integers(tracer->recipe, node) ||
+        (tensor->axis != AXIS_LAST && !tracer->allows_new_nodes))
+        return false;
+    if (layer_of(&layer, node))
+        return layer.input_axis == tensor->axis && layer.groups * layer.depth == tensor->channels;
+    NodeKind kind = notes_of(tracer->recipe->prepared, node)->kind;
+    return tensor->axis == AXIS_SECOND &&
+           (kind == KIND_MOVER || kind == KIND_JOIN || node_is(node, "Add"));
+}
+
+static bool readers_take_factors(const Tracer *tracer, const Value *value,
+                                 const TensorStatistics *tensor)
+{
+    FOR_EACH_USE(use, value)
         if (recipe_reads_integer(tracer->recipe, use->node, use->index) &&
-            !(layer_of(&layer, use->node) && layer.input_axis == tensor->axis &&
-              layer.groups * layer.depth == tensor->channels &&
-              (layer.input_axis == AXIS_LAST || tracer->allows_new_nodes)))
+            !can_take_factors(tracer, use->node, tensor))
             return false;
-    }
     return true;
 }
 
@@ -293,11 +306,23 @@ static void trace_entry(Tracer *tracer, const Value *value)
 {
     const Recipe *recipe = tracer->recipe;
     const TensorStatistics *tensor = source_of(recipe->prepared, value).tensor;
-    if (tensor && tensor->axis != AXIS_NONE && value_choice(recipe, value)->is_quantized &&
-        !recipe_writes_integer(recipe, value) && !map_of(tracer, value).items &&
-        (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
-        only_layers_round(tracer, value, tensor))
+    /* An entry is scaled by a float node. */
+    if (!recipe->options->integer_only && tensor && tensor->axis != AXIS_NONE &&
+        value_choice(recipe, value)->is_quantized && !recipe_writes_integer(recipe, value) &&
+        !map_of(tracer, value).items && (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
+        readers_take_factors(tracer, value, tensor))
         tracer->groups->entries[value->id] = entry_map(tracer, value, tensor->channels);
+}
+
+/* A layer undoes the factors of an entry, even where it cannot be traced further. */
+static void pin_reads(Tracer *tracer, const Node *node, ValueList *reads)
+{
+    reads->count = 0;
+    node_list_reads(reads, tracer->arena, node);
+    for (size_t i = 0; i < reads->count; i++)
+        pin(tracer, node_is_layer(node)
+                        ? map_of(tracer, reads->items[i])
+                        : map_as_read(tracer->groups, tracer->recipe, node, reads->items[i]));
 }
 
 /* A flag on any group of a set holds for all of it. */
@@ -306,7 +331,6 @@ static void gather_flags(ChannelGroups *groups)
     for (size_t i = 0; i < groups->all.count; i++) {
         ChannelGroup *leader = &groups->all.items[set_leader(groups->joined.items, i)];
         leader->is_pinned |= groups->all.items[i].is_pinned;
-
         leader->is_gated |= groups->all.items[i].is_gated;
         lower_ceiling(leader, groups->all.items[i].ceiling);
     }
@@ -322,22 +346,22 @@ bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *rec
     Tracer tracer = {groups, arena, recipe,
                      options->target->mixes_precisions && !options->per_tensor &&
                          !options->symmetric && element_bits(options->activation) == 8};
+    for (size_t i = 0; i < recipe->prepared->graphs.count && !arena->failed; i++) {
+        const Graph *graph = recipe->prepared->graphs.items[i];
+        for (size_t k = 0; k < graph->inputs.count; k++)
+            trace_entry(&tracer, graph->inputs.items[k].value);
+    }
     ValueList reads = {0};
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
-        if (arena->failed || trace_node(&tracer, node))
-            continue;
-        reads.count = 0;
-        node_list_reads(&reads, arena, node);
-        for (size_t i = 0; i < reads.count; i++)
-            pin(&tracer, reads.items[i]);
-    }
-    for (size_t id = 0; id < model->values.count && !arena->failed; id++) {
-        const Value *value = model->values.items[id];
-        if (value_is_output(value))
-            pin(&tracer, value);
-        /* An entry is scaled by a float node. */
-        if (!value->is_removed && !options->integer_only)
-            trace_entry(&tracer, value);
+        if (!arena->failed && !trace_node(&tracer, node))
+            pin_reads(&tracer, node, &reads);
+        for (size_t i = 0; i < node->output_count && !arena->failed; i++) {
+            if (!node->outputs[i])
+                continue;
+            if (value_is_output(node->outputs[i]))
+                pin(&tracer, map_of(&tracer, node->outputs[i]));
+            trace_entry(&tracer, node->outputs[i]);
+        }
     }
     if (!arena->failed)
         gather_flags(groups);

@@ -10,14 +10,13 @@
 #include "quant/plan/recipe.h"
 
 typedef struct {
-    bool is_pinned;   /* something reads it that cannot undo a factor */
-    bool is_gated;    /* it passes a SiLU, whose Sigmoid then needs a Mul to undo the factor */
-    bool is_entry;    /* the factor needs a node on floats */
-    double size;      /* elements, where its Conv makes it */
-    double cost;      /* elements that the Muls of its gates would work on */
-    float reach;      /* the largest magnitude worth keeping */
-    float ceiling;    /* of a Relu6 that it passes, which must not cut into that reach; or 0 */
-    float importance; /* what it gives a reader, against the channel that gives that one most */
+    bool is_pinned; /* something reads it that cannot undo a factor */
+    bool is_gated;  /* it passes a SiLU, whose Sigmoid then needs a Mul to undo the factor */
+    bool is_entry;  /* the factor needs a node on floats */
+    double size;    /* elements, where its Conv makes it */
+    double cost;    /* elements that the Muls of its gates would work on */
+    float reach;    /* the largest magnitude worth keeping */
+    float ceiling;  /* of a Relu6 that it passes, which must not cut into that reach; or 0 */
 } ChannelGroup;
 
 /* The groups of a value's channels. */
@@ -33,7 +32,22 @@ typedef struct {
     ChannelMap *entries;   /* by value id: of a float value that only a new node could scale */
 } ChannelGroups;
 
-/* Leaves `reach` and `importance` at 0. False when the arena fails. */
+/* The groups whose factors the value has where it is rounded. */
+static inline ChannelMap scaled_map(const ChannelGroups *groups, const Value *value)
+{
+    return groups->entries[value->id].items ? groups->entries[value->id] : groups->maps[value->id];
+}
+
+/* The groups whose factors the value has as that node reads it. */
+static inline ChannelMap map_as_read(const ChannelGroups *groups, const Recipe *recipe,
+                                     const Node *node, const Value *value)
+{
+    if (!value)
+        return (ChannelMap){0};
+    return reads_integers(recipe, node) ? scaled_map(groups, value) : groups->maps[value->id];
+}
+
+/* Leaves `reach` at 0. False when the arena fails. */
 bool channel_groups_trace(ChannelGroups *groups, Arena *arena, const Recipe *recipe);
 
 #endif

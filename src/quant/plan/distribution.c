@@ -151,6 +151,41 @@ float part_effect(const Part *part, float value)
     return isfinite(effect) ? effect : value;
 }
 
+Effect slab_effect(const Slab *slab, const Part *part)
+{
+    double low = part_effect(part, slab->low), high = part_effect(part, slab->high);
+    double width = (double)slab->high - slab->low;
+    double slope = width > 0 ? (high - low) / width : slab->high != 0;
+    return (Effect){(low + high) / 2, slab->mass * slope * slope};
+}
+
+double part_variance(const Part *part)
+{
+    Slab slabs[MOST_SLABS];
+    size_t count = part_slabs(slabs, part);
+    double mass = 0, sum = 0, squares = 0;
+    for (const Slab *slab = slabs; slab < slabs + count; slab++) {
+        double middle = ((double)slab->low + slab->high) / 2,
+               width = (double)slab->high - slab->low;
+        mass += slab->mass;
+        sum += slab->mass * middle;
+        squares += slab->mass * (middle * middle + width * width * ROUNDING_VARIANCE);
+    }
+    return mass > 0 ? fmax(squares - sum * sum / mass, 0) / mass : 0;
+}
+
+double part_squared_slope(const Part *part)
+{
+    Slab slabs[MOST_SLABS];
+    size_t count = part_slabs(slabs, part);
+    double mass = 0, sensitivity = 0;
+    for (const Slab *slab = slabs; slab < slabs + count; slab++) {
+        mass += slab->mass;
+        sensitivity += slab_effect(slab, part).sensitivity;
+    }
+    return mass > 0 ? sensitivity / mass : 0;
+}
+
 static Extremes cover_slabs(Extremes extremes, const Slab *slabs, size_t count)
 {
     for (const Slab *slab = slabs; slab < slabs + count; slab++)

@@ -10,6 +10,7 @@ typedef struct {
     Curve before; /* leads from the histogram to the tensor */
     Curve after;  /* follows the tensor, and decides what an error costs */
     float factor; /* by which the channel is stored larger */
+    float weight; /* of its errors as stored, against those of the other parts */
 } Part;
 
 typedef VECTOR(Part) Distribution;
@@ -28,7 +29,7 @@ double source_count(const Source *source);
 
 static inline Part source_part(const Source *source, size_t channel, float factor)
 {
-    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor};
+    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor, 1};
     part.after.channel = channel;
     return part;
 }
@@ -54,6 +55,18 @@ size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part);
 size_t part_unseen_slabs(Slab slabs[MOST_UNSEEN_SLABS], const Part *part);
 /* What a stored value becomes after the activation, in stored units. */
 float part_effect(const Part *part, float value);
+
+/* What a slab becomes after the activation. */
+typedef struct {
+    double mean;
+    double sensitivity; /* the squared error that noise of variance 1 in its values would cause */
+} Effect;
+
+Effect slab_effect(const Slab *slab, const Part *part);
+
+double part_variance(const Part *part);
+/* The share of a small error's variance that is left after the activation. */
+double part_squared_slope(const Part *part);
 
 /* They enclose 0. */
 Extremes distribution_extremes(const Distribution *distribution);

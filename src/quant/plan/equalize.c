@@ -4,29 +4,34 @@
 #include <stdlib.h>
 
 #include "ir/query.h"
-#include "quant/plan/channel_groups.h"
+#include "quant/plan/noise.h"
+#include "quant/plan/sensitivity.h"
 #include "quant/plan/sets.h"
 
-/* A channel that gives its readers little stays narrower by this power, to spare their weights. */
-#define RESTRAINT 0.3F
-#define LEAST_IMPORTANCE 1e-3F
 #define LARGEST_FACTOR 1e4F
 #define LARGEST_GATED_FACTOR 32.0F
+/* The search starts this far from no factors towards even channels, in their logarithms. */
+#define FIRST_EVENNESS 0.7
 
-/* By how much the rounding noise must fall. */
-#define LEAST_GAIN 1.2
-#define LEAST_ENTRY_GAIN 2
+/* By how much the noise of the tensors must fall. */
+#define LEAST_GAIN 1.1
+#define LEAST_ENTRY_GAIN 1.5
 
 /* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
 #define WORK_FOR_A_GATED_ELEMENT 400
+
+/* Sensitivities are estimates, so no channel may be clipped for free. */
+#define LEAST_WEIGHT 0.05
+
+/* Each round describes the weights anew. */
+enum { ROUNDS = 2, STEPS_A_ROUND = 25 };
 
 /* Channel groups that meet in some tensor, and so under some scale. */
 typedef struct {
     float reach;
     bool is_entry;
     double cost;
-    double layers; /* that read it */
-    double signal, noise_before, noise_after;
+    double harm_before, harm_after;
     bool is_taken;
 } Region;
 
@@ -34,171 +39,137 @@ typedef struct {
     Recipe *recipe;
     Arena arena;
     ChannelGroups groups;
+    Sensitivities sensitivities;
+    VECTOR(Noise) noises; /* of the tensors, then of the weights */
+    size_t tensor_count;
     size_t *neighbours; /* sets of groups, one for each region */
     Region *regions;    /* at their leaders */
-    float *factors;     /* at the leaders of joined groups */
+    float *factors;     /* by group */
 } Equalizer;
-
-static size_t leader_at(Equalizer *equalizer, ChannelMap map, size_t channel)
-{
-    return set_leader(equalizer->groups.joined.items, map.items[channel]);
-}
-
-static ChannelGroup *group_at(Equalizer *equalizer, ChannelMap map, size_t channel)
-{
-    return &equalizer->groups.all.items[leader_at(equalizer, map, channel)];
-}
 
 static Region *region_of(Equalizer *equalizer, size_t group)
 {
     return &equalizer->regions[set_leader(equalizer->neighbours, group)];
 }
 
-static ChannelMap scaled_map(const Equalizer *equalizer, const Value *value)
+/* The others repeat values that were rounded before, or take the scale of the Concat after them. */
+static bool is_rounded_anew(const Recipe *recipe, const Value *value)
 {
-    ChannelMap entry = equalizer->groups.entries[value->id];
-    return entry.items ? entry : equalizer->groups.maps[value->id];
+    if (!value_choice(recipe, value)->is_quantized)
+        return false;
+    const Node *reader = value_only_user(value);
+    if (node_is(reader, "Concat") && reads_integers(recipe, reader))
+        return false;
+    return !recipe_writes_integer(recipe, value) ||
+           (notes_of(recipe->prepared, value->producer)->kind != KIND_MOVER &&
+            activation_making(&recipe->prepared->activations, value)->curve.kind != CURVE_CLIP);
 }
 
-/* The others repeat values that were measured before, or that are never stored. */
-static bool has_own_reach(const Equalizer *equalizer, const Value *value)
+static void add_tensor(Equalizer *equalizer, const Value *value, ChannelMap map)
 {
-    const Recipe *recipe = equalizer->recipe;
-    const Value *input = activation_making(&recipe->prepared->activations, value)->input;
-    if (equalizer->groups.entries[value->id].items)
-        return true;
-    if (input)
-        return !value_choice(recipe, input)->is_quantized;
-    if (node_is(value->producer, "Conv") || node_is(value->producer, "Add"))
-        return value_choice(recipe, value)->is_quantized ||
-               !activation_after(&recipe->prepared->activations, value)->output;
-    return false;
-}
-
-static void measure_reach(Equalizer *equalizer, const Value *value, ChannelMap map)
-{
-    const Recipe *recipe = equalizer->recipe;
-    Source source = source_of(recipe->prepared, value);
-    Method method = recipe->options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
-
-    for (size_t channel = 0; channel < map.count; channel++) {
-        Part part = source_part(&source, channel, 1);
-        Extremes range = range_choose(&(Distribution){&part, 1, 1}, method, recipe->options);
-        ChannelGroup *group = group_at(equalizer, map, channel);
-        group->reach = MAX(group->reach, MAX(-range.least, range.greatest));
+    Noise noise = noise_of_tensor(&equalizer->arena, equalizer->recipe, value, map,
+                                  equalizer->sensitivities.of_values[value->id]);
+    for (size_t i = 0; noise.channels && i < map.count; i++) {
+        ChannelGroup *group = &equalizer->groups.all.items[map.items[i]];
+        group->reach =
+            fmaxf(group->reach, (float)fmax(noise.channels[i].low, noise.channels[i].high));
     }
+    VECTOR_PUSH(&equalizer->arena, &equalizer->noises, noise);
 }
 
-/* Adds each input channel's share of the row's output, had all of them their full reach. */
-static void add_shares(double *shares, double *squares, const float *reaches, const Layer *layer,
-                       const float *weights, size_t row)
+/* From here on, the maps name the leaders of joined groups. */
+static void add_tensors(Equalizer *equalizer)
 {
-    double total = 0;
-    memset(squares, 0, layer->depth * sizeof *squares);
-    for (size_t term = 0; term < layer->layout.length; term++) {
-        size_t input = term % layer->depth;
-        double part = (double)weights[layer_index(layer, row, term)] * reaches[input];
-        squares[input] += part * part;
-        total += part * part;
-    }
-    for (size_t input = 0; input < layer->depth && total > 0; input++)
-        shares[input] += squares[input] / total;
-}
-
-static void weigh_inputs(Equalizer *equalizer, Arena *scratch, const Layer *layer, ChannelMap map)
-{
-    float *weights = ARENA_ARRAY(scratch, float, layer->weight->count);
-    float *reaches = ARENA_ARRAY(scratch, float, map.count);
-    double *shares = ARENA_ARRAY(scratch, double, map.count);
-    double *squares = ARENA_ARRAY(scratch, double, layer->depth);
-    if (scratch->failed)
-        return;
-    tensor_read_floats(weights, layer->weight, 0, layer->weight->count);
-    tensor_release(layer->weight, 0, layer->weight->count);
-    for (size_t i = 0; i < map.count; i++)
-        reaches[i] = group_at(equalizer, map, i)->reach;
-    for (size_t row = 0; row < layer->layout.channels; row++) {
-        size_t first = layer_first_input(layer, row);
-        add_shares(shares + first, squares, reaches + first, layer, weights, row);
-    }
-    for (size_t first = 0; first < map.count; first += layer->depth) {
-        double most = 0;
-        for (size_t i = first; i < first + layer->depth; i++)
-            most = MAX(most, shares[i]);
-        for (size_t i = first; i < first + layer->depth && most > 0; i++) {
-            ChannelGroup *group = group_at(equalizer, map, i);
-            group->importance = MAX(group->importance, (float)sqrt(shares[i] / most));
+    const ValueList *values = &equalizer->recipe->prepared->model->values;
+    for (size_t id = 0; id < values->count; id++) {
+        ChannelMap map = scaled_map(&equalizer->groups, values->items[id]);
+        for (size_t channel = 0; channel < map.count; channel++) {
+            map.items[channel] = set_leader(equalizer->groups.joined.items, map.items[channel]);
+            sets_unite(equalizer->neighbours, map.items[0], map.items[channel]);
         }
+        if (map.items && is_rounded_anew(equalizer->recipe, values->items[id]))
+            add_tensor(equalizer, values->items[id], map);
     }
+    equalizer->tensor_count = equalizer->noises.count;
 }
 
-static void measure_groups(Equalizer *equalizer)
+static void add_weights(Equalizer *equalizer)
 {
-    const Model *model = equalizer->recipe->prepared->model;
-    for (size_t id = 0; id < model->values.count; id++) {
-        const Value *value = model->values.items[id];
-        ChannelMap map = scaled_map(equalizer, value);
-        for (size_t channel = 1; channel < map.count; channel++)
-            sets_unite(equalizer->neighbours, leader_at(equalizer, map, 0),
-                       leader_at(equalizer, map, channel));
-        if (map.items && has_own_reach(equalizer, value))
-            measure_reach(equalizer, value, map);
-    }
-    FOR_EACH_PLANNED_NODE(node, equalizer->recipe->prepared) {
+    const Recipe *recipe = equalizer->recipe;
+    Arena *arena = &equalizer->arena;
+    equalizer->noises.count = equalizer->tensor_count;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        const double *rows = equalizer->sensitivities.of_rows[node->id];
         Layer layer;
-        if (!reads_integers(equalizer->recipe, node) || !layer_of(&layer, node))
+        /* A depthwise layer's scales take up the factors. */
+        if (!rows || node_choice(recipe, node)->precision == PRECISION_FLOAT ||
+            !layer_of(&layer, node) || layer.depth == 1)
             continue;
-        ChannelMap map = scaled_map(equalizer, node->inputs[0]);
-        Arena scratch = {0};
-        if (map.count != layer.groups * layer.depth)
-            continue;
-        region_of(equalizer, leader_at(equalizer, map, 0))->layers++;
-        weigh_inputs(equalizer, &scratch, &layer, map);
-        equalizer->arena.failed |= scratch.failed;
-        arena_free(&scratch);
+        ChannelMap map = map_as_read(&equalizer->groups, recipe, node, node->inputs[0]);
+        Noise noise = noise_of_weights(arena, recipe, node, map, rows, equalizer->factors);
+        VECTOR_PUSH(arena, &equalizer->noises, noise);
     }
 }
 
-static float factor_for(const ChannelGroup *group, const Region *region)
+static float allowed_factor(const ChannelGroup *group, double wanted)
 {
     if (group->is_pinned || group->reach == 0)
         return 1;
-    float width = powf(MAX(group->importance, LEAST_IMPORTANCE), RESTRAINT);
-    float factor = MAX(region->reach / group->reach * width, 1);
+    double most = group->is_gated ? LARGEST_GATED_FACTOR : LARGEST_FACTOR;
     if (group->ceiling > 0)
-        factor = MIN(factor, MAX(group->ceiling / group->reach, 1));
-    if (!group->is_gated)
-        return MIN(factor, LARGEST_FACTOR);
-    return GATE_LEVELS / ceilf(GATE_LEVELS / MIN(factor, LARGEST_GATED_FACTOR));
+        most = fmin(most, group->ceiling / group->reach);
+    return (float)fmax(fmin(wanted, most), 1);
 }
 
-static void choose_factors(Equalizer *equalizer)
+static void guess_factors(Equalizer *equalizer)
 {
     const ChannelGroups *groups = &equalizer->groups;
-
     for (size_t i = 0; i < groups->all.count; i++) {
-        Region *region = region_of(equalizer, i);
+        Region *region = region_of(equalizer, set_leader(groups->joined.items, i));
         region->reach = MAX(region->reach, groups->all.items[i].reach);
         region->is_entry |= groups->all.items[i].is_entry;
         region->cost += groups->all.items[i].cost;
     }
     for (size_t i = 0; i < groups->all.count; i++) {
         const ChannelGroup *group = &groups->all.items[i];
-        Region *region = region_of(equalizer, i);
-        double factor = equalizer->factors[i] = factor_for(group, region);
-        double gain = group->reach > 0 ? group->importance / group->reach : 0;
-        gain *= region->reach;
-        region->signal += group->importance * group->importance;
-        region->noise_before += gain * gain;
-        region->noise_after += gain * gain / (factor * factor);
+        equalizer->factors[i] = allowed_factor(
+            group, pow(region_of(equalizer, i)->reach / group->reach, FIRST_EVENNESS));
     }
 }
 
-/* Every layer's noise is taken to matter alike, against that layer's signal. */
+/* Each factor moves to where its two pulls would be equal, were they as steep as they can be. */
+static void improve_factors(Equalizer *equalizer, Pull *pulls)
+{
+    const ChannelGroups *groups = &equalizer->groups;
+    memset(pulls, 0, groups->all.count * sizeof *pulls);
+    for (size_t i = 0; i < equalizer->noises.count; i++)
+        noise_harm(pulls, &equalizer->noises.items[i], equalizer->factors);
+    for (size_t i = 0; i < groups->all.count; i++) {
+        double ratio = pulls[i].fall / pulls[i].rise;
+        if (isfinite(ratio))
+            equalizer->factors[i] = allowed_factor(
+                &groups->all.items[i], equalizer->factors[i] * pow(ratio, 0.5 / NORM_ORDER));
+    }
+}
+
+static void choose_factors(Equalizer *equalizer)
+{
+    const ChannelGroups *groups = &equalizer->groups;
+    Pull *pulls = ARENA_ARRAY(&equalizer->arena, Pull, groups->all.count);
+    guess_factors(equalizer);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        add_weights(equalizer);
+        for (size_t step = 0; step < STEPS_A_ROUND && !equalizer->arena.failed; step++)
+            improve_factors(equalizer, pulls);
+    }
+    for (size_t i = 0; i < groups->all.count; i++)
+        if (groups->all.items[i].is_gated)
+            equalizer->factors[i] = GATE_LEVELS / ceilf(GATE_LEVELS / equalizer->factors[i]);
+}
+
 static double worth(const Region *region)
 {
-    double gain = (region->noise_before - region->noise_after) / region->signal;
-    return gain * region->layers / MAX(region->cost, 1);
+    return (region->harm_before - region->harm_after) / MAX(region->cost, 1);
 }
 
 static int by_worth(const void *left, const void *right)
@@ -211,11 +182,17 @@ static int by_worth(const void *left, const void *right)
 
 static void take_regions(Equalizer *equalizer)
 {
+    for (size_t i = 0; i < equalizer->tensor_count; i++) {
+        const Noise *noise = &equalizer->noises.items[i];
+        Region *region = region_of(equalizer, noise->map.items[0]);
+        region->harm_before += noise_harm(NULL, noise, NULL);
+        region->harm_after += noise_harm(NULL, noise, equalizer->factors);
+    }
     VECTOR(Region *) offers = {0};
     for (size_t i = 0; i < equalizer->groups.all.count; i++) {
         Region *region = &equalizer->regions[i];
         double least_gain = region->is_entry ? LEAST_ENTRY_GAIN : LEAST_GAIN;
-        if (region->noise_before > least_gain * region->noise_after)
+        if (region->harm_before > least_gain * region->harm_after)
             VECTOR_PUSH(&equalizer->arena, &offers, region);
     }
     if (offers.count > 0)
@@ -230,20 +207,40 @@ static void take_regions(Equalizer *equalizer)
 
 static void apply_factors(Equalizer *equalizer, const Value *value, ChannelMap map)
 {
-    if (!region_of(equalizer, leader_at(equalizer, map, 0))->is_taken)
+    ValueChoice *choice = value_choice(equalizer->recipe, value);
+    if (!region_of(equalizer, map.items[0])->is_taken)
         return;
     float *factors = ARENA_ARRAY(&equalizer->recipe->arena, float, map.count);
     bool changes = false;
     for (size_t channel = 0; factors && channel < map.count; channel++) {
-        factors[channel] = equalizer->factors[leader_at(equalizer, map, channel)];
+        factors[channel] = equalizer->factors[map.items[channel]];
         changes |= factors[channel] != 1;
     }
     if (!changes)
         return;
-    ValueChoice *choice = value_choice(equalizer->recipe, value);
     choice->factors = factors;
     choice->channels = map.count;
     choice->is_smoothed = equalizer->groups.entries[value->id].items != NULL;
+}
+
+/* The range is chosen by the errors after an activation, and so are these. Their mean is 1. */
+static void weigh_channels(Equalizer *equalizer, const Value *value, ChannelMap map)
+{
+    Recipe *recipe = equalizer->recipe;
+    ValueChoice *choice = value_choice(recipe, value);
+    const Value *after = activation_after(&recipe->prepared->activations, value)->output;
+    if (!after || scaled_map(&equalizer->groups, after).count != map.count)
+        after = value;
+    double *harms = equalizer->sensitivities.of_values[after->id], total = 0;
+    for (size_t i = 0; i < map.count; i++)
+        total += harms[i] / pow(factor_at(choice->factors, i), 2);
+    float *weights =
+        total > 0 && isfinite(total) ? ARENA_ARRAY(&recipe->arena, float, map.count) : NULL;
+    for (size_t i = 0; weights && i < map.count; i++)
+        weights[i] = (float)fmax(harms[i] / pow(factor_at(choice->factors, i), 2) / total *
+                                     (double)map.count,
+                                 LEAST_WEIGHT);
+    choice->weights = weights;
 }
 
 static void equalize(Equalizer *equalizer)
@@ -252,6 +249,7 @@ static void equalize(Equalizer *equalizer)
     if (!channel_groups_trace(&equalizer->groups, arena, equalizer->recipe))
         return;
     size_t count = equalizer->groups.all.count;
+    equalizer->sensitivities = sensitivities_find(arena, equalizer->recipe, &equalizer->groups);
     equalizer->neighbours = ARENA_ARRAY(arena, size_t, count);
     equalizer->regions = ARENA_ARRAY(arena, Region, count);
     equalizer->factors = ARENA_ARRAY(arena, float, count);
@@ -259,15 +257,21 @@ static void equalize(Equalizer *equalizer)
         return;
     for (size_t i = 0; i < count; i++)
         equalizer->neighbours[i] = i;
-    measure_groups(equalizer);
+    add_tensors(equalizer);
+    if (arena->failed)
+        return;
     choose_factors(equalizer);
+    if (arena->failed)
+        return;
     take_regions(equalizer);
 
     const ValueList *values = &equalizer->recipe->prepared->model->values;
     for (size_t id = 0; id < values->count; id++) {
-        ChannelMap map = scaled_map(equalizer, values->items[id]);
-        if (map.items)
-            apply_factors(equalizer, values->items[id], map);
+        ChannelMap map = scaled_map(&equalizer->groups, values->items[id]);
+        if (!map.items)
+            continue;
+        apply_factors(equalizer, values->items[id], map);
+        weigh_channels(equalizer, values->items[id], map);
     }
 }
 

@@ -96,12 +96,23 @@ bool node_is_layer(const Node *node)
            (node_is(node, "Einsum") && node->input_count == 2);
 }
 
-size_t layer_index(const Layer *layer, size_t row, size_t term)
+RowPlace layer_row(const Layer *layer, size_t row)
 {
-    if (!layer->is_transposed)
-        return weight_index(&layer->layout, row, term);
-    size_t input = term % layer->depth, tap = term / layer->depth;
-    return (input * layer->layout.channels + row) * layer->layout.taps + tap;
+    const WeightLayout *layout = &layer->layout;
+    if (layer->is_transposed)
+        return (RowPlace){row * layout->taps, layout->channels * layout->taps};
+    return (RowPlace){weight_index(layout, row, 0),
+                      layout->columns ? layout->columns : layout->taps};
+}
+
+float *layer_weights(Arena *arena, const Layer *layer)
+{
+    float *weights = ARENA_ARRAY(arena, float, layer->weight->count);
+    if (weights) {
+        tensor_read_floats(weights, layer->weight, 0, layer->weight->count);
+        tensor_release(layer->weight, 0, layer->weight->count);
+    }
+    return weights;
 }
 
 static bool has_one_data_input(const Node *node)

@@ -53,8 +53,25 @@ bool node_is_layer(const Node *node);
 /* Accepts NULL, for a bias that is absent. */
 bool tensor_is_finite(const Tensor *tensor);
 
-/* Where a term lies in the weight. Terms run over the taps, and within each over the depth. */
-size_t layer_index(const Layer *layer, size_t row, size_t term);
+/* Where a row's terms lie in the weight. They run over the taps, and within each over the depth. */
+typedef struct {
+    size_t first, stride;
+} RowPlace;
+
+RowPlace layer_row(const Layer *layer, size_t row);
+
+static inline size_t term_index(RowPlace row, size_t tap, size_t input)
+{
+    return row.first + tap + input * row.stride;
+}
+
+/* In the tensor's order. NULL when the arena fails. */
+float *layer_weights(Arena *arena, const Layer *layer);
+
+static inline float factor_at(const float *factors, size_t channel)
+{
+    return factors ? factors[channel] : 1;
+}
 
 static inline size_t layer_first_input(const Layer *layer, size_t row)
 {

@@ -88,27 +88,15 @@ static void add_clipping(Side *side, const Tail *tails, const Part *part)
     }
 }
 
-/* What a slab becomes after the activation. */
-typedef struct {
-    double mean, sensitivity;
-} Effect;
-
-static Effect effect_of(const Slab *slab, const Part *part)
-{
-    double low = part_effect(part, slab->low), high = part_effect(part, slab->high);
-    double width = (double)slab->high - slab->low;
-    double slope = width > 0 ? (high - low) / width : slab->high != 0;
-    return (Effect){(low + high) / 2, slab->mass * slope * slope};
-}
-
 static void add_costs(Costs *costs, const Part *part)
 {
     Slab slabs[MOST_SLABS + MOST_UNSEEN_SLABS];
     Tail low[CUTS] = {0}, high[CUTS] = {0};
     size_t count = part_slabs(slabs, part);
     count += part_unseen_slabs(slabs + count, part);
-    for (const Slab *slab = slabs; slab < slabs + count; slab++) {
-        Effect effect = effect_of(slab, part);
+    for (Slab *slab = slabs; slab < slabs + count; slab++) {
+        slab->mass *= part->weight;
+        Effect effect = slab_effect(slab, part);
         costs->sensitivity += effect.sensitivity;
         float middle = slab->low / 2 + slab->high / 2;
         if (middle == 0)
@@ -273,7 +261,7 @@ double grid_decibels(Grid grid, const Distribution *distribution)
         Slab slabs[MOST_SLABS];
         size_t count = part_slabs(slabs, part);
         for (const Slab *slab = slabs; slab < slabs + count; slab++) {
-            Effect effect = effect_of(slab, part);
+            Effect effect = slab_effect(slab, part);
             float middle = slab->low / 2 + slab->high / 2;
             float inside = MIN(MAX(middle, range.least), range.greatest);
             double lost = inside == middle ? 0 : effect.mean - part_effect(part, inside);

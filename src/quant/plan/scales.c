@@ -32,8 +32,11 @@ Grid gate_input_grid(const QuantOptions *options)
 static void add_value(Chooser *chooser, Distribution *distribution, const Value *value)
 {
     Source source = source_of(chooser->recipe->prepared, value);
-    distribution_add(distribution, &chooser->arena, &source,
-                     value_choice(chooser->recipe, value)->factors);
+    const ValueChoice *choice = value_choice(chooser->recipe, value);
+    size_t first = distribution->count;
+    distribution_add(distribution, &chooser->arena, &source, choice->factors);
+    for (size_t i = first; choice->weights && i < distribution->count; i++)
+        distribution->items[i].weight = choice->weights[i - first];
 }
 
 static Extremes extremes_of(Chooser *chooser, const Value *value)
@@ -43,10 +46,13 @@ static Extremes extremes_of(Chooser *chooser, const Value *value)
     return distribution_extremes(&distribution);
 }
 
-static void share(Chooser *chooser, const Value *a, const Value *b)
+/* A float node neither reads nor makes the factors that a smoothed value is rounded with. */
+static void share(Chooser *chooser, const Node *node, const Value *a, const Value *b)
 {
-    if (a && b && !value_choice(chooser->recipe, a)->is_smoothed &&
-        !value_choice(chooser->recipe, b)->is_smoothed)
+    const Recipe *recipe = chooser->recipe;
+    if (a && b &&
+        (reads_integers(recipe, node) ||
+         (!value_choice(recipe, a)->is_smoothed && !value_choice(recipe, b)->is_smoothed)))
         sets_unite(chooser->sharing, a->id, b->id);
 }
 
@@ -67,7 +73,7 @@ static void share_concat(Chooser *chooser, const Node *node)
                 CURVE_CLIP ||
             joined.least == 0;
         if (is_demanded || (keeps_relu && (is_near || input->use_count == 1)))
-            share(chooser, node->outputs[0], input);
+            share(chooser, node, node->outputs[0], input);
     }
 }
 
@@ -85,7 +91,7 @@ static void share_around(Chooser *chooser, const Node *node)
         activation_after(&chooser->recipe->prepared->activations, node->inputs[0]);
     if (kind == KIND_MOVER || activation->curve.kind == CURVE_CLIP)
         for (size_t i = 0; i < node->output_count; i++)
-            share(chooser, node->inputs[0], node->outputs[i]);
+            share(chooser, node, node->inputs[0], node->outputs[i]);
 }
 
 static void cover(Extremes *extremes, float value)

@@ -23,11 +23,6 @@ typedef struct {
     float *taps;     /* likewise for each tap; NULL when taps do not make up for each other */
 } Feedback;
 
-static inline float factor_at(const float *factors, size_t channel)
-{
-    return factors ? factors[channel] : 1;
-}
-
 /* The first channel of the same group and the same block of moments. */
 static inline size_t first_partner(const Layer *layer, size_t channel)
 {

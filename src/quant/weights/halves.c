@@ -22,7 +22,7 @@ typedef struct {
 static Term term_at(Tensor *half, const Layer *layer, const Moments *moments, size_t row,
                     size_t term)
 {
-    size_t index = layer_index(layer, row, term);
+    size_t index = term_index(layer_row(layer, row), term / layer->depth, term % layer->depth);
     size_t channel = layer_first_input(layer, row) + term % layer->depth;
     double mean = moments_mean(moments, channel);
     return (Term){(uint16_t *)tensor_data(half) + index, tensor_real(layer->weight, index), mean,

@@ -24,10 +24,12 @@ Tensor *layer_scaled_weight(Arena *arena, const Layer *layer, const float *input
     tensor_release(weight, 0, weight->count);
     for (size_t row = 0; row < layer->layout.channels && (input_factors || output_factors); row++) {
         size_t first = layer_first_input(layer, row);
-        for (size_t term = 0; term < layer->layout.length; term++)
-            values[layer_index(layer, row, term)] *=
-                factor_at(output_factors, row) /
-                factor_at(input_factors, first + term % layer->depth);
+        RowPlace place = layer_row(layer, row);
+        for (size_t i = 0; i < layer->depth; i++) {
+            float factor = factor_at(output_factors, row) / factor_at(input_factors, first + i);
+            for (size_t tap = 0; tap < layer->layout.taps; tap++)
+                values[term_index(place, tap, i)] *= factor;
+        }
     }
     return scaled;
 }
@@ -53,8 +55,12 @@ typedef struct {
 
 static void load_row(Rounder *rounder, size_t row)
 {
-    for (size_t term = 0; term < rounder->layer->layout.length; term++)
-        rounder->terms[term] = rounder->weights[layer_index(rounder->layer, row, term)];
+    const Layer *layer = rounder->layer;
+    RowPlace place = layer_row(layer, row);
+    float *term = rounder->terms;
+    for (size_t tap = 0; tap < layer->layout.taps; tap++)
+        for (size_t i = 0; i < layer->depth; i++)
+            *term++ = rounder->weights[term_index(place, tap, i)];
 }
 
 static int weight_limit(const Rounder *rounder)
@@ -118,13 +124,14 @@ static int round_weight(float steps, int limit, int partner)
 {
     float least = (float)(-limit - MIN(partner, 0));
     float greatest = (float)(limit - MAX(partner, 0));
-    return (int)lrintf(fminf(fmaxf(steps, least), greatest));
+    return (int)lrintf(MIN(MAX(steps, least), greatest));
 }
 
 static void round_row(Rounder *rounder, int8_t *integers, size_t row, float scale)
 {
     const Layer *layer = rounder->layer;
     size_t first = layer_first_input(layer, row);
+    RowPlace place = layer_row(layer, row);
     int limit = weight_limit(rounder), previous = 0;
     for (size_t tap = 0, term = 0; tap < layer->layout.taps; tap++) {
         carry_from_earlier_taps(rounder, tap);
@@ -133,7 +140,7 @@ static void round_row(Rounder *rounder, int8_t *integers, size_t row, float scal
             int partner = ends_pair(rounder, term) ? previous : 0;
             float shift = MIN(MAX(owed / scale, -LARGEST_SHIFT), LARGEST_SHIFT);
             previous = round_weight(rounder->terms[term] / scale + shift, limit, partner);
-            integers[layer_index(layer, row, term)] = (int8_t)previous;
+            integers[term_index(place, tap, i)] = (int8_t)previous;
             rounder->errors[term] = rounder->terms[term] - (float)previous * scale;
             rounder->carried[i] += rounder->errors[term];
         }
