@@ -14,6 +14,14 @@ static Status avoid_optimizer_faults(Model *model, Error *error)
     return status;
 }
 
+NodePrecision *limits_new(Arena *arena, const PreparedModel *prepared)
+{
+    NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, prepared->model->nodes.count);
+    for (size_t id = 0; limits && id < prepared->model->nodes.count; id++)
+        limits[id] = NO_LIMIT;
+    return limits;
+}
+
 Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
                       const NodePrecision *limits, Error *error)
 {

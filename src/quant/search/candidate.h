@@ -13,6 +13,11 @@ typedef struct {
     Fidelity fidelity;
 } Candidate;
 
+#define NO_LIMIT PRECISION_STATIC
+
+/* Limits that allow every node any precision. NULL when the arena fails. */
+NodePrecision *limits_new(Arena *arena, const PreparedModel *prepared);
+
 /* `limits` is as for recipe_make. Free the candidate whether or not this succeeds. */
 Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
                       const NodePrecision *limits, Error *error);

@@ -1,176 +1,206 @@
 #include "quant/search/recover.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { PROBE_SAMPLES = 4, FIRST_RANGES = 12, MOST_RANKING_CANDIDATES = 36 };
+#include "ir/opsets.h"
+#include "ir/query.h"
+#include "quant/forms/dynamic.h"
+#include "quant/search/ranking.h"
+
+/* For each precision that the spared layers are offered. */
+enum { MOST_OFFERS = 10 };
 
 #define CLEAR_GAIN 0.02
 
-/* Neighbouring layers, and the loss when only they are quantized. */
+/* Neighbours in the ranking. */
 typedef struct {
     size_t first, count;
-    double harm;
-} LayerRange;
+} Span;
 
 typedef struct {
     const Recovery *recovery;
     const PreparedModel *prepared;
+    Candidate *best;
     Arena arena;
-    NodeList layers;       /* that may be spared */
+    NodeList layers;       /* that may be spared, the most harmful first */
     size_t most;           /* of them at once */
-    NodePrecision *limits; /* by node id */
-    Evaluator prober;
-    LayerRange ranges[MOST_RANKING_CANDIDATES];
-    size_t range_count, candidates, tries;
-    size_t probes[PROBE_SAMPLES];
+    NodePrecision *first;  /* by node id, as are these two: what the first candidate gave it */
+    NodePrecision *limits; /* of the best candidate */
+    NodePrecision *trial;
+    size_t tries, most_tries;
 } Search;
 
-static void spare(Search *search, size_t first, size_t count, bool is_spared)
+static const char stage[] = "sparing layers";
+
+/* Whether that precision lies between float and what the layer had, and its target can run it. */
+static bool can_take(const Search *search, const Node *layer, NodePrecision limit)
 {
-    for (size_t i = first; i < first + count; i++)
-        search->limits[search->layers.items[i]->id] =
-            is_spared ? PRECISION_FLOAT : PRECISION_STATIC;
+    if (limit == PRECISION_FLOAT || limit == NO_LIMIT)
+        return true;
+    const PreparedModel *prepared = search->prepared;
+    NodeKind kind = notes_of(prepared, layer)->kind;
+    if (limit >= search->first[layer->id] || !prepared->options->target->has_mlas_kernels ||
+        kind == KIND_PRODUCT)
+        return false;
+    /* A ConvInteger is slower than float. */
+    return limit == PRECISION_WEIGHTS ||
+           (!node_is(layer, "Conv") && model_opset(prepared->model, "") >= PER_CHANNEL_OPSET &&
+            !dynamic_form.refuses(&search->best->recipe, layer));
 }
 
-static Status try_spared(Candidate *candidate, Arena *arena, Search *search,
-                         const Evaluator *evaluator, Error *error)
-{
-    Evaluator quiet = *evaluator;
-    quiet.setup.workers.progress = NULL;
-    TRY(candidate_make(candidate, search->prepared, search->limits, error));
-    return candidate_measure(candidate, arena, &quiet, error);
-}
-
-static Status measure_harm(LayerRange *range, Search *search, Error *error)
-{
-    progress_report(search->recovery->evaluator->setup.workers.progress, "ranking layers",
-                    search->candidates++, MOST_RANKING_CANDIDATES);
-    spare(search, 0, search->layers.count, true);
-    spare(search, range->first, range->count, false);
-    Candidate candidate;
-    Status status = try_spared(&candidate, &search->arena, search, &search->prober, error);
-    range->harm = isnan(candidate.fidelity.loss) ? INFINITY : candidate.fidelity.loss;
-    candidate_free(&candidate);
-    return status;
-}
-
-static LayerRange *worst_divisible(Search *search)
-{
-    LayerRange *worst = NULL;
-    for (size_t i = 0; i < search->range_count; i++) {
-        LayerRange *range = &search->ranges[i];
-        if (range->count > 1 && (!worst || range->harm > worst->harm))
-            worst = range;
-    }
-    return worst;
-}
-
-static int by_harm_of_each(const void *left, const void *right)
-{
-    const LayerRange *a = left, *b = right;
-    double first = a->harm / (double)a->count, second = b->harm / (double)b->count;
-    if (first != second)
-        return first > second ? -1 : 1;
-    return a->first < b->first ? -1 : 1;
-}
-
-/* Halves the worst range again and again, so the candidates go where the harm is. */
-static Status rank_layers(Search *search, Error *error)
-{
-    size_t total = search->layers.count;
-    search->range_count = MIN(total, FIRST_RANGES);
-    for (size_t i = 0; i < search->range_count; i++) {
-        size_t first = i * total / search->range_count;
-        search->ranges[i] = (LayerRange){first, (i + 1) * total / search->range_count - first, 0};
-        TRY(measure_harm(&search->ranges[i], search, error));
-    }
-    while (search->candidates + 2 <= MOST_RANKING_CANDIDATES) {
-        LayerRange *left = worst_divisible(search);
-        if (!left)
-            break;
-        LayerRange *right = &search->ranges[search->range_count++];
-        *right = (LayerRange){left->first + left->count / 2, left->count - left->count / 2, 0};
-        left->count /= 2;
-        TRY(measure_harm(left, search, error));
-        TRY(measure_harm(right, search, error));
-    }
-    qsort(search->ranges, search->range_count, sizeof(LayerRange), by_harm_of_each);
-    return STATUS_OK;
-}
-
-/* Takes the candidate that spares the `count` worst layers if it passes, or is clearly better. */
-static Status try_count(bool *passes, Candidate *best, size_t *spared, Search *search, size_t count,
-                        Error *error)
+/* Takes the trial's candidate if it passes, or is clearly better than a best that does not. */
+static Status try_limits(bool *passes, Search *search, Error *error)
 {
     const Recovery *recovery = search->recovery;
-    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float",
-                    search->tries++, 2 * (size_t)log2((double)search->most) + 3);
-    spare(search, 0, search->layers.count, false);
-    for (size_t i = 0, left = count; left > 0; i++) {
-        size_t taken = MIN(left, search->ranges[i].count);
-        spare(search, search->ranges[i].first, taken, true);
-        left -= taken;
-    }
+    Evaluator quiet = *recovery->evaluator;
+    progress_report(quiet.setup.workers.progress, stage, search->tries++, search->most_tries);
+    quiet.setup.workers.progress = NULL;
     Candidate candidate;
-    Status status = try_spared(&candidate, recovery->arena, search, recovery->evaluator, error);
+    Status status = candidate_make(&candidate, search->prepared, search->trial, error);
+    if (status == STATUS_OK)
+        status = candidate_measure(&candidate, recovery->arena, &quiet, error);
     if (status == STATUS_OK)
         status = trade_add(recovery->trade, recovery->arena, &candidate, error);
     *passes = candidate.fidelity.value >= recovery->bar;
     if (status == STATUS_OK &&
-        (*passes || candidate.fidelity.value > best->fidelity.value + CLEAR_GAIN)) {
-        Candidate former = *best;
-        *best = candidate;
-        *spared = count;
+        (*passes || candidate.fidelity.value > search->best->fidelity.value + CLEAR_GAIN)) {
+        Candidate former = *search->best;
+        *search->best = candidate;
         candidate = former;
+        memcpy(search->limits, search->trial,
+               search->prepared->model->nodes.count * sizeof *search->limits);
     }
     candidate_free(&candidate);
     return status;
 }
 
-static Status find_fewest(Candidate *best, size_t *spared, Search *search, Error *error)
+/* Gives the `count` worst layers that limit, or float where they cannot take it. */
+static Status try_worst(bool *passes, Search *search, size_t count, NodePrecision limit,
+                        Error *error)
 {
-    size_t too_few = 0, enough = 0;
-    while (enough ? too_few + 1 < enough : too_few < search->most) {
-        size_t count = enough ? (too_few + enough) / 2 : MIN(MAX(2 * too_few, 1), search->most);
+    for (size_t i = 0; i < search->layers.count; i++) {
+        const Node *layer = search->layers.items[i];
+        search->trial[layer->id] = i >= count                       ? NO_LIMIT
+                                   : can_take(search, layer, limit) ? limit
+                                                                    : PRECISION_FLOAT;
+    }
+    return try_limits(passes, search, error);
+}
+
+/* How many of the worst must be float; 0 when no number is enough. */
+static Status count_worst(size_t *enough, Search *search, Error *error)
+{
+    size_t too_few = 0;
+    *enough = 0;
+    while (*enough ? too_few + 1 < *enough : too_few < search->most) {
+        size_t count = *enough ? (too_few + *enough) / 2 : MIN(MAX(2 * too_few, 1), search->most);
         bool passes;
-        TRY(try_count(&passes, best, spared, search, count, error));
-        if (passes)
-            enough = count;
-        else
-            too_few = count;
+        TRY(try_worst(&passes, search, count, PRECISION_FLOAT, error));
+        *(passes ? enough : &too_few) = count;
     }
     return STATUS_OK;
 }
 
-static Status run_search(Candidate *best, size_t *spared, Search *search, Error *error)
+/* Rounded weights keep the file small, which is worth a few more layers off the integer kernels. */
+static Status round_weights_of_worst(size_t *count, Search *search, Error *error)
 {
-    NodeList all = candidate_layers(&search->arena, best);
-    for (size_t i = 0; i < all.count; i++)
-        if (!notes_of(search->prepared, all.items[i])->is_forced)
-            VECTOR_PUSH(&search->arena, &search->layers, all.items[i]);
-    search->limits =
-        ARENA_ARRAY(&search->arena, NodePrecision, search->prepared->model->nodes.count);
-    TRY(arena_status(&search->arena, error));
-    for (size_t id = 0; id < search->prepared->model->nodes.count; id++)
-        search->limits[id] = PRECISION_STATIC;
-    /* A model with no integer layer left would be no answer. */
-    if (all.count < 2 || search->layers.count == 0)
+    if (!can_take(search, search->layers.items[0], PRECISION_WEIGHTS))
         return STATUS_OK;
-    search->most = MIN(search->layers.count, all.count - 1);
-    search->prober = *search->recovery->evaluator;
-    search->prober.setup.samples =
-        sample_set_thin(search->probes, PROBE_SAMPLES, &search->recovery->evaluator->setup.samples);
-    TRY(rank_layers(search, error));
-    return find_fewest(best, spared, search, error);
+    size_t more = MIN(*count + (*count + 1) / 2, search->most);
+    bool passes;
+    TRY(try_worst(&passes, search, *count, PRECISION_WEIGHTS, error));
+    if (passes || more == *count)
+        return STATUS_OK;
+    TRY(try_worst(&passes, search, more, PRECISION_WEIGHTS, error));
+    *count = passes ? more : *count;
+    return STATUS_OK;
+}
+
+/* Starts a trial from the best. Returns how many of the span's layers it changes. */
+static size_t offer(Search *search, Span span, NodePrecision limit)
+{
+    size_t changed = 0;
+    memcpy(search->trial, search->limits,
+           search->prepared->model->nodes.count * sizeof *search->trial);
+    for (size_t i = span.first; i < span.first + span.count; i++) {
+        const Node *layer = search->layers.items[i];
+        if (search->trial[layer->id] < limit && can_take(search, layer, limit)) {
+            search->trial[layer->id] = limit;
+            changed++;
+        }
+    }
+    return changed;
+}
+
+/*
+ * The ranking is rough, so some spared layers do not need what they got. They are offered a coarser
+ * limit: all together, and then in ever smaller halves, the less harmful one first.
+ */
+static Status coarsen(Search *search, size_t spared, NodePrecision limit, Error *error)
+{
+    Span queue[2 * MOST_OFFERS + 1] = {{0, spared}};
+    size_t end = 1;
+    for (size_t next = 0, offers = 0; next < end && offers < MOST_OFFERS; next++) {
+        Span span = queue[next];
+        size_t changed = offer(search, span, limit), half = span.count / 2;
+        bool passes = false;
+        if (changed == 0)
+            continue;
+        /* Sparing none is known to fail. */
+        if (limit != NO_LIMIT || span.count < spared)
+            TRY(try_limits(&passes, search, error));
+        offers++;
+        if (!passes && changed > 1) {
+            queue[end++] = (Span){span.first + half, span.count - half};
+            queue[end++] = (Span){span.first, half};
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status open_search(Search *search, Error *error)
+{
+    NodeList all = candidate_layers(&search->arena, search->best);
+    search->first = limits_new(&search->arena, search->prepared);
+    search->limits = limits_new(&search->arena, search->prepared);
+    search->trial = limits_new(&search->arena, search->prepared);
+    for (size_t i = 0; i < all.count && search->first; i++) {
+        Node *layer = all.items[i];
+        search->first[layer->id] = node_choice(&search->best->recipe, layer)->precision;
+        if (!notes_of(search->prepared, layer)->is_forced)
+            VECTOR_PUSH(&search->arena, &search->layers, layer);
+    }
+    /* A model with no integer layer left would be no answer. */
+    search->most = MIN(search->layers.count, MAX(all.count, 1) - 1);
+    return arena_status(&search->arena, error);
+}
+
+static Status run_search(size_t *spared, Search *search, Error *error)
+{
+    static const NodePrecision coarser[] = {PRECISION_WEIGHTS, NO_LIMIT, PRECISION_DYNAMIC};
+    TRY(open_search(search, error));
+    if (search->most == 0)
+        return STATUS_OK;
+    TRY(rank_layers(&search->layers, search->best, search->recovery->evaluator, error));
+    search->most_tries =
+        2 * ((size_t)log2((double)search->most) + 3) + COUNT_OF(coarser) * MOST_OFFERS;
+    size_t count;
+    TRY(count_worst(&count, search, error));
+    if (count > 0)
+        TRY(round_weights_of_worst(&count, search, error));
+    for (size_t i = 0; i < COUNT_OF(coarser); i++)
+        TRY(coarsen(search, count, coarser[i], error));
+    for (size_t i = 0; i < search->layers.count; i++)
+        *spared += search->limits[search->layers.items[i]->id] != NO_LIMIT;
+    return STATUS_OK;
 }
 
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error)
 {
-    Search search = {.recovery = recovery, .prepared = best->recipe.prepared};
+    Search search = {.recovery = recovery, .prepared = best->recipe.prepared, .best = best};
     *spared = 0;
-    Status status = run_search(best, spared, &search, error);
-    progress_report(recovery->evaluator->setup.workers.progress, "returning layers to float", 1, 1);
+    Status status = run_search(spared, &search, error);
+    progress_report(recovery->evaluator->setup.workers.progress, stage, 1, 1);
     arena_free(&search.arena);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Returning the most harmful layers to float, with a bounded number of candidates. */
+/* Giving the most harmful layers more precision, with a bounded number of candidates. */
 #ifndef QUANT_SEARCH_RECOVER_H
 #define QUANT_SEARCH_RECOVER_H
 
@@ -12,8 +12,10 @@ typedef struct {
 } Recovery;
 
 /*
- * Replaces a measured candidate that is below the bar with the one that spares the fewest layers
- * and reaches it. If none does, layers are spared only as far as that clearly helps.
+ * Replaces a measured candidate that is below the bar with one that reaches it. That spares as few
+ * layers as the search can find, each as little as it can: with a range found at run time, with
+ * only its weights rounded, or in float. If none reaches the bar, layers are spared only as far as
+ * that clearly helps.
  */
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error);
 

@@ -11,8 +11,8 @@ Status trade_add(TradeTable *trade, Arena *arena, const Candidate *candidate, Er
 {
     QuantResult counted = {0};
     describe_layers(&counted, candidate);
-    TradeRow row = {counted.layers - counted.integer_layers, candidate->fidelity.value,
-                    .integer_share = counted.integer_share};
+    TradeRow row = {counted.layers - counted.integer_layers + counted.weights_only_layers,
+                    candidate->fidelity.value, .integer_share = counted.integer_share};
     TRY(model_stored_size(&row.bytes, candidate->model, error));
     VECTOR_PUSH(arena, trade, row);
     return arena_status(arena, error);
@@ -29,7 +29,7 @@ static int by_fidelity(const void *left, const void *right)
 static bool is_no_better(const TradeRow *row, const TradeRow *other)
 {
     return row->fidelity <= other->fidelity && row->float_layers >= other->float_layers &&
-           row->integer_share <= other->integer_share;
+           row->integer_share <= other->integer_share && row->bytes >= other->bytes;
 }
 
 Status trade_finish(TradeTable *trade, Arena *arena, const Candidate *chosen, Error *error)

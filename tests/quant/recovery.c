@@ -1,0 +1,78 @@
+/* Recovery spares few layers, and each no more than it must. */
+#include "quant/forms/dynamic.h"
+#include "tests/quant/run.h"
+#include "tests/support/sketch.h"
+
+/* The channels of a differ a thousandfold, and so do the weights that read them. */
+#define UNEVEN_PAIR(from)                                                                          \
+    "const up float32[4,1,1,1] 30 1 0.1 0.03; const down float32[1,4,1,1] 0.03 1 10 30\n"          \
+    "const w0 float32[4,4,1,1] ~0.5; const v0 float32[4,4,1,1] ~0.3\n"                             \
+    "w = Mul(w0, up); v = Mul(v0, down); a = Conv(" from ", w); b = Conv(a, v); t = Tanh(b)\n"
+#define IMAGE "input x float32[1,4,16,16]; const u float32[4,4,1,1] ~0.4\n"
+
+static void assert_recovered(size_t layers, size_t dynamic, size_t weights_only)
+{
+    ck_assert(verdict_accepts(&result.verdict));
+    ck_assert_double_lt(result.first_fidelity, result.verdict.minimum);
+    ck_assert_uint_eq(result.recovered_layers, layers);
+    ck_assert_uint_eq(result.dynamic_layers, dynamic);
+    ck_assert_uint_eq(result.weights_only_layers, weights_only);
+}
+
+START_TEST(a_layer_stays_float_only_if_its_weights_cannot_be_rounded)
+{
+    quantized(IMAGE UNEVEN_PAIR("x") "y = Conv(t, u)",
+              (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
+    assert_recovered(2, 0, 1);
+    ck_assert_uint_eq(result.integer_layers, 2);
+}
+
+START_TEST(other_runtimes_get_float_layers)
+{
+    QuantOptions options = for_target("openvino");
+    options.skipped_steps = STEP_EQUALIZE;
+    options.min_fidelity = 0.9;
+    quantized(IMAGE UNEVEN_PAIR("x") "y = Conv(t, u)", options);
+    assert_recovered(result.layers - result.integer_layers, 0, 0);
+}
+
+START_TEST(a_range_that_clips_too_much_is_found_at_run_time)
+{
+    quantized("input x float32[256,8]; const w float32[8,8] ~0.4; const power float32[] 5\n"
+              "a = Pow(x, power); b = MatMul(a, w); c = MatMul(x, w); y = Add(b, c)",
+              (QuantOptions){.method = METHOD_ENTROPY, .min_fidelity = 0.85});
+    assert_recovered(1, 1, 0);
+    ck_assert_double_eq(result.integer_share, 1);
+}
+
+START_TEST(the_dynamic_form_falls_back_to_rounded_weights)
+{
+    quantized("input x float32[64,4]; const far float32[4] 300 0 0 0; const u float32[4,4] ~0.4\n"
+              "const w float32[4,2] 0 0 1 -1 0.5 1 -1 0.5; const v float32[4,2] ~0.1\n"
+              "a = Add(x, far); b = MatMul(a, w); c = MatMul(x, v); y = Add(b, c)",
+              (QuantOptions){.form = &dynamic_form, .min_fidelity = 0.9});
+    assert_recovered(1, 1, 1);
+}
+
+START_TEST(two_harmful_layers_are_found_among_many)
+{
+    const char *model = IMAGE "s0 = Conv(x, u)\n";
+    for (int i = 1; i < 30; i++)
+        model = arena_printf(
+            &test_arena,
+            "%sconst k%d float32[4,4,1,1] ~0.02; e%d = Conv(x, k%d); s%d = Sum(s%d, e%d)\n%s",
+            model, i, i, i, i, i - 1, i, i == 17 ? UNEVEN_PAIR("x") : "");
+    quantized(arena_printf(&test_arena, "%sy = Sum(s29, b); output t", model),
+              (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
+    assert_recovered(2, 0, 1);
+}
+
+TEST_CASE(recovery)
+{
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_test(tcase, a_layer_stays_float_only_if_its_weights_cannot_be_rounded);
+    tcase_add_test(tcase, other_runtimes_get_float_layers);
+    tcase_add_test(tcase, a_range_that_clips_too_much_is_found_at_run_time);
+    tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
+    tcase_add_test(tcase, two_harmful_layers_are_found_among_many);
+}
