@@ -2,6 +2,7 @@
 
 #include "analysis/flow/quantized.h"
 #include "data/pixels.h"
+#include "data/ultralytics.h"
 #include "io/io.h"
 #include "ir/query.h"
 #include "target/fusion.h"
@@ -101,6 +102,27 @@ static Status describe_tensors(QuantResult *result, const Recipe *recipe, Error 
     return arena_status(&result->arena, error);
 }
 
+/* Saved statistics do not say where their preprocessing came from, so it may be a guess. */
+static bool is_guess(const QuantJob *job)
+{
+    const Pixels *pixels = job->sources->dataset ? dataset_pixels(job->sources->dataset) : NULL;
+    if (pixels)
+        return pixels->origin == PIXELS_GUESSED;
+    UltralyticsMetadata exported = ultralytics_read(&job->result->arena, job->model);
+    return !exported.has_stride && !exported.task[0];
+}
+
+static void record_preprocessing(Model *model, const QuantJob *job)
+{
+    const char *preprocessing = job->prepared.statistics.preprocessing;
+    if (!preprocessing || same_string(preprocessing, "none"))
+        return;
+    bool is_marked = !same_string(preprocessing, "random") && is_guess(job);
+    model_set_metadata(model, PREPROCESSING_KEY, preprocessing);
+    model_set_metadata(model, GUESSED_PREPROCESSING_KEY,
+                       is_marked ? GUESSED_PREPROCESSING_VERSION : NULL);
+}
+
 Status describe_result(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
@@ -115,13 +137,7 @@ Status describe_result(QuantJob *job, Error *error)
     Interface before = interface_of(result->model);
     before.opset = model_opset(job->model, "");
     TRY(metadata_follow(result->model, &before, error));
-    const char *preprocessing = job->prepared.statistics.preprocessing;
-    if (preprocessing && !same_string(preprocessing, "none"))
-        model_set_metadata(result->model, PREPROCESSING_KEY, preprocessing);
-    const Pixels *pixels = job->sources->dataset ? dataset_pixels(job->sources->dataset) : NULL;
-    if (pixels)
-        model_set_metadata(result->model, GUESSED_PREPROCESSING_KEY,
-                           pixels->origin == PIXELS_GUESSED ? GUESSED_PREPROCESSING_VERSION : NULL);
+    record_preprocessing(result->model, job);
     model_set_metadata(result->model, TARGET_METADATA_KEY, job->options.target->name);
     TRY(model_stored_size(&result->float_bytes, job->model, error));
     return model_stored_size(&result->quantized_bytes, result->model, error);

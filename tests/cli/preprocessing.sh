@@ -36,6 +36,8 @@ holds out '.outcome == "passed" and .preprocessing.source == "given"'
 # A guess does not become knowledge by being recorded.
 run 1 onnx-diff silent.onnx guess.onnx "${data[@]}" --min-fidelity 0.85 --format json
 holds out '.fidelity.outcome == "no-evidence" and .preprocessing.source == "guessed"'
+run 0 onnx-diff "$FIXTURES"/guess/version-1.onnx{,} "${data[@]}" --format json
+holds out '.preprocessing | .source == "guessed" and (.options | contains("--size 8x8"))'
 run 0 onnx-diff silent.onnx silent.onnx "${data[@]}" --min-fidelity 0.85
 has out 'note: the preprocessing is a guess, but the result passes under each'
 
@@ -49,3 +51,5 @@ run 0 onnx-quant divides.onnx "${data[@]}" --scale 0.5 --save-stats half.stats
 run 0 onnx-quant divides.onnx "${data[@]}" --stats half.stats --min-fidelity 0 -o half.onnx --format json
 has err 'fed as they were for the saved statistics'
 holds out '.preprocessing.options | endswith("--scale 0.5")'
+run 0 onnx-quant divides.onnx --stats half.stats -o blind.onnx
+has blind.onnx onnx_preflight.preprocessing_guessed

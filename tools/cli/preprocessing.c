@@ -1,6 +1,7 @@
 #include "tools/cli/preprocessing.h"
 
 #include "compare/preprocessing/find.h"
+#include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 
 Status data_open_tried(Dataset **dataset, const Command *command, const Model *model,
@@ -8,7 +9,9 @@ Status data_open_tried(Dataset **dataset, const Command *command, const Model *m
 {
     TRY(dataset_open(dataset, model, options, error));
     TRY(dataset_estimate_footprint(*dataset, model, error));
-    RunSetup setup = {runtime, all_samples(*dataset), .workers.threads = threads};
+    Progress progress = console_progress();
+    RunSetup setup = {runtime, all_samples(*dataset),
+                      .workers = {threads, &progress, "trying preprocessing"}};
     TRY(preprocessing_find(&setup, model, error));
     data_announce(command, *dataset, options);
     return STATUS_OK;

@@ -60,6 +60,7 @@ Status pixels_record(Model *model, const PixelPlan *plan, Arena *arena, Error *e
     if (!input)
         return STATUS_OK;
     model_set_metadata(model, PREPROCESSING_KEY, NULL);
+    model_set_metadata(model, GUESSED_PREPROCESSING_KEY, NULL);
     TRY(preprocessing_choose(&chosen, arena, model, input, &plan->remaining, error));
     Text text = {0};
     text_append_image_options(&text, &chosen.options);

@@ -64,9 +64,14 @@ static Status forgive(Status status)
 
 static Status ask_each(Guess *guesses, size_t count, PixelProbe *probe, Error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        TRY(forgive(probe_ask(&guesses[i].reaction, probe, &guesses[i].form, error)));
-    return STATUS_OK;
+    const char *stage = probe->setup.workers.stage;
+    Status status = STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        progress_report(probe->progress, stage, i, count);
+        status = forgive(probe_ask(&guesses[i].reaction, probe, &guesses[i].form, error));
+    }
+    progress_report(probe->progress, stage, count, count);
+    return status;
 }
 
 static double score_of(Reaction reaction, bool is_steady)

@@ -85,7 +85,7 @@ static Status copy_model(Model **copy, const Model *model, Error *error)
 
 Status probe_open(PixelProbe *probe, const RunSetup *setup, const Model *model, Error *error)
 {
-    *probe = (PixelProbe){.setup = *setup};
+    *probe = (PixelProbe){.setup = *setup, .progress = setup->workers.progress};
     probe->setup.workers.progress = NULL;
     probe->setup.samples = sample_set_thin(probe->indices, PROBED_PICTURES, &setup->samples);
     TRY(copy_model(&probe->model, model, error));

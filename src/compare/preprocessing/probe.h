@@ -10,6 +10,7 @@ enum { PROBED_PICTURES = 6 };
 typedef struct {
     Arena arena;
     RunSetup setup;
+    const Progress *progress; /* for the caller to show; the setup has none */
     size_t indices[PROBED_PICTURES];
     Model *model;      /* a loadable copy */
     const Node *first; /* its first weighted layer, or NULL */
