@@ -45,7 +45,8 @@ static Status compare_outputs(Diff *diff, Arena *arena, const RunSetup *setup,
     labelled.uses_labels = labelled.names_models = labelled.covers_padding = true;
     Reference *reference;
     TRY(reference_open(&reference, &labelled, original, error));
-    list_unpaired(diff, arena, &reference->layout, original, candidate);
+    list_unpaired(diff, arena, &reference->layout, setup_judged_model(setup, original),
+                  setup_judged_model(setup, candidate));
     const char *allowance = host_allow_for(&labelled, arena, model_recorded_target(candidate));
     Status status =
         fidelity_measure(&diff->fidelity, arena, &labelled, reference, candidate, error);

@@ -24,7 +24,8 @@ static Status find_own_layout(Measurement *measurement, Arena *arena, const RunS
         !head_detects(&measurement->reference->layout.head))
         return STATUS_OK;
     TRY(preview_run(&measurement->preview, runner, setup, MOST_PREVIEWS, error));
-    return layout_find(&measurement->own_layout, arena, runner->model, runner->previewed, error);
+    return layout_find(&measurement->own_layout, arena, setup_judged_model(setup, runner->model),
+                       runner->previewed, error);
 }
 
 static Status find_detections(SamplePair *pair, const Measurement *measurement, Error *error)
@@ -93,7 +94,8 @@ static Status measure(Fidelity *fidelity, Arena *arena, Measurement *measurement
                       const RunSetup *setup, const Model *candidate, Error *error)
 {
     const Reference *reference = measurement->reference;
-    measurement->places = layout_pair_outputs(arena, &reference->layout, candidate);
+    measurement->places =
+        layout_pair_outputs(arena, &reference->layout, setup_judged_model(setup, candidate));
     TRY(arena_status(arena, error));
     if (setup->uses_labels && head_detects(&reference->layout.head))
         TRY(labels_read(&measurement->labels, arena, setup->samples.dataset,

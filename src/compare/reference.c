@@ -52,8 +52,8 @@ static Status fill(Reference *reference, const RunSetup *setup, const Model *mod
                              setup, model, error));
     TRY(runner_is_random(&reference->is_random, &reference->runner, setup, error));
     TRY(claims_find(&reference->claims, &reference->layout, &reference->arena,
-                    repaired ? repaired : model, reference->runner.previewed, setup->scoring.metric,
-                    error));
+                    setup_judged_model(setup, repaired ? repaired : model),
+                    reference->runner.previewed, setup->scoring.metric, error));
     if (!repaired)
         return STATUS_OK;
     TRY(sample_slots_new(&reference->recorded, setup, sizeof(ReferenceSample), error));

@@ -1,10 +1,19 @@
 #include "compare/runner.h"
 
+#include "base/memory.h"
+#include "compare/decoder.h"
+
 #include "compare/padding.h"
 
 SessionOptions setup_session_options(const RunSetup *setup)
 {
     return (SessionOptions){setup->optimization, .threads = 1, .provider = setup->provider};
+}
+
+const Model *setup_judged_model(const RunSetup *setup, const Model *model)
+{
+    const Model *decoder = setup->scoring.decoder;
+    return decoder && decoder_follows(decoder, model) ? decoder : model;
 }
 
 static Status blame(const Runner *runner, Status status, Error *error)
@@ -27,7 +36,14 @@ static Status open_on_threads(Runner *runner, const RunSetup *setup, const Model
 
 Status runner_open(Runner *runner, const RunSetup *setup, const Model *model, Error *error)
 {
-    return open_on_threads(runner, setup, model, 1, error);
+    TRY(open_on_threads(runner, setup, model, 1, error));
+    if (setup_judged_model(setup, model) == model)
+        return STATUS_OK;
+    runner->decoder = memory_new(1, sizeof *runner->decoder);
+    if (!runner->decoder)
+        return fail_memory(error);
+    RunSetup on_cpu = {.runtime = setup->runtime, .names_models = true};
+    return open_on_threads(runner->decoder, &on_cpu, setup->scoring.decoder, 1, error);
 }
 
 Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *model, Error *error)
@@ -37,6 +53,9 @@ Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *
 
 void runner_close(Runner *runner)
 {
+    if (runner->decoder)
+        session_free(runner->decoder->session);
+    memory_free(runner->decoder);
     session_free(runner->session);
     *runner = (Runner){0};
 }
@@ -120,7 +139,7 @@ Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const
                         shows_the_same(sample, &other) ? &other.inputs : &sample->inputs, error);
 }
 
-Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error)
+static Status run_alone(Results *results, const Runner *runner, const Sample *sample, Error *error)
 {
     *results = (Results){0};
     Arena arena = {0};
@@ -147,4 +166,32 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
     }
     arena_free(&arena);
     return blame(runner, status, error);
+}
+
+/* Beside the model's outputs, a decoder may read some of its inputs. */
+static Status decode(Results *results, Arena *arena, const Runner *decoder, const Sample *sample,
+                     const TensorList *outputs, Error *error)
+{
+    Sample raw = {.index = sample->index, .name = sample->name};
+    for (size_t i = 0; i < outputs->count; i++)
+        VECTOR_PUSH(arena, &raw.inputs, outputs->items[i]);
+    for (size_t i = 0; i < sample->inputs.count; i++)
+        VECTOR_PUSH(arena, &raw.inputs, sample->inputs.items[i]);
+    TRY(arena_status(arena, error));
+    return run_alone(results, decoder, &raw, error);
+}
+
+Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error)
+{
+    if (!runner->decoder)
+        return run_alone(results, runner, sample, error);
+    *results = (Results){0};
+    Arena arena = {0};
+    Results raw;
+    Status status = run_alone(&raw, runner, sample, error);
+    if (status == STATUS_OK)
+        status = decode(results, &arena, runner->decoder, sample, &raw.outputs, error);
+    results_free(&raw);
+    arena_free(&arena);
+    return status;
 }

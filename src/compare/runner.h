@@ -11,6 +11,8 @@ typedef struct Metric Metric;
 /* What the user says about how outputs are scored. Zeroed, nothing. */
 typedef struct {
     const Metric *metric; /* in place of those that would claim the outputs */
+    const char *decoder_path;
+    const Model *decoder; /* read from there; runs after each model that it follows */
     bool limits_map_drop;
     double max_map_drop; /* in percent of the reference's mAP50-95 against the labels */
 } Scoring;
@@ -32,8 +34,11 @@ typedef struct {
 /* For a session that the setup's workers share. */
 SessionOptions setup_session_options(const RunSetup *setup);
 
+/* Whose outputs a runner of `model` gives: the decoder, if one follows it. */
+const Model *setup_judged_model(const RunSetup *setup, const Model *model);
+
 /* A session that also takes samples made for a model whose inputs have other names or floats. */
-typedef struct {
+typedef struct Runner {
     Session *session;
     const Model *model; /* borrowed */
     const char *name;   /* with which its errors begin; may be NULL */
@@ -41,18 +46,19 @@ typedef struct {
     ImageInputs images; /* for which samples hold pixels, and the model takes floats */
     int64_t batch;      /* unless 0, samples hold any number and the model takes only this */
     bool covers_padding;
+    struct Runner *decoder; /* NULL unless the setup has one that follows the model */
     ModelRunList previewed; /* samples that need not be run again */
 } Runner;
 
 Status runner_open(Runner *runner, const RunSetup *setup, const Model *model, Error *error);
-/* For one run at a time, which gets all the setup's threads. */
+/* For one run at a time, which gets all the setup's threads. No decoder follows. */
 Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *model,
                             Error *error);
 void runner_close(Runner *runner);
 /* The sample as this model takes it, or an error that shows both shapes. */
 Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
                    Error *error);
-/* Feeds it and runs it, as session_run does. */
+/* Feeds it and runs it, as session_run does, and then any decoder. */
 Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error);
 
 #endif

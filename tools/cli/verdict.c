@@ -1,6 +1,8 @@
 #include "tools/cli/verdict.h"
 
 #include "base/printable.h"
+#include "compare/decoder.h"
+#include "io/io.h"
 #include "tools/cli/console.h"
 
 enum { MOST_SHOWN_SCORES = 4, LONGEST_NAME = 48, MOST_PERCENT = 100 };
@@ -39,10 +41,27 @@ const Option scoring_options[] = {
     {"metric", 0, "NAME", option_metric, offsetof(Scoring, metric),
      "read the outputs as boxes, classes, class-map, text, peaks, embedding or tensor (default: as "
      "their values suggest)"},
+    {"decoder", 0, "FILE", option_string, offsetof(Scoring, decoder_path),
+     "run this model after the one given, and judge its outputs"},
     {"max-map-drop", 0, "P", option_map_drop, 0,
      "with labels: fail if more than P percent of the mAP50-95 is lost"},
     {0},
 };
+
+Status decoder_read(Model **decoder, Scoring *scoring, const Outputs *outputs, Model *const *models,
+                    size_t count, Error *error)
+{
+    if (!scoring->decoder_path)
+        return STATUS_OK;
+    TRY(model_read(decoder, scoring->decoder_path, error));
+    TRY(model_require_data(*decoder, error));
+    TRY(outputs_spare_model(outputs, *decoder, NULL, error));
+    scoring->decoder = *decoder;
+    size_t body = 0;
+    while (body + 1 < count && !decoder_follows(*decoder, models[body]))
+        body++;
+    return decoder_attach(*decoder, models[body], error);
+}
 
 void text_append_outcome(Text *text, const Fidelity *fidelity, const Verdict *verdict)
 {

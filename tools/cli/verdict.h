@@ -5,11 +5,19 @@
 #include "base/json.h"
 #include "compare/verdict.h"
 #include "tools/cli/options.h"
+#include "tools/cli/outputs.h"
 
 /* For a Scoring. */
 extern const Option scoring_options[];
 /* double, from 0 to 1 */
 OptionParser option_fidelity;
+
+/*
+ * If the scoring names a decoder: reads it, attaches it to the first of `models` that it follows,
+ * and lends it to the scoring.
+ */
+Status decoder_read(Model **decoder, Scoring *scoring, const Outputs *outputs, Model *const *models,
+                    size_t count, Error *error);
 
 /* "0.966 (0.951 to 0.978), meets the minimum of 0.85" */
 void text_append_outcome(Text *text, const Fidelity *fidelity, const Verdict *verdict);

@@ -42,7 +42,7 @@ static const Option options[] = {
 typedef struct {
     Command *command;
     Settings *settings;
-    Model *models[MODELS];
+    Model *models[MODELS], *decoder;
     Dataset *dataset, *other_form;
     Runtime *runtime;
     Diff diff;
@@ -83,6 +83,7 @@ static Status open_inputs(Run *run, Error *error)
         TRY(read_model(&run->models[i], run->command->operands.items[i], error));
         TRY(outputs_spare_model(&outputs, run->models[i], NULL, error));
     }
+    TRY(decoder_read(&run->decoder, &run->settings->scoring, &outputs, run->models, MODELS, error));
     TRY(open_data(run, error));
     return outputs_spare_data(&outputs, run->dataset, error);
 }
@@ -171,6 +172,7 @@ int main(int argc, char **argv)
     dataset_free(run.dataset);
     dataset_free(run.other_form);
     runtime_free(run.runtime);
+    model_free(run.decoder);
     for (size_t i = 0; i < MODELS; i++)
         model_free(run.models[i]);
     bool is_refused = gates && !verdict_accepts(&run.diff.verdict);

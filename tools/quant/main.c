@@ -13,7 +13,7 @@ typedef struct {
     Settings settings;
     Outputs outputs;
     Progress progress;
-    Model *model;
+    Model *model, *decoder;
     QuantSources sources;
     QuantResult result;
 } Tool;
@@ -48,6 +48,8 @@ static Status open_inputs(Tool *tool, Error *error)
     if (sizes_are_given(&settings->sizes) &&
         model_fix_sizes(tool->model, &settings->sizes, error) != STATUS_OK)
         return error_prefix(error, "%s", settings->model);
+    TRY(decoder_read(&tool->decoder, &tool->sources.scoring, &tool->outputs, &tool->model, 1,
+                     error));
     if (settings_have_data(settings)) {
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
         TRY(data_open_tried(&tool->sources.dataset, &tool->command, tool->model, &settings->data,
@@ -160,6 +162,7 @@ int main(int argc, char **argv)
     quant_result_free(&tool.result);
     dataset_free(tool.sources.dataset);
     runtime_free(tool.sources.runtime);
+    model_free(tool.decoder);
     model_free(tool.model);
     return command_finish(&tool.command, status, &error, passes ? EXIT_FINE : EXIT_FINDINGS);
 }

@@ -151,6 +151,8 @@ static void check_sources(const Settings *settings, Command *command)
         command_refuse(command, "--min-fidelity needs --data to measure on");
     if (!has_data && (settings->scoring.metric || settings->scoring.limits_map_drop))
         command_refuse(command, "--metric and --max-map-drop need --data to measure on");
+    if (!has_data && settings->scoring.decoder_path)
+        command_refuse(command, "--decoder needs --data to measure on");
     if (!has_data && has_image_options(&settings->data.image))
         command_refuse(command, "the options for images need --data");
 }
