@@ -100,3 +100,27 @@ bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node)
     }
     return drops;
 }
+
+bool window_is_lopsided(Pads *pads, const Facts *facts, const Node *node)
+{
+    Ints given = node_ints(node, "pads");
+    pads->count = given.count <= COUNT_OF(pads->items) ? given.count : 0;
+    for (size_t i = 0; i < pads->count; i++)
+        pads->items[i] = given.items[i];
+    if (window_pads_same(node) && !(facts && window_same_pads(pads, facts, node)))
+        return false;
+    size_t axes = pads->count / 2;
+    return memcmp(pads->items, pads->items + axes, axes * sizeof *pads->items) != 0;
+}
+
+bool window_may_overhang(const Facts *facts, const Node *node)
+{
+    for (size_t axis = 0; node_int(node, "ceil_mode", 0) && axis < spatial_axes(facts, node);
+         axis++) {
+        Window window;
+        if (read_window(&window, facts, node, axis) && window.stride > 1 &&
+            (!window.size || overhang(&window) > window.before + window.after))
+            return true;
+    }
+    return false;
+}

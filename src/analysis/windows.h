@@ -21,4 +21,9 @@ bool window_same_pads(Pads *pads, const Facts *facts, const Node *node);
  */
 bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node);
 
+/* Whether it pads more at one end of some axis than at the other. */
+bool window_is_lopsided(Pads *pads, const Facts *facts, const Node *node);
+/* Whether ceil_mode may let a last window reach beyond the padding. */
+bool window_may_overhang(const Facts *facts, const Node *node);
+
 #endif

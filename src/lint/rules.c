@@ -24,6 +24,7 @@ static const Rule *const rules[] = {
     &missing_kernel_rule,
     &optimizer_fault_rule,
     &dilated_same_padding_rule,
+    &miscounted_average_rule,
     &external_shape_rule,
     &false_dynamic_size_rule,
     &too_few_elements_rule,

@@ -24,6 +24,7 @@ extern const Rule new_opset_rule;
 extern const Rule missing_kernel_rule;
 extern const Rule optimizer_fault_rule;
 extern const Rule dilated_same_padding_rule;
+extern const Rule miscounted_average_rule;
 extern const Rule external_shape_rule;
 extern const Rule false_dynamic_size_rule;
 extern const Rule too_few_elements_rule;

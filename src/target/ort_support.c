@@ -66,6 +66,16 @@ bool ort_mishandles_padding(const Node *node)
     return false;
 }
 
+const char *ort_miscounts_average(const Facts *facts, const Node *node)
+{
+    if (!node_is(node, "AveragePool") || !node_int(node, "count_include_pad", 0))
+        return NULL;
+    Pads pads;
+    if (node_opset(node) >= OPSET_WITH_DILATED_AVERAGE)
+        return window_is_lopsided(&pads, facts, node) ? "1.24" : NULL;
+    return window_may_overhang(facts, node) ? "1.20 to 1.26" : NULL;
+}
+
 /* 1.17 to 1.32. */
 bool ort_cannot_read_operand(const Node *node, size_t index)
 {

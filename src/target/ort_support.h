@@ -2,7 +2,11 @@
 #ifndef TARGET_ORT_SUPPORT_H
 #define TARGET_ORT_SUPPORT_H
 
+#include "infer/facts.h"
 #include "target/ort_tables.h"
+
+/* From here on, AveragePool has another kernel. */
+enum { OPSET_WITH_DILATED_AVERAGE = 19 };
 
 /* The oldest in the tables, whose stamps a model should keep within, and the newest. */
 const OrtRelease *ort_baseline(void);
@@ -15,6 +19,9 @@ const OrtRelease *ort_lacks_kernel(const Node *node, size_t input, ElementType t
 
 /* SAME padding with a dilation: a Conv fails to run, and a pool gives too small a result. */
 bool ort_mishandles_padding(const Node *node);
+
+/* The releases in which an AveragePool divides its border by a wrong count; or NULL. */
+const char *ort_miscounts_average(const Facts *facts, const Node *node);
 
 /* Whether it needs that input to infer shapes, which it does before it reads side files. */
 bool ort_cannot_read_operand(const Node *node, size_t index);

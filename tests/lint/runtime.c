@@ -9,6 +9,14 @@
 #define ROUNDED                                                                                    \
     "const s float32[] 0.1; const z uint8[] 128; const i int8[] 0\n"                               \
     "q = QuantizeLinear(x, s, z); d = DequantizeLinear(q, s, z)\n"
+#define CUBIC(zoom)                                                                                \
+    IMAGE "const by float32[4] 1 1 2 " zoom "; t = Transpose(x) perm=[0,3,1,2]\n"                  \
+          "r = Resize(t, _, by) mode=\"cubic\"; y = Transpose(r) perm=[0,2,3,1]; output y"
+#define POWER_NORM(n)                                                                              \
+    IMAGE "const n float32[] " n "; const e float32[] 0.1; const g float32[6] ~1; p = Pow(x, n)\n" \
+          "m = ReduceMean(p) axes=[-1]; a = Add(m, e); s = Sqrt(a); d = Div(x, s); y = Mul(d, "    \
+          "g); output y"
+#define AVERAGE(more) IMAGE "y = AveragePool(x) count_include_pad=1 " more "; output y"
 #define NORM "input x float32[1,3,8]; r = Relu(x); a = Add(x, r)\n"
 
 static const Example running[] = {
@@ -43,8 +51,15 @@ static const Example running[] = {
      IMAGE BORDER "p = Pad(x, pads); y = MaxPool(p) kernel_shape=[2,2]; output y"},
     {"optimizer-fault", SILENT, NULL,
      IMAGE BORDER "r = Relu(x); p = Pad(r, pads); y = MaxPool(p) kernel_shape=[2,2]; output y"},
-    {"optimizer-fault", SILENT, NULL,
+    {"optimizer-fault", REPAIRED, "note[",
      IMAGE BORDER "p = Pad(x, pads); y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "warning[",
+     "opset 19\n" IMAGE "const pads int64[8] 0 0 0 0 0 0 1 1; p = Pad(x, pads)\n"
+     "y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "refuses to shrink", CUBIC("0.5")},
+    {"optimizer-fault", SILENT, NULL, CUBIC("2")},
+    {"optimizer-fault", REPAIRED, "squares", POWER_NORM("4")},
+    {"optimizer-fault", SILENT, NULL, POWER_NORM("2")},
     {"optimizer-fault", REPAIRED, "fails to load",
      "input x float32[4,4]; t = Transpose(x); r = Relu(x); u = Transpose(r); y = Gemm(t, u)\n"
      "output y; output t"},
@@ -69,6 +84,12 @@ static const Example running[] = {
      "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[2,2] strides=[2,2]; output y"},
     {"dilated-same-padding", SILENT, NULL,
      IMAGE "y = Conv(x, w) auto_pad=\"SAME_UPPER\" dilations=[1,1]; output y"},
+
+    {"miscounted-average", FIRES, "1.26", AVERAGE("kernel_shape=[3,3] strides=[2,2] ceil_mode=1")},
+    {"miscounted-average", SILENT, NULL, AVERAGE("kernel_shape=[2,2] strides=[2,2] ceil_mode=1")},
+    {"miscounted-average", FIRES, "1.24",
+     "opset 19\n" AVERAGE("kernel_shape=[2,2] pads=[0,0,1,1]")},
+    {"miscounted-average", SILENT, NULL, "opset 19\n" AVERAGE("kernel_shape=[3,3] pads=[1,1,1,1]")},
 
     {"too-few-elements", FIRES, "needs 10 elements",
      KEPT "const ten int64[1] 10; y, i = TopK(kept, ten); output y"},

@@ -81,15 +81,22 @@ START_TEST(a_vendors_subgraph_keeps_its_input_names)
 }
 END_TEST
 
-START_TEST(a_converted_split_still_takes_an_empty_axis)
+/* An empty Split and a lopsided average, which the kernels of later opsets get wrong. */
+static const char *const converted[] = {
+    "input x float32[4]; const bar float32[] 99; keep = Greater(x, bar)\n"
+    "kept = Compress(x, keep); y, z = Split(kept); output y; output z",
+    IMAGE "y = AveragePool(x) kernel_shape=[3,3] pads=[0,0,2,2] count_include_pad=1; output y",
+    IMAGE
+    "y = AveragePool(x) kernel_shape=[2,2] auto_pad=\"SAME_UPPER\" count_include_pad=1; output y",
+};
+
+START_TEST(a_higher_opset_avoids_faulty_kernels)
 {
-    static const char source[] =
-        "input x float32[4]; const bar float32[] 99; keep = Greater(x, bar)\n"
-        "kept = Compress(x, keep); y, z = Split(kept); output y; output z";
+    const char *source = converted[_i];
     Runtime *runtime;
     assert_ok(runtime_open(&runtime, NULL, &test_error));
     Model *model = sketch("%s", source);
-    prune_checked(model, &(PruneOptions){.opset = 18});
+    prune_checked(model, &(PruneOptions){.opset = 19});
     assert_same_outputs(runtime, sketch("%s", source), model, source);
     runtime_free(runtime);
 }
@@ -110,6 +117,6 @@ TEST_CASE(runtimes)
     tcase_add_loop_test(tcase, a_repair_gives_what_its_twin_does, 0, COUNT_OF(repairs));
     tcase_add_test(tcase, of_two_imports_the_last_is_kept);
     tcase_add_test(tcase, a_vendors_subgraph_keeps_its_input_names);
-    tcase_add_test(tcase, a_converted_split_still_takes_an_empty_axis);
+    tcase_add_loop_test(tcase, a_higher_opset_avoids_faulty_kernels, 0, COUNT_OF(converted));
     tcase_add_test(tcase, a_shape_leaves_the_side_file);
 }

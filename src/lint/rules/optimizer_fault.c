@@ -12,6 +12,8 @@ static void examine(Lint *lint, const Use *use)
     Finding *finding = lint_at_node(lint, use->node, "ONNX Runtime misoptimizes %s after %s",
                                     lint_node(lint, use->node), lint_node(lint, value->producer));
     finding->tensor = value;
+    if (fault->is_past)
+        finding->severity = SEVERITY_NOTE;
     finding->consequence = arena_printf(lint->arena, "In ONNX Runtime %s, a default session %s.",
                                         fault->releases, fault->harm);
     lint_blame(lint, finding, value->producer);
@@ -32,10 +34,12 @@ const Rule optimizer_fault_rule = {
     .severity = SEVERITY_WARNING,
     .summary = "ONNX Runtime's optimizer will break the model",
     .detects = "Two nodes that some release of ONNX Runtime fuses wrongly: a Pad of zeros before a "
-               "pool, a Transpose that is an output and feeds a Gemm, an Add before a "
-               "LayerNormalization over several axes, a DequantizeLinear of signed integers "
+               "pool, a Transpose before a cubic Resize that may shrink, a Transpose that is an "
+               "output and feeds a Gemm, an Add before a LayerNormalization over several axes, a "
+               "spelled-out norm whose power is not 2, a DequantizeLinear of signed integers "
                "before a Reshape or the like, and an activation with a scale for each channel.\n\n"
-               "A Pad before a MaxPool is fine where the values cannot be negative.",
+               "A Pad before a MaxPool is fine where the values cannot be negative. A fault of "
+               "releases before 1.24 alone is a note.",
     .harm = "The model is valid, and right with graph optimizations off. A default session "
             "computes other numbers, or fails.",
     .remedy = "onnx-prune writes the pair in a way that is not fused and gives the same result. "

@@ -1,6 +1,7 @@
 /* The list of steps, and those that only move or rename an attribute. */
 #include "passes/opset/steps.h"
 
+#include "analysis/windows.h"
 #include "infer/operands.h"
 
 const Fact *conversion_fact(const Conversion *conversion, size_t input)
@@ -210,6 +211,26 @@ static void dft_axis_to_input(const Conversion *conversion)
                        tensor_scalar(conversion_arena(conversion), ELEMENT_INT64, axis));
 }
 
+/* The newer kernel of ONNX Runtime 1.24 miscounts padding that differs at the two ends. */
+static void average_pads_to_node(const Conversion *conversion)
+{
+    Node *node = conversion->node;
+    Pads pads;
+    if (!node_int(node, "count_include_pad", 0) || node_int(node, "ceil_mode", 0) ||
+        !window_is_lopsided(&pads, conversion->facts, node) || pads.count / 2 + 2 > MAX_RANK)
+        return;
+    size_t axes = pads.count / 2, rank = axes + 2;
+    int64_t amounts[2 * MAX_RANK] = {0};
+    memcpy(amounts + 2, pads.items, axes * sizeof *amounts);
+    memcpy(amounts + rank + 2, pads.items + axes, axes * sizeof *amounts);
+    Builder builder = builder_before(node);
+    Value *border = conversion_constant(
+        conversion, "pads", tensor_of_ints(conversion_arena(conversion), amounts, 2 * rank));
+    node_set_input(node, 0, BUILD(&builder, "Pad", node->inputs[0], border));
+    node_remove_attribute(node, "pads");
+    node_remove_attribute(node, "auto_pad");
+}
+
 static const char *window_of_old_coefficients(const Conversion *conversion)
 {
     (void)conversion;
@@ -250,6 +271,7 @@ const Step opset_steps[] = {
     {18, "ReduceProd", axes_to_input, NULL},
     {18, "ReduceSumSquare", axes_to_input, NULL},
     {18, "Split", split_count_outputs, NULL},
+    {19, "AveragePool", average_pads_to_node, NULL},
     {20, "DFT", dft_axis_to_input, NULL},
     {20, "GridSample", grid_sample_rename_mode, NULL},
     {21, "GroupNormalization", group_norm_per_channel, group_norm_open_channels},

@@ -10,8 +10,12 @@ static void cure(const Facts *facts, OptimizerCure cure, Node *reader, size_t in
     Value *value = reader->inputs[index];
     Node *producer = value->producer;
     Arena *arena = &reader->graph->model->arena;
-    if (cure == CURE_FENCE) {
-        Builder builder = builder_before(reader);
+    Builder builder = builder_before(reader);
+    if (cure == CURE_POOL) {
+        Value *pooled = BUILD(&builder, "AveragePool", value);
+        node_set_ints(producer_of(pooled), "kernel_shape", INTS(1, 1));
+        node_set_input(reader, index, pooled);
+    } else if (cure == CURE_FENCE) {
         node_set_input(reader, index, BUILD(&builder, "Sum", value));
     } else if (cure == CURE_NEGATIVE_ZERO) {
         node_set_constant(producer, FILL, "fill",
@@ -37,7 +41,7 @@ static Status run(PassContext *context, Error *error)
                 continue;
             pass_report(context, "kept ONNX Runtime from fusing %s with %s",
                         pass_node_name(context, value->producer), pass_node_name(context, node));
-            cure(facts, fault->cure, node, i);
+            cure(facts, fault_cure(fault, value), node, i);
         }
     return STATUS_OK;
 }

@@ -1,0 +1,31 @@
+/* The tests behind the rows of ort_optimizer.c. */
+#ifndef TARGET_OPTIMIZER_EDGE_H
+#define TARGET_OPTIMIZER_EDGE_H
+
+#include "analysis/flow/quantized.h"
+#include "infer/facts.h"
+#include "ir/attribute.h"
+#include "ir/build.h"
+#include "ir/query.h"
+
+/* From a value's producer to one of its readers. */
+typedef struct {
+    const Facts *facts;
+    const Value *value;
+    const Node *producer, *reader;
+    size_t index; /* among the reader's inputs */
+} Edge;
+
+typedef bool EdgeTest(const Edge *edge);
+
+/* pools.c */
+EdgeTest pads_a_pool, pads_an_average;
+/* transposes.c */
+EdgeTest transposes_for_cubic_resize, transposes_an_output_for_gemm;
+/* norms.c */
+EdgeTest adds_before_odd_norm, normalizes_by_another_power, normalizes_with_one_scale;
+/* integers.c */
+EdgeTest spreads_without_zero_point, spreads_int8, reads_scale_per_channel,
+    writes_scale_per_channel;
+
+#endif
