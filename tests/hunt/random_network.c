@@ -1,5 +1,6 @@
 #include "tests/hunt/random_network.h"
 
+#include "tests/hunt/idioms.h"
 #include "tests/passes/random_graph.h"
 
 enum { STEPS = 9, CHANNELS = 0, HEIGHT = 1, WIDTH = 2, IMAGE_RANK = 3, LEAST_SIDE = 4 };
@@ -52,8 +53,10 @@ static void apply_pool(Author *author, Activation *x)
         apply_border(author, x);
     int kernel = pick(author, 2, 3), stride = pick(author, 1, 2), pad = pick(author, 0, 1);
     int rounds_up = pick(author, 0, 2) == 0;
-    const char *call = CHOOSE(author, "MaxPool(%s)", "MaxPool(%s)", "AveragePool(%s)",
-                              "AveragePool(%s) count_include_pad=1");
+    /* Runtimes disagree on what an overhanging window counts. */
+    const char *call =
+        CHOOSE(author, "MaxPool(%s)", "MaxPool(%s)", "AveragePool(%s)",
+               rounds_up ? "AveragePool(%s)" : "AveragePool(%s) count_include_pad=1");
     x->name = node(author,
                    FORMAT("%s kernel_shape=[%d,%d] strides=[%d,%d] pads=[%d,%d,%d,%d] ceil_mode=%d",
                           FORMAT(call, x->name), kernel, kernel, stride, stride, pad, pad, pad, pad,
@@ -157,9 +160,10 @@ static bool is_image(const Activation *x)
 const char *random_network(uint64_t seed)
 {
     static AuthorStep *const steps[] = {
-        apply_conv,     apply_conv,     apply_activation, apply_pool,  apply_reduction_cell,
-        apply_resize,   apply_border,   apply_residual,   apply_split, apply_block,
-        apply_any_step, apply_any_step, apply_any_step,
+        apply_conv,   apply_conv,     apply_activation, apply_pool,  apply_reduction_cell,
+        apply_resize, apply_border,   apply_residual,   apply_split, apply_block,
+        apply_idiom,  apply_idiom,    apply_idiom,      apply_idiom, apply_idiom,
+        apply_idiom,  apply_any_step, apply_any_step,
     };
     Author author = {.random = {seed}};
     Activation x = {"x", IMAGE_RANK, {4, 7, 8}};
