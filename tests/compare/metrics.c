@@ -51,6 +51,17 @@ static const struct {
      "const one float32[] 1; g = Mul(x, gain); m = Mul(g, k); d = Sub(m, b); y = Clip(d, zero, "
      "one); output y",
      0.999, 0.9},
+    /* One small object in each mask is no peak: its logits are read by a threshold. */
+    {&metric_class_map,
+     IMAGE SPOTS "p = Reshape(s, maps); h = Mul(p, gain); const w float32[1,3,1,1] 7 0 0\n"
+                 "const b float32[1] -6; y = Conv(h, w, b); output y",
+     0.999, 0.8},
+    /* Several labels hold at once, so the top one is not all that counts. */
+    {&metric_class_map,
+     "input x float32[4,1]; const w float32[1,8] 1 1 0 0 0 0 0 0\n"
+     "const b float32[8] 9 0 -9 -9 -9 -9 -9 -9; const c float32[8] 0 3 0 0 0 0 0 0\n"
+     "g = Mul(c, gain); d = Add(b, g); y = Gemm(x, w, d); output y",
+     0.99, -0.3},
     /* The class that is lost covers one place in twenty. */
     {&metric_class_map,
      IMAGE "const w float32[2,3,1,1] 0 0 0 100 0 0; const b float32[2] 0 -95; l = Conv(g, w, b); y "

@@ -12,7 +12,7 @@ enum {
 
 /* Of the usual lead of the top score. Every border between two classes has such places. */
 static const double tie_share = 0.1;
-static const double confident = 0.6, decided_logit = 2.2, coherent = 0.8, most_undecided = 0.3;
+static const double confident = 0.6, coherent = 0.8, most_undecided = 0.3;
 /* A class whose overlap is below this pulls the score down by itself, however many are sound. */
 static const double lost_overlap = 0.6;
 /* Of all places: from here on a class counts even if one sample alone shows it. */
@@ -76,10 +76,10 @@ static Fit recognize_scores(MapReading *reading, const SeenValues *seen, int axi
                : profile.commonest_share < 1  ? FIT_SURE
                                               : FIT_LIKELY;
     bool may_be_picture = classes <= MOST_PICTURE_CHANNELS && seen->least >= -seen->greatest / 10;
-    if (!may_be_logits || may_be_picture || profile.lead < decided_logit ||
+    if (!may_be_logits || may_be_picture || profile.lead < DECIDED_LOGIT ||
         profile.coherence < coherent || profile.commonest_share == 1)
         return FIT_NONE;
-    return classes > MOST_PICTURE_CHANNELS && profile.lead >= 2 * decided_logit ? FIT_SURE
+    return classes > MOST_PICTURE_CHANNELS && profile.lead >= 2 * DECIDED_LOGIT ? FIT_SURE
                                                                                 : FIT_LIKELY;
 }
 
@@ -87,7 +87,7 @@ static Fit recognize_scores(MapReading *reading, const SeenValues *seen, int axi
 static Fit recognize_masks(MapReading *reading, const SeenValues *seen)
 {
     bool is_probability = seen->least >= 0 && seen->greatest <= 1;
-    double middle = is_probability ? 0.5 : 0, sure = is_probability ? 0.4 : decided_logit;
+    double middle = is_probability ? 0.5 : 0, sure = is_probability ? 0.4 : DECIDED_LOGIT;
     *reading = (MapReading){.are_masks = true, .threshold = middle, .tie = sure / 8};
     bool is_map = seen->rank >= 3 && !seen_vector_axis(seen);
     bool is_found = seen->greatest > middle, is_empty = seen->greatest < middle - sure;
@@ -101,7 +101,7 @@ static Fit recognize_masks(MapReading *reading, const SeenValues *seen)
         return FIT_LIKELY;
     bool is_logits =
         is_map && seen->evidence->sees_images && seen->mean < -sure && seen_last_layer(seen);
-    return is_logits ? FIT_LIKELY : FIT_NONE;
+    return is_logits || seen_has_many_labels(seen) ? FIT_LIKELY : FIT_NONE;
 }
 
 static Fit recognize_floats(MapReading *reading, const SeenValues *seen)
@@ -156,7 +156,7 @@ static Place read_place(const MapReading *reading, const OutputRows *scores, siz
     double excess = scores->values[index] - reading->threshold;
     if (fabs(excess) <= reading->tie)
         return (Place){NO_CLASS, channel};
-    return (Place){excess > 0 ? channel : (int16_t)NO_CLASS, NO_CLASS};
+    return (Place){small_class(excess > 0 ? channel : NO_CLASS), NO_CLASS};
 }
 
 static const void *keep(Arena *arena, const Claim *claim, const Reading *reference,

@@ -77,6 +77,8 @@ static Fit recognize(Claim *claim, Arena *arena, const SeenValues *seen)
         size_t classes = seen_size(seen, axis);
         if (classes < 2 || (!vector_axis && seen->rank != 3 && !seen->is_forced))
             return FIT_NONE;
+        if (!seen->is_forced && seen_has_many_labels(seen))
+            return FIT_NONE;
         ScoreProfile profile = seen_profile(seen, axis);
         fit = seen->is_forced ? FIT_SURE
               : vector_axis   ? fit_of_vector(seen, &profile, classes)

@@ -4,7 +4,7 @@
 #include "compare/metrics/answers.h"
 #include "ir/query.h"
 
-enum { LEAST_PLACES = 32 };
+enum { LEAST_PLACES = 32, LEAST_PLATEAU = 4 };
 
 /* These are shares of a peak's height above its map's mean. */
 static const double summit = 0.75, foot = 0.3, rival = 0.8, least_kept_height = 0.6;
@@ -12,6 +12,9 @@ static const double summit = 0.75, foot = 0.3, rival = 0.8, least_kept_height = 
 static const double beyond_noise = 1.2;
 /* Of the maps that have a lone peak. Joints that are not in the picture have none. */
 static const double likely_share = 0.5, sure_share = 0.8;
+
+/* Of the area above its foot, a bell's summit has a quarter, and a mask's nearly all. */
+static const double plateau_share = 0.6;
 
 typedef struct {
     size_t axes;  /* of one map: 1 or 2 */
@@ -28,6 +31,7 @@ typedef struct {
     double height;
     double radius; /* of its summit, which a user cannot tell from the peak itself */
     bool is_lone;  /* it stands out, and nothing apart from it comes near */
+    bool is_mask;  /* it is flat on top, or rises from logits that say "nothing here" */
 } Peak;
 
 static Maps maps_of(const OutputRows *output, size_t axes)
@@ -78,9 +82,15 @@ static Peak find_peak(const Maps *maps, size_t index)
     peak.radius = reach(maps, map, peak.place, mean + summit * peak.height) + 0.5;
     peak.is_lone = peak.height > beyond_noise * sqrt(2 * log(size)) * deviation;
     double apart = reach(maps, map, peak.place, mean + foot * peak.height) + 1.5;
-    for (size_t i = 0; peak.is_lone && i < maps->size; i++)
+    double on_summit = 0, above_foot = 0;
+    for (size_t i = 0; peak.is_lone && i < maps->size; i++) {
         peak.is_lone =
             !(map[i] > mean + rival * peak.height) || distance(maps, i, peak.place) <= apart;
+        on_summit += map[i] > mean + summit * peak.height;
+        above_foot += map[i] > mean + foot * peak.height;
+    }
+    peak.is_mask = (on_summit >= LEAST_PLATEAU && on_summit >= plateau_share * above_foot) ||
+                   (mean < -DECIDED_LOGIT && map[peak.place] > 0);
     return peak;
 }
 
@@ -98,7 +108,7 @@ static Survey survey_peaks(const SeenValues *seen, size_t axes)
         for (size_t i = 0; i < maps.count; i++) {
             Peak peak = find_peak(&maps, i);
             survey.maps++;
-            if (!peak.is_lone)
+            if (!peak.is_lone || (axes == 2 && peak.is_mask))
                 continue;
             survey.lone++;
             survey.broad += peak.radius > 1;

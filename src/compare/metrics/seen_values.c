@@ -212,3 +212,16 @@ const Node *seen_last_layer(const SeenValues *seen)
     }
     return node_is_weighted(node) ? node : NULL;
 }
+
+bool seen_has_many_labels(const SeenValues *seen)
+{
+    static const double least_labels = 1.5;
+    int axis = seen_vector_axis(seen);
+    if (!axis || seen->mean >= -DECIDED_LOGIT || !seen_last_layer(seen))
+        return false;
+    /* A score for each token of the input points at one of them. */
+    const ModelRun *run = seen->evidence->runs.items;
+    size_t width = seen_size(seen, axis);
+    return !(run->input_rank == 2 && (size_t)run->input_dims[1] == width) &&
+           seen_share_between(seen, 0, INFINITY) * (double)width >= least_labels;
+}

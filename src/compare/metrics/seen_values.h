@@ -49,6 +49,12 @@ static inline size_t seen_size(const SeenValues *seen, int axis)
 /* The share of the elements that lie strictly between two bounds. */
 double seen_share_between(const SeenValues *seen, double low, double high);
 
+/* That of a probability of 0.9. */
+#define DECIDED_LOGIT 2.2
+
+/* Logits of labels that each hold or not: most lie far below 0, and several of a row above it. */
+bool seen_has_many_labels(const SeenValues *seen);
+
 /* The rows along one axis, read as scores of classes. The figures are means over the rows. */
 typedef struct {
     bool is_distribution; /* each sums to 1, as it stands or after Exp */
