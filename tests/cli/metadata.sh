@@ -23,6 +23,8 @@ says out.onnx '.batch == "3" and (.args | test("batch.: 3, .*opset.: 13, .nms.: 
 lacks err Ultralytics
 run 0 onnx-prune model.onnx -o out.onnx --batch dynamic --no-verify
 has err 'imgsz=[4, 6] and rect=False'
+run 0 onnx-quant model.onnx -o out.onnx --input x=n,3,4,6 --random-data
+has err 'imgsz=[4, 6] and rect=False'
 run 0 onnx-prune model.onnx -o out.onnx --pixel-input --no-verify
 says out.onnx '.task == "detect" and .imgsz == "[4, 6]"'
 

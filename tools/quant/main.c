@@ -28,6 +28,16 @@ static Status add_outputs(Outputs *outputs, const Settings *settings, Error *err
     return STATUS_OK;
 }
 
+static Status fix_sizes(Tool *tool, Error *error)
+{
+    if (model_fix_sizes(tool->model, &tool->settings.sizes, error) != STATUS_OK)
+        return error_prefix(error, "%s", tool->settings.model);
+    const char *caveat = metadata_caveat(tool->model);
+    if (caveat)
+        console_warn(&tool->command, "%s", caveat);
+    return STATUS_OK;
+}
+
 static Status open_inputs(Tool *tool, Error *error)
 {
     const Settings *settings = &tool->settings;
@@ -45,9 +55,8 @@ static Status open_inputs(Tool *tool, Error *error)
     TRY(add_outputs(&tool->outputs, settings, error));
     TRY(model_read(&tool->model, settings->model, error));
     TRY(outputs_spare_model(&tool->outputs, tool->model, settings->output, error));
-    if (sizes_are_given(&settings->sizes) &&
-        model_fix_sizes(tool->model, &settings->sizes, error) != STATUS_OK)
-        return error_prefix(error, "%s", settings->model);
+    if (sizes_are_given(&settings->sizes))
+        TRY(fix_sizes(tool, error));
     TRY(decoder_read(&tool->decoder, &tool->sources.scoring, &tool->outputs, &tool->model, 1,
                      error));
     if (settings_have_data(settings)) {
