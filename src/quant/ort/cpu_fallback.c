@@ -54,7 +54,7 @@ static void write_product(Node *conv, const Layer *layer, const int64_t *dims)
     node_become(conv, "Reshape",
                 VALUES(sums, build_ints(&builder, "shape", dims, layer->weight->rank)));
     for (size_t i = 0; i < COUNT_OF(stored); i++)
-        if (value_constant(stored[i]) && !value_is_read(stored[i]))
+        if (stored[i] && value_constant(stored[i]) && !value_is_read(stored[i]))
             value_remove(stored[i]);
 }
 
