@@ -57,8 +57,18 @@ static Tensor *with_rows(Arena *arena, const Tensor *like, int64_t rows)
     return tensor_new(arena, like->type, like->rank, dims);
 }
 
-/* A last piece that is short is filled from the start. */
-static TensorList piece_of(Arena *arena, const TensorList *inputs, int64_t first, int64_t batch)
+int64_t batch_unlike_pictures(const Model *model, const Sample *sample)
+{
+    const PortList *ports = &model->graph->inputs;
+    const Type *type = ports->count > 0 ? ports->items[0].type : NULL;
+    if (sample->pictures.count == 0 || !type || type->rank != IMAGE_RANK + 1)
+        return 0;
+    const Tensor *images = sample->inputs.items[0].tensor;
+    bool differs = images && images->rank == type->rank && images->dims[0] != type->dims[0].value;
+    return differs ? MAX(type->dims[0].value, 0) : 0;
+}
+
+TensorList batch_of(Arena *arena, const TensorList *inputs, int64_t first, int64_t batch)
 {
     TensorList piece = {0};
     for (size_t i = 0; i < inputs->count; i++) {
@@ -125,7 +135,7 @@ Status session_run_in_batches(Results *results, const Session *session, const Mo
         if (inputs->items[i].tensor->rank > 0)
             stack.total = inputs->items[i].tensor->dims[0];
     for (int64_t first = 0; first < stack.total; first += batch) {
-        TensorList piece = piece_of(arena, inputs, first, batch);
+        TensorList piece = batch_of(arena, inputs, first, batch);
         TRY(arena_status(arena, error));
         Results own;
         Status status = session_run(&own, session, &piece, error);

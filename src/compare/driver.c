@@ -6,16 +6,19 @@ typedef struct {
     void *user;
 } Driver;
 
-static Status run_side(ModelRun *run, Results *results, const Runner *runner, const Sample *sample,
-                       Error *error)
+static Status run_side(ModelRun *run, Results *results, Arena *arena, const Runner *runner,
+                       const Sample *given, Error *error)
 {
+    Sample sample = *given;
+    if (runner)
+        TRY(runner_sample(&sample, arena, runner, given, error));
     const TensorList *outputs = &results->outputs;
     for (size_t i = 0; runner && i < runner->previewed.count; i++)
-        if (runner->previewed.items[i].sample == sample->index)
+        if (runner->previewed.items[i].sample == sample.index)
             outputs = &runner->previewed.items[i].outputs;
     if (runner && outputs == &results->outputs)
-        TRY(runner_run(results, runner, sample, error));
-    *run = run_of(sample, outputs);
+        TRY(runner_run(results, runner, &sample, error));
+    *run = run_of(&sample, outputs);
     return STATUS_OK;
 }
 
@@ -26,7 +29,8 @@ static Status run_pair(void *user, const Sample *sample, size_t worker, Error *e
     Results results[SIDES] = {0};
     Status status = STATUS_OK;
     for (size_t side = 0; status == STATUS_OK && side < SIDES; side++)
-        status = run_side(&pair.runs[side], &results[side], driver->runners[side], sample, error);
+        status = run_side(&pair.runs[side], &results[side], &pair.scratch, driver->runners[side],
+                          sample, error);
     if (status == STATUS_OK)
         status = driver->job(driver->user, &pair, error);
     if (status == STATUS_OK)

@@ -8,10 +8,11 @@
 void feeding_share_preprocessing(Model *reference, const Model *candidate);
 
 /*
- * Whether the candidate takes the images of `samples` in another form than the reference. If so,
- * `options`, with which the samples were opened, become those for a dataset of its own.
+ * `*stand_in` is NULL unless the candidate takes the images of `samples` in another form or size.
+ * It is then the model, and `options`, with which the samples were opened, become the options, for
+ * a dataset of the candidate's own. Free it whether or not this succeeds.
  */
-bool feeding_needs_other_form(DataOptions *options, const Dataset *samples, const Model *reference,
-                              const Model *candidate);
+Status feeding_other_form(Model **stand_in, DataOptions *options, Dataset *samples,
+                          const Model *candidate, Error *error);
 
 #endif

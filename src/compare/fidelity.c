@@ -2,6 +2,7 @@
 
 #include "compare/labels.h"
 #include "compare/parts.h"
+#include "compare/reframe.h"
 #include "compare/totals.h"
 
 typedef struct {
@@ -36,6 +37,8 @@ static Status find_detections(SamplePair *pair, const Measurement *measurement, 
     DetectionList *found = ARENA_ARRAY(pair->scratch, DetectionList, pair->expected->image_count);
     for (size_t i = 0; found && i < pair->expected->image_count; i++)
         found[i] = reading_detections(pair->scratch, &own, i);
+    for (size_t i = 0; found && pair->is_reframed && i < pair->expected->image_count; i++)
+        detections_reframe(&found[i], &own.run->pictures[i], &pair->pictures[i]);
     pair->found = found;
     return arena_status(pair->scratch, error);
 }
@@ -61,8 +64,11 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
     ReferenceSample expected;
     Reading actual;
     TRY(reference_sample(&expected, reference, runs, error));
-    TRY(reading_make(&actual, &runs->scratch, &reference->layout, &runs->runs[CANDIDATE],
-                     measurement->places, error));
+    ModelRun *run = &runs->runs[CANDIDATE];
+    bool is_reframed = frames_differ(run, &runs->runs[REFERENCE]);
+    if (is_reframed)
+        maps_reframe(run, &runs->scratch, &runs->runs[REFERENCE], measurement->places);
+    TRY(reading_make(&actual, &runs->scratch, &reference->layout, run, measurement->places, error));
     result->parts = ARENA_ARRAY(arena, TensorError, reference->layout.parts.count);
     result->by_claim = ARENA_ARRAY(arena, const void *, reference->claims.count);
     if (!result->parts || !result->by_claim)
@@ -77,6 +83,8 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
 
     SamplePair pair = {&expected.outputs, &actual, .inputs = &runs->sample->inputs,
                        .parts = result->parts, .scratch = &runs->scratch};
+    pair.pictures = runs->sample->pictures.items;
+    pair.is_reframed = is_reframed;
     TRY(find_detections(&pair, measurement, error));
     for (size_t i = 0; i < reference->claims.count; i++) {
         const Claim *claim = reference->claims.items[i];

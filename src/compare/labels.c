@@ -24,7 +24,7 @@ Status labels_match(MatchList matches[SIDES], Arena *arena, const LabelSet *labe
 {
     const ModelRun *run = pair->actual->run;
     for (size_t i = 0; i < MIN(pair->expected->image_count, run->picture_count); i++) {
-        DetectionList truth = true_objects(pair->scratch, labels, &run->pictures[i]);
+        DetectionList truth = true_objects(pair->scratch, labels, &pair->pictures[i]);
         matches_add(&matches[REFERENCE], arena, &truth, &pair->expected->images[i].detections);
         matches_add(&matches[CANDIDATE], arena, &truth, &pair->found[i]);
     }

@@ -56,16 +56,6 @@ static Status take_turns(Latency *latency, TimedModel *timed, double budget, Err
     return STATUS_OK;
 }
 
-static Status load_first(Sample *sample, Arena *arena, const SampleSet *samples, Error *error)
-{
-    for (size_t i = 0; i < samples->count; i++) {
-        TRY(dataset_load(sample, arena, samples->dataset, sample_set_index(samples, i), error));
-        if (!sample->is_skipped)
-            return STATUS_OK;
-    }
-    return fail(error, STATUS_INVALID, "no usable sample to time the models on");
-}
-
 typedef struct {
     const RunSetup *setup;
     const Model *const *models;
@@ -88,7 +78,7 @@ Status latency_measure(Latency *latency, const RunSetup *setup, const Model *con
     if (!timed)
         return fail_memory(error);
     Sample sample;
-    Status status = load_first(&sample, &arena, &setup->samples, error);
+    Status status = sample_set_load_first(&sample, &arena, &setup->samples, error);
     if (status == STATUS_OK)
         status = parallel_for(&(Workers){.threads = setup->workers.threads}, SIDES, open_timed,
                               &(Timing){setup, models, timed}, error);

@@ -17,10 +17,12 @@ static Status preview_sample(void *user, size_t index, size_t worker, Error *err
     size_t place = round->first + index;
     Arena scratch = {0}, *arena = &round->preview->arenas[place];
     Results results = {0};
-    Sample sample;
-    Status status = dataset_load(&sample, &scratch, round->samples.dataset,
+    Sample loaded, sample;
+    Status status = dataset_load(&loaded, &scratch, round->samples.dataset,
                                  sample_set_index(&round->samples, place), error);
-    if (status == STATUS_OK && !sample.is_skipped) {
+    if (status == STATUS_OK && !loaded.is_skipped)
+        status = runner_sample(&sample, &scratch, round->runner, &loaded, error);
+    if (status == STATUS_OK && !loaded.is_skipped) {
         if (runner_run(&results, round->runner, &sample, error) == STATUS_OK) {
             ModelRun run = run_of(&sample, &results.outputs);
             round->preview->runs[place] = run_copy(arena, &run);

@@ -92,14 +92,21 @@ static Status require_fit(const Tensor *tensor, const Port *port, size_t first_a
     return fail(error, STATUS_INVALID, "input '%s' is %s", port->value->name, both);
 }
 
+/* The number of samples that the model takes at once, if the sample has another; or 0. */
+static int64_t batch_for(const Runner *runner, const Sample *sample)
+{
+    return runner->batch > 0 ? runner->batch : batch_unlike_pictures(runner->model, sample);
+}
+
 static Status adapt_inputs(TensorList *inputs, Arena *arena, const Runner *runner,
-                           const TensorList *given, Error *error)
+                           const Sample *sample, Error *error)
 {
     *inputs = (TensorList){0};
     const PortList *ports = &runner->model->graph->inputs;
-    TensorList normalized = pixels_normalize(arena, runner->model, &runner->images, given);
+    TensorList normalized =
+        pixels_normalize(arena, runner->model, &runner->images, &sample->inputs);
     TRY(arena_status(arena, error));
-    given = &normalized;
+    const TensorList *given = &normalized;
     for (size_t i = 0; i < ports->count; i++) {
         const Value *value = ports->items[i].value;
         const Tensor *tensor = tensors_find(given, value->name);
@@ -110,33 +117,42 @@ static Status adapt_inputs(TensorList *inputs, Arena *arena, const Runner *runne
         tensor = in_type(arena, tensor, ports->items[i].type);
         VECTOR_PUSH(arena, inputs, (NamedTensor){value->name, tensor});
         TRY(arena_status(arena, error));
-        TRY(require_fit(tensor, &ports->items[i], runner->batch > 0, arena, error));
+        TRY(require_fit(tensor, &ports->items[i], batch_for(runner, sample) > 0, arena, error));
     }
     return STATUS_OK;
 }
 
-/* Boxes are compared in the input's pixels, so these must be the same. */
-static bool shows_the_same(const Sample *a, const Sample *b)
+Status runner_sample(Sample *own, Arena *arena, const Runner *runner, const Sample *sample,
+                     Error *error)
 {
-    if (a->pictures.count == 0 || a->pictures.count != b->pictures.count)
-        return false;
-    const Picture *ours = a->pictures.items, *theirs = b->pictures.items;
-    return same_string(ours->path, theirs->path) &&
-           ours->input_size.width == theirs->input_size.width &&
-           ours->input_size.height == theirs->input_size.height;
+    *own = *sample;
+    TensorList inputs;
+    if (!runner->other_form || sample->index >= dataset_count(runner->other_form) ||
+        adapt_inputs(&inputs, arena, runner, sample, error) != STATUS_INVALID)
+        return arena_status(arena, error);
+    Sample other;
+    TRY(dataset_load(&other, arena, runner->other_form, sample->index, error));
+    if (other.pictures.count > 0 && other.pictures.count == sample->pictures.count &&
+        same_string(other.pictures.items->path, sample->pictures.items->path))
+        *own = other;
+    return STATUS_OK;
+}
+
+static Status all_inputs(TensorList *inputs, Arena *arena, const Runner *runner,
+                         const Sample *sample, Error *error)
+{
+    Sample own;
+    TRY(runner_sample(&own, arena, runner, sample, error));
+    return adapt_inputs(inputs, arena, runner, &own, error);
 }
 
 Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
                    Error *error)
 {
-    Status status = adapt_inputs(inputs, arena, runner, &sample->inputs, error);
-    if (status != STATUS_INVALID || !runner->other_form ||
-        sample->index >= dataset_count(runner->other_form))
-        return status;
-    Sample other;
-    TRY(dataset_load(&other, arena, runner->other_form, sample->index, error));
-    return adapt_inputs(inputs, arena, runner,
-                        shows_the_same(sample, &other) ? &other.inputs : &sample->inputs, error);
+    TRY(all_inputs(inputs, arena, runner, sample, error));
+    if (batch_for(runner, sample) > 0)
+        *inputs = batch_of(arena, inputs, 0, batch_for(runner, sample));
+    return arena_status(arena, error);
 }
 
 static Status run_alone(Results *results, const Runner *runner, const Sample *sample, Error *error)
@@ -144,10 +160,11 @@ static Status run_alone(Results *results, const Runner *runner, const Sample *sa
     *results = (Results){0};
     Arena arena = {0};
     TensorList inputs;
-    Status status = runner_feed(&inputs, &arena, runner, sample, error);
-    if (status == STATUS_OK && runner->batch > 0)
-        status = session_run_in_batches(results, runner->session, runner->model, runner->batch,
-                                        &inputs, error);
+    int64_t batch = batch_for(runner, sample);
+    Status status = all_inputs(&inputs, &arena, runner, sample, error);
+    if (status == STATUS_OK && batch > 0)
+        status =
+            session_run_in_batches(results, runner->session, runner->model, batch, &inputs, error);
     else if (status == STATUS_OK)
         status = session_run(results, runner->session, &inputs, error);
     if (status == STATUS_OK)
@@ -172,7 +189,7 @@ static Status run_alone(Results *results, const Runner *runner, const Sample *sa
 static Status decode(Results *results, Arena *arena, const Runner *decoder, const Sample *sample,
                      const TensorList *outputs, Error *error)
 {
-    Sample raw = {.index = sample->index, .name = sample->name};
+    Sample raw = {.index = sample->index, .name = sample->name, .pictures = sample->pictures};
     for (size_t i = 0; i < outputs->count; i++)
         VECTOR_PUSH(arena, &raw.inputs, outputs->items[i]);
     for (size_t i = 0; i < sample->inputs.count; i++)

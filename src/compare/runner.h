@@ -55,7 +55,10 @@ Status runner_open(Runner *runner, const RunSetup *setup, const Model *model, Er
 Status runner_open_threaded(Runner *runner, const RunSetup *setup, const Model *model,
                             Error *error);
 void runner_close(Runner *runner);
-/* The sample as this model takes it, or an error that shows both shapes. */
+/* The sample itself, or the same pictures in the other form if only that can fit the model. */
+Status runner_sample(Sample *own, Arena *arena, const Runner *runner, const Sample *sample,
+                     Error *error);
+/* The inputs of one run on it, or an error that shows both shapes. */
 Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const Sample *sample,
                    Error *error);
 /* Feeds it and runs it, as session_run does, and then any decoder. */

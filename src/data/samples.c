@@ -69,3 +69,13 @@ Status for_each_sample(const Workers *workers, const SampleSet *samples, SampleJ
     arena_free(&arena);
     return status;
 }
+
+Status sample_set_load_first(Sample *sample, Arena *arena, const SampleSet *samples, Error *error)
+{
+    for (size_t i = 0; i < samples->count; i++) {
+        TRY(dataset_load(sample, arena, samples->dataset, sample_set_index(samples, i), error));
+        if (!sample->is_skipped)
+            return STATUS_OK;
+    }
+    return fail(error, STATUS_INVALID, "no usable sample");
+}

@@ -21,6 +21,9 @@ static inline size_t sample_set_index(const SampleSet *samples, size_t position)
     return samples->indices ? samples->indices[position] : position;
 }
 
+/* The first that is not skipped. */
+Status sample_set_load_first(Sample *sample, Arena *arena, const SampleSet *samples, Error *error);
+
 /* With no more threads than can each hold a sample, and its run, in the memory that is free. */
 Workers workers_within_memory(Workers workers, const Dataset *dataset);
 

@@ -80,9 +80,13 @@ sketch planar.onnx <<<'input x float32[1,3,8,8]; y = Relu(x); output y'
 sketch raw.onnx <<<'input pixels uint8[1,8,8,3]; t = Transpose(pixels) perm=[0,3,1,2]
     f = Cast(t) to=float32; const white float32[] 255; y = Div(f, white); output y'
 run 0 onnx-diff planar.onnx raw.onnx --data "$data" --limit 2 --min-fidelity 0.9999
-sketch larger.onnx <<<'input x float32[1,3,9,9]; y = Relu(x); output y'
-run 2 onnx-diff planar.onnx larger.onnx --data "$data"
-has err "is float32[1,3,9,9], but the sample is float32[1,3,8,8]"
+
+# A map of another size is compared place by place.
+sketch square.onnx <<<'input x float32[1,3,64,64]; y = Relu(x); output y'
+sketch wide.onnx <<<'input x float32[1,3,64,96]; y = Relu(x); output y'
+run 0 onnx-diff square.onnx wide.onnx --data "$data" --limit 8 --preset ultralytics --metric tensor \
+    --layers --min-fidelity 0.6
+lacks out 'another shape'
 
 # Outputs that do not correspond, and names that would harm a terminal.
 sketch two.onnx <<<$'input x float32[2]; "a\e[2J" = Neg(x); b = Abs(x); output "a\e[2J"; output b'

@@ -30,6 +30,11 @@ run 0 onnx-diff "$detector" pixels.onnx --data "$images" --limit 16 --min-fideli
 run 2 onnx-prune pixels.onnx -o again.onnx --pixel-input
 has err 'needs an input of float images'
 
+# Each of two models is fed in its own way: here another batch, and pixels too.
+run 0 onnx-prune "$detector" -o three.onnx --pixel-input --batch 3 --no-verify
+run 0 onnx-diff "$detector" three.onnx --data "$images" --limit 8 --min-fidelity 0.99
+run 0 onnx-diff three.onnx "$detector" --data "$images" --limit 16 --min-fidelity 0.99
+
 # A normalization is built in only if something says what it is.
 sketch plain.onnx <<'END'
 input x float32[1,3,4,6]; const w float32[2,3,1,1] ~1; y = Conv(x, w); output y

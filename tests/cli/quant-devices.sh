@@ -21,6 +21,13 @@ run 2 onnx-quant "$detector" "${samples[@]}" --integer-io -o none.onnx
 has err 'onnx-prune --split-decoder'
 absent none.onnx
 
+run 0 onnx-prune "$detector" -o body.onnx --split-decoder decode.onnx --pixel-input --no-verify
+run 0 onnx-quant body.onnx --decoder decode.onnx "${samples[@]}" --target qnn --integer-io \
+    -o ports.onnx --format json
+holds out '.fidelity.scores[0].metric == "boxes" and .outcome == "passed" and .float_nodes == []'
+holds out '.ports | length == 4 and all(.type == "uint8" and .scale > 0)'
+run 0 onnx-diff "$detector" ports.onnx --decoder decode.onnx "${samples[@]}" --min-fidelity 0.85
+
 sketch gap.onnx <<'END'
 input x float32[1,4,4,4]; const w float32[4,4,1,1] ~0.5; const v float32[4,4,1,1] ~0.5
 const s float32[4] 1; a = Conv(x, w); norm: n = LayerNormalization(a, s); y = Conv(n, v); output y

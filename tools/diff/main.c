@@ -69,10 +69,13 @@ static Status open_data(Run *run, Error *error)
     TRY(runtime_open(&run->runtime, run->settings->runtime.library, error));
     TRY(data_open_tried(&run->dataset, run->command, a, &data, run->runtime,
                         run->settings->runtime.threads, error));
-    if (feeding_needs_other_form(&data, run->dataset, a, b) &&
-        data_open(&run->other_form, run->command, b, &data, error) != STATUS_OK)
-        return error_prefix(error, "%s", b->path);
-    return STATUS_OK;
+    Model *stand_in;
+    Status status = feeding_other_form(&stand_in, &data, run->dataset, b, error);
+    if (status == STATUS_OK && stand_in &&
+        data_open(&run->other_form, run->command, stand_in, &data, error) != STATUS_OK)
+        status = error_prefix(error, "%s", b->path);
+    model_free(stand_in);
+    return status;
 }
 
 static Status open_inputs(Run *run, Error *error)

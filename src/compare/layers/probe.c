@@ -1,6 +1,7 @@
 #include "compare/layers/probe.h"
 
 #include "compare/driver.h"
+#include "compare/reframe.h"
 #include "ir/edit.h"
 #include "ir/order.h"
 #include "ir/query.h"
@@ -59,6 +60,8 @@ static Status probe_sample(void *user, RunPair *pair, Error *error)
     Group *group = user;
     group->pair = pair;
     group->samples++;
+    if (frames_differ(&pair->runs[CANDIDATE], &pair->runs[REFERENCE]))
+        maps_reframe(&pair->runs[CANDIDATE], &pair->scratch, &pair->runs[REFERENCE], NULL);
     Workers workers = {.threads = group->setup->workers.threads};
     return parallel_for(&workers, group->count, compare_probe, group, error);
 }

@@ -49,6 +49,8 @@ typedef struct {
     const Reading *actual;      /* the candidate's run, in the reference's layout */
     const DetectionList *found; /* its detections in each of the expected images */
     const TensorList *inputs;
+    const Picture *pictures; /* as the reference was fed them */
+    bool is_reframed;    /* the candidate was fed another size, from which `found` was brought */
     TensorError *parts;  /* for each of the layout's; filled in after the metrics */
     bool is_head_paired; /* unless a metric paired the head's rows and did that itself */
     Arena *scratch;      /* lasts for the sample */
