@@ -111,7 +111,8 @@ static void join_group(Chooser *chooser, const Value *value)
     } else {
         add_value(chooser, &group->distribution, value);
     }
-    if (node_is(value->producer, "Softmax") && recipe_writes_integer(chooser->recipe, value))
+    /* The runtime also fuses a float Softmax that it finds between a DQ and a Q. */
+    if (node_is(value->producer, "Softmax"))
         cover(&group->fixed, ort_least_softmax_reach(prepared->facts, value->producer));
     /* The rare high logits of a last layer are the answers. */
     group->is_whole |= value->producer && float_plan_is_last_layer(prepared->plan, value->producer);
