@@ -24,9 +24,11 @@ static double sort_for_median(double *values, size_t count)
     return values[count / 2];
 }
 
+/* Neither model always goes first, which a busy machine would favour. */
 static Status run_round(TimedModel *timed, size_t round, Error *error)
 {
-    for (size_t i = 0; i < SIDES; i++) {
+    for (size_t turn = 0; turn < SIDES; turn++) {
+        size_t i = (round + turn) % SIDES;
         Results results;
         double start = clock_seconds();
         Status status = session_run(&results, timed[i].runner.session, &timed[i].inputs, error);

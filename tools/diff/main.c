@@ -31,7 +31,7 @@ static const Option options[] = {
     {"format", 0, "text|json", option_choice, offsetof(Settings, format),
      "how to print the result (default: text)"},
     {"report", 0, "FILE", option_output, offsetof(Settings, report.path),
-     "also write an HTML page with the errors and some detections"},
+     "also write an HTML page with the errors and the worst samples"},
     {"images", 0, NULL, option_flag, offsetof(Settings, report.shows_images),
      "put some of your pictures, and their names, in that page"},
     {"no-images", 0, NULL, option_negation, offsetof(Settings, report.shows_images),
@@ -146,9 +146,8 @@ int main(int argc, char **argv)
     Command command = {
         .name = "onnx-diff",
         .usage = "[OPTION]... A.onnx B.onnx --data PATH",
-        .summary =
-            "Run two models on the same samples, and say how far B is from A: the error of each "
-            "output, the agreement of their detections, their mAP on YOLO labels, and their speed.",
+        .summary = "Run two models on the same samples, and say how far B is from A: its fidelity, "
+                   "the error of each output, their mAP on YOLO labels, and their size and speed.",
         .examples = "onnx-diff yolo11n.onnx yolo11n.int8.onnx --data images/\n"
                     "onnx-diff yolo11n.onnx broken.onnx --data images/ --limit 8 --layers\n"
                     "onnx-diff a.onnx b.onnx --data data.yaml --min-fidelity 0.9 --format json",

@@ -3,6 +3,8 @@
 #include "tools/quant/summary.h"
 
 static const double hardly_smaller = 0.9;
+/* The whole spread must lie below this, or the noise of a busy machine would raise alarms. */
+static const double plainly_slower = 0.9;
 /* Below these, the file is mostly graph and the run mostly overhead, whatever is done. */
 static const uint64_t least_bytes = 32 << 10;
 static const double least_seconds = 1e-4;
@@ -24,7 +26,7 @@ static void warn_of_speed(QuantResult *result)
 {
     const Latency *latency = &result->latency;
     if (latency->seconds[REFERENCE] >= least_seconds && result->options.target->has_mlas_kernels &&
-        result->options.form->precision != PRECISION_HALF && speed_change(latency) == SPEED_SLOWER)
+        result->options.form->precision != PRECISION_HALF && latency->high < plainly_slower)
         quant_warn(result,
                    "the result is %s than the original on this CPU; time both on your device "
                    "before you choose",

@@ -2,7 +2,11 @@
 
 #include "data/pixels.h"
 
-enum { MOST_SAMPLES = 32 };
+enum { FIRST_SAMPLES = 32, MOST_SAMPLES = 128 };
+
+typedef struct {
+    double value, high; /* as in a Fidelity */
+} Estimate;
 
 static const char *advise(Arena *arena, const Pixels *pixels, const char *earlier)
 {
@@ -25,9 +29,9 @@ static bool original_responds(const Fidelity *fidelity)
 }
 
 /* An original that cannot run on these pixels was not made for them, and the value stays 1. */
-static Status measure(double *value, const RunSetup *setup, RivalModels models, Error *error)
+static Status measure(Estimate *estimate, const RunSetup *setup, RivalModels models, Error *error)
 {
-    *value = 1;
+    *estimate = (Estimate){1, 1};
     Reference *reference;
     Status status = reference_record_as(&reference, setup, models.original, models.repaired, error);
     if (status != STATUS_OK)
@@ -36,10 +40,27 @@ static Status measure(double *value, const RunSetup *setup, RivalModels models, 
     Fidelity fidelity;
     status = fidelity_measure(&fidelity, &arena, setup, reference, models.candidate, error);
     if (status == STATUS_OK && original_responds(&fidelity))
-        *value = fidelity.nan.output ? 0 : fidelity.value;
+        *estimate = fidelity.nan.output ? (Estimate){0} : (Estimate){fidelity.value, fidelity.high};
     arena_free(&arena);
     reference_free(reference);
     return status;
+}
+
+/* Each rival is another chance to miss the minimum by luck, so a near miss gets more samples. */
+static Status measure_enough(Estimate *estimate, double minimum, const RunSetup *setup,
+                             RivalModels models, Error *error)
+{
+    size_t indices[MOST_SAMPLES];
+    SampleSet all = all_samples(setup->samples.dataset);
+    RunSetup some = *setup;
+    some.samples = sample_set_thin(indices, FIRST_SAMPLES, &setup->samples);
+    some.workers.stage = "trying other preprocessing";
+    some.uses_labels = false;
+    TRY(measure(estimate, &some, models, error));
+    if (estimate->value >= minimum || estimate->high < minimum || all.count == some.samples.count)
+        return STATUS_OK;
+    some.samples = sample_set_thin(indices, MOST_SAMPLES, &all);
+    return measure(estimate, &some, models, error);
 }
 
 static void try_form(const RunSetup *setup, const PixelForm *form)
@@ -53,23 +74,18 @@ static Status try_each(Verdict *verdict, Arena *arena, const RunSetup *setup, Ri
                        Error *error)
 {
     const Pixels *pixels = dataset_pixels(setup->samples.dataset);
-    size_t indices[MOST_SAMPLES];
-    RunSetup few = *setup;
-    few.samples = sample_set_thin(indices, MOST_SAMPLES, &setup->samples);
-    few.workers.stage = "trying other preprocessing";
-    few.uses_labels = false;
     double minimum = verdict->minimum > 0 ? verdict->minimum : USUAL_MINIMUM;
     for (size_t i = 0; i < pixels->rivals.count; i++) {
-        double value;
+        Estimate estimate;
         try_form(setup, &pixels->rivals.items[i]);
-        Status status = measure(&value, &few, models, error);
+        Status status = measure_enough(&estimate, minimum, setup, models, error);
         try_form(setup, NULL);
         TRY(status);
-        if (value < minimum) {
+        if (estimate.value < minimum) {
             verdict->outcome = OUTCOME_NO_EVIDENCE;
             verdict->reason = arena_printf(
                 arena, "the preprocessing is a guess, and with '%s' the fidelity is only %.3f",
-                pixel_form_options(arena, &pixels->rivals.items[i]), value);
+                pixel_form_options(arena, &pixels->rivals.items[i]), estimate.value);
             break;
         }
     }
