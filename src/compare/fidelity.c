@@ -40,18 +40,20 @@ static Status find_detections(SamplePair *pair, const Measurement *measurement, 
     for (size_t i = 0; found && pair->is_reframed && i < pair->expected->image_count; i++)
         detections_reframe(&found[i], &own.run->pictures[i], &pair->pictures[i]);
     pair->found = found;
+    pair->detector = arena_copy(pair->scratch, &own, 1, sizeof own);
     return arena_status(pair->scratch, error);
 }
 
 static void list_pictures(SampleResult *result, Arena *arena, const SamplePair *pair)
 {
+    float threshold = score_threshold(&pair->actual->layout->head.scores);
     for (size_t i = 0; i < pair->expected->image_count; i++) {
         const ImageOutputs *image = &pair->expected->images[i];
-        VECTOR_PUSH(
-            arena, &result->pictures,
-            (PictureDetections){image->path, pair->actual->run->sample, i,
-                                detections_copy(arena, detections_confident(image->detections)),
-                                detections_copy(arena, detections_confident(pair->found[i]))});
+        VECTOR_PUSH(arena, &result->pictures,
+                    (PictureDetections){
+                        image->path, pair->actual->run->sample, i,
+                        detections_copy(arena, detections_from(image->detections, threshold)),
+                        detections_copy(arena, detections_from(pair->found[i], threshold))});
     }
 }
 
@@ -94,7 +96,8 @@ static Status compare_sample(void *user, RunPair *runs, Error *error)
     parts_compare(result->parts, pair.expected, &actual, pair.is_head_paired);
     list_pictures(result, arena, &pair);
     if (measurement->labels.objects > 0)
-        TRY(labels_match(result->labelled, arena, &measurement->labels, &pair, error));
+        labels_keep(result, arena, &measurement->labels, &pair);
+    TRY(arena_status(&runs->scratch, error));
     return arena_status(arena, error);
 }
 
@@ -113,8 +116,13 @@ static Status measure(Fidelity *fidelity, Arena *arena, Measurement *measurement
     TRY(find_own_layout(measurement, arena, setup, error));
     TRY(for_each_pair(setup, reference->runner.session ? &reference->runner : NULL,
                       &measurement->runner, compare_sample, measurement, error));
-    return totals_sum(fidelity, arena, setup, reference, measurement->results.items,
-                      measurement->results.count, error);
+    TRY(totals_sum(fidelity, arena, setup, reference, measurement->results.items,
+                   measurement->results.count, error));
+    if (measurement->labels.obstacle)
+        fidelity->labels.obstacle = measurement->labels.obstacle;
+    for (size_t i = 0; i < measurement->labels.notes.count; i++)
+        VECTOR_PUSH(arena, &fidelity->labels.notes, measurement->labels.notes.items[i]);
+    return arena_status(arena, error);
 }
 
 Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
@@ -122,8 +130,6 @@ Status fidelity_measure(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
 {
     Measurement measurement = {.reference = reference, .is_quick = setup->is_quick};
     Status status = measure(fidelity, arena, &measurement, setup, candidate, error);
-    fidelity->labels.obstacle = measurement.labels.obstacle;
-    fidelity->labels.notes = measurement.labels.notes;
     runner_close(&measurement.runner);
     preview_free(&measurement.preview);
     sample_slots_free(&measurement.results);

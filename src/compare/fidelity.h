@@ -77,6 +77,7 @@ typedef struct {
 
     VECTOR(PartError) parts; /* of a large recorded output, from an even choice of its elements */
     VECTOR(PictureDetections) pictures; /* of a detector, in the order of the samples */
+    double threshold;                   /* the score from which those list a detection */
     LabelScores labels;                 /* if the setup asks for them */
 } Fidelity;
 

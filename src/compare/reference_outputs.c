@@ -11,9 +11,9 @@ static Status keep_image(ImageOutputs *kept, Arena *arena, const Reading *readin
     Arena scratch = {0};
     kept->path = image < run->picture_count ? run->pictures[image].path : run->name;
     kept->detections = detections_copy(arena, reading_detections(&scratch, reading, image));
-    if (reading->layout->head.is_dense)
+    if (reading->layout->head.has_anchors)
         kept->anchors =
-            detections_copy(arena, decode_best_anchors(&scratch, reading, image, KEPT_ANCHORS));
+            detections_copy(arena, decode_best_rows(&scratch, reading, image, KEPT_ANCHORS));
     Status status = arena_status(&scratch, error);
     arena_free(&scratch);
     return status;
@@ -23,7 +23,9 @@ static Excerpt keep_output(Arena *arena, const ReferenceOutputs *kept, const Rea
                            size_t index)
 {
     const OutputRows *output = &reading->outputs[index];
-    bool is_in_head = reading->layout->outputs.items[index].is_in_head && reading->fits;
+    const MaskFields *masks = &reading->layout->head.masks;
+    bool is_in_head = reading->layout->outputs.items[index].is_in_head && reading->fits &&
+                      !(masks->kind == MASKS_FOR_EACH_ROW && masks->output == index);
     if (!output->tensor || output->tensor->count <= MOST_KEPT_ELEMENTS ||
         (is_in_head && head_selects(&reading->layout->head)))
         return excerpt_copy(arena, output, rows_count(output), NULL);

@@ -1,5 +1,6 @@
 #include "compare/totals.h"
 
+#include "compare/labels.h"
 #include "compare/lack.h"
 #include "compare/scores.h"
 
@@ -27,20 +28,6 @@ static void copy_pictures(Fidelity *fidelity, Arena *arena, const SampleResult *
     }
 }
 
-static void sum_labels(LabelScores *labels, Arena *scratch, SampleResultList results, size_t side)
-{
-    MatchList all = {0};
-    labels->objects = 0;
-    for (size_t i = 0; i < results.count; i++) {
-        const MatchList *matches = &results.items[i]->labelled[side];
-        for (size_t k = 0; k < matches->count; k++) {
-            VECTOR_PUSH(scratch, &all, matches->items[k]);
-            labels->objects += matches->items[k].is_truth;
-        }
-    }
-    labels->precision[side] = matches_precision(&all);
-}
-
 Status totals_sum(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                   const Reference *reference, const SampleResult *results, size_t count,
                   Error *error)
@@ -57,8 +44,8 @@ Status totals_sum(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
     scores_sum(fidelity, arena, &reference->claims, run);
     for (size_t i = 0; i < run.count; i++)
         copy_pictures(fidelity, arena, run.items[i]);
-    for (size_t side = 0; side < SIDES; side++)
-        sum_labels(&fidelity->labels, &scratch, run, side);
+    fidelity->threshold = score_threshold(&layout->head.scores);
+    fidelity->labels = labels_score(arena, &scratch, &layout->head, run);
     if (!setup->is_quick && !arena->failed) {
         fidelity->is_on_noise = dataset_is_random(setup->samples.dataset);
         scores_resample(fidelity, arena, &reference->claims, run);

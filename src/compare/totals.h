@@ -5,6 +5,11 @@
 #include "compare/fidelity.h"
 #include "compare/variety.h"
 
+typedef struct {
+    DetectionList truth, found[SIDES];
+    ImageSize size; /* of the input */
+} LabelledPicture;
+
 /* Borrows nothing but the paths, which are the dataset's. Zeroed, the sample was not run. */
 typedef struct {
     size_t sample;
@@ -14,7 +19,7 @@ typedef struct {
     TensorError *parts;         /* for each of the layout's */
     const void **by_claim;      /* what each claim's metric made of it */
     VECTOR(PictureDetections) pictures;
-    MatchList labelled[SIDES];
+    VECTOR(LabelledPicture) labelled;
 } SampleResult;
 
 typedef VECTOR(const SampleResult *) SampleResultList;

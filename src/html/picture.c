@@ -178,12 +178,12 @@ void page_add_detections(Page *page, const Backdrop *backdrop, const PictureDete
     add_side(page, backdrop, names[CANDIDATE], &found->candidate, is_kept[CANDIDATE], "new");
 }
 
-void page_add_detection_legend(Page *page)
+void page_add_detection_legend(Page *page, double threshold)
 {
     page_add(page,
              "<p class='legend'><span class='box kept'>found by both</span> "
              "<span class='box lost'>lost: only the original finds it</span> "
              "<span class='box new'>new: the original does not find it</span> "
              "Objects count from a score of {}.</p>\n",
-             page_format(page, "%.2f", CONFIDENT_SCORE));
+             page_format(page, "%.2f", threshold));
 }

@@ -21,6 +21,6 @@ void page_add_backdrop(Page *page, const Backdrop *backdrop);
 /* Side by side, coloured by whether the other model found them too. */
 void page_add_detections(Page *page, const Backdrop *backdrop, const PictureDetections *found,
                          const char *const names[SIDES]);
-void page_add_detection_legend(Page *page);
+void page_add_detection_legend(Page *page, double threshold);
 
 #endif

@@ -55,7 +55,7 @@ static Status add_picture(const Gallery *gallery, const SampleScore *score,
 static Status add_detections(const Gallery *gallery, Error *error)
 {
     const Fidelity *fidelity = gallery->fidelity;
-    page_add_detection_legend(gallery->page);
+    page_add_detection_legend(gallery->page, fidelity->threshold);
     page_add(gallery->page, "<div class='pairs'>\n");
     size_t shown = 0;
     for (size_t i = 0; i < gallery->ranked.count && shown < MOST_PICTURES; i++) {

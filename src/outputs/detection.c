@@ -6,6 +6,8 @@
 /* Each of the four cuts can at most double the corners, whatever rounding does. */
 enum { MOST_CORNERS = BOX_CORNERS << BOX_CORNERS };
 
+enum { USUAL_DETECTIONS = 100, MOST_DETECTIONS = 2000 };
+
 /* Ultralytics' default. */
 static const double suppressing_overlap = 0.7;
 
@@ -103,10 +105,10 @@ void detections_sort(DetectionList *detections)
         qsort(detections->items, detections->count, sizeof(Detection), compare_detections);
 }
 
-DetectionList detections_confident(DetectionList detections)
+DetectionList detections_from(DetectionList detections, float score)
 {
     size_t count = 0;
-    while (count < detections.count && detections.items[count].score >= CONFIDENT_SCORE)
+    while (count < detections.count && detections.items[count].score >= score)
         count++;
     return (DetectionList){detections.items, count, count};
 }
@@ -126,12 +128,15 @@ static bool is_suppressed(const Detection *detection, const Detection *better, s
     return false;
 }
 
-void detections_suppress(DetectionList *detections)
+void detections_thin(DetectionList *detections, float faint, bool suppresses)
 {
-    detections_sort(detections);
     size_t kept = 0;
-    for (size_t i = 0; i < detections->count && kept < MOST_DETECTIONS; i++)
-        if (!is_suppressed(&detections->items[i], detections->items, kept))
-            detections->items[kept++] = detections->items[i];
+    for (size_t i = 0; i < detections->count; i++) {
+        const Detection *detection = &detections->items[i];
+        if (kept >= (detection->score >= faint ? MOST_DETECTIONS : USUAL_DETECTIONS))
+            break;
+        if (!suppresses || !is_suppressed(detection, detections->items, kept))
+            detections->items[kept++] = *detection;
+    }
     detections->count = kept;
 }

@@ -4,11 +4,6 @@
 
 #include "data/listing/labels.h"
 
-/* The score from which a detection counts as the model's answer. */
-#define CONFIDENT_SCORE 0.25F
-
-enum { MOST_DETECTIONS = 100 };
-
 /* In the pixels of the model's input; Picture.place leads back to the image. */
 typedef struct {
     Box box;
@@ -26,12 +21,15 @@ double box_overlap(const Box *a, const Box *b);
 
 /* Equal scores are ordered by row and class. */
 void detections_sort(DetectionList *detections);
-/* The confident ones at the start of a sorted list. */
-DetectionList detections_confident(DetectionList detections);
+/* The start of a sorted list, down to that score. */
+DetectionList detections_from(DetectionList detections, float score);
 /* Empty if the arena fails. */
 DetectionList detections_copy(Arena *arena, DetectionList detections);
 
-/* Sorts, drops each that overlaps a better one of its class, and keeps MOST_DETECTIONS. */
-void detections_suppress(DetectionList *detections);
+/*
+ * Of a sorted list, keeps the best 100, as COCO does, and in a crowd all that reach `faint`. With
+ * `suppresses`, each that overlaps a better one of its class goes first.
+ */
+void detections_thin(DetectionList *detections, float faint, bool suppresses);
 
 #endif

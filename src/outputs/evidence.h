@@ -7,7 +7,7 @@
 
 enum { IMAGE_RANK = 4, UNKNOWN_SIZE = -1 };
 
-/* A port, with its inferred sizes or else its declared ones. */
+/* A port, with its inferred sizes, or else its declared ones, or else those of all the runs. */
 typedef struct {
     size_t index;
     const Value *value;

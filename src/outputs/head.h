@@ -1,36 +1,89 @@
-/* Where a detector's outputs hold their boxes, scores and classes. */
+/* Where a detector's outputs hold their boxes, scores and classes, and all that goes with them. */
 #ifndef OUTPUTS_HEAD_H
 #define OUTPUTS_HEAD_H
 
-#include "base/arena.h"
+#include "outputs/field.h"
 
 typedef struct BoxFormat BoxFormat;
 
 typedef enum { TASK_DETECT, TASK_SEGMENT, TASK_POSE, TASK_ORIENTED } Task;
 
-/* Where something lies in each row. */
+/* What a box's four fields are. */
+typedef enum { BOX_CENTRE_SIZE, BOX_TWO_CORNERS, BOX_CORNER_SIZE } BoxSpelling;
+
+enum { MOST_ATTRIBUTES = 8 };
+
 typedef struct {
-    size_t output, offset;
-    size_t fields; /* in a row of that output; 0 when there is no such thing */
-} Field;
+    Field points;
+    size_t stride;    /* 2 for x and y, or 3 with a visibility */
+    Field visibility; /* if it has an output of its own */
+    ScoreScale visibility_scale;
+    bool are_normalized;
+} KeypointFields;
+
+typedef enum {
+    MASKS_NONE,
+    MASKS_FROM_PROTOTYPES, /* each row weighs maps that all share */
+    MASKS_FOR_EACH_ROW,
+} MaskKind;
+
+typedef struct {
+    MaskKind kind;
+    size_t output; /* of the maps */
+    Field weights;
+    bool has_channels_last;
+    ScoreScale scale;
+} MaskFields;
 
 /* Zeroed, the model is no detector. */
 typedef struct {
     const BoxFormat *format;
     const char *title; /* "anchor-free detector" */
     Task task;
-    int axis; /* of the fields: -1, or -2 when the rows come last */
-    size_t classes;
-    Field box, score;
-    Field objectness;     /* multiplies the scores */
-    Field class_index;    /* of a selecting head */
-    size_t extra;         /* where mask weights, keypoints or the angle begin in the box's row */
-    bool is_dense;        /* a row is an anchor with a score for each class, and not a detection */
-    bool has_corners;     /* rather than a centre and a size */
-    bool is_normalized;   /* boxes are fractions of the input */
-    bool is_flat;         /* there is no batch axis */
-    bool has_batch_field; /* a flat row begins with its image's number */
+    size_t classes;  /* 0 when not known */
+    bool is_certain; /* by metadata or dataflow, so that labels need not confirm it */
+
+    Field box, angle;
+    BoxSpelling spelling;
+    bool is_normalized; /* boxes are fractions of the input */
+
+    ScoreFields scores;
+    Field class_index; /* without it, a row has a score for each class */
+    bool has_anchors;  /* rows keep their places, and an object has several */
+
+    bool is_flat;      /* there is no batch axis */
+    Field image_index; /* of a flat row */
+    Field kept_rows;   /* an NMS's choice among the anchors, which are judged instead */
+    Field row_count;   /* one for each image: the rows beyond it are padding */
+
+    KeypointFields keypoints;
+    MaskFields masks;
+    Field attributes[MOST_ATTRIBUTES]; /* whatever else a row holds */
+    size_t attribute_count;
 } Head;
+
+/* A field, with the word for it in a table of errors. */
+typedef struct {
+    Field field;
+    const char *name;
+    bool is_attribute;
+    bool is_number; /* of a class or an image, by which rows are paired: it has no error */
+} HeadPart;
+
+typedef struct {
+    size_t count;
+    HeadPart items[MOST_ATTRIBUTES + 9];
+} HeadParts;
+
+/* All that the head has in each row. */
+HeadParts head_parts(const Head *head);
+/* Whether one of those covers that field of that output. */
+bool head_covers(const Head *head, size_t output, size_t place);
+/* Whether the output has such parts, or holds the masks' maps or the count of rows. */
+bool head_reads(const Head *head, size_t output);
+
+/* Makes the first of its classes the objectness. */
+void head_take_objectness(Head *head);
 
 /* "anchor-free detector, masks, 80 classes" */
 const char *head_describe(Arena *arena, const Head *head);
@@ -40,9 +93,10 @@ static inline bool head_detects(const Head *head)
     return head->format != NULL;
 }
 
+/* Whether its rows may change places. */
 static inline bool head_selects(const Head *head)
 {
-    return head_detects(head) && !head->is_dense;
+    return head_detects(head) && !head->has_anchors;
 }
 
 #endif

@@ -9,32 +9,17 @@ const char *slice_name(Arena *arena, size_t begin, size_t end, size_t rank, int 
     return arena_printf(arena, "%zu:%zu of axis %d", begin, end, (int)rank + axis);
 }
 
-static void add_field(Layout *layout, Arena *arena, size_t output, Field field, size_t count,
-                      const char *name)
-{
-    if (field.output != output || field.fields == 0 || count == 0)
-        return;
-    OutputLayout *whole = &layout->outputs.items[output];
-    *whole =
-        (OutputLayout){whole->name, field.fields > 1 ? layout->head.axis : 0, field.fields, true};
-    VECTOR_PUSH(arena, &layout->parts,
-                (OutputPart){output, field.offset, field.offset + count, .name = name});
-}
-
 static void add_head_parts(Layout *layout, Arena *arena, size_t output)
 {
-    static const char *const extras[] = {[TASK_DETECT] = "",
-                                         [TASK_SEGMENT] = "mask weights",
-                                         [TASK_POSE] = "keypoints",
-                                         [TASK_ORIENTED] = "angles"};
-    const Head *head = &layout->head;
-    Field extra = {head->box.output, head->extra, head->box.fields};
-    add_field(layout, arena, output, head->box, BOX_FIELDS, "boxes");
-    add_field(layout, arena, output, head->objectness, 1, "objectness");
-    add_field(layout, arena, output, head->score, head->is_dense ? head->classes : 1, "scores");
-    add_field(layout, arena, output, extra, extra.fields - extra.offset, extras[head->task]);
-    if (head->class_index.fields == 1)
-        add_field(layout, arena, output, head->class_index, 1, "classes");
+    HeadParts parts = head_parts(&layout->head);
+    for (const HeadPart *part = parts.items; part < parts.items + parts.count; part++)
+        if (part->field.output == output && !(part->is_number && part->field.form.fields > 1))
+            VECTOR_PUSH(arena, &layout->parts,
+                        (OutputPart){output, part->field.offset,
+                                     part->field.offset + part->field.count, part->name,
+                                     .is_attribute = part->is_attribute});
+    if (layout->head.masks.kind == MASKS_FOR_EACH_ROW && layout->head.masks.output == output)
+        VECTOR_PUSH(arena, &layout->parts, (OutputPart){output, 0, 1, .name = "masks"});
 }
 
 /* Where scores lie among boxes at places that are not known, their size tells them apart. */
@@ -45,17 +30,18 @@ static void add_whole(Layout *layout, Arena *arena, size_t output, const Range *
     if (!range_is_mixed(&mixture, range))
         return;
     double bound = MAX(-mixture.narrow->interval.low, mixture.narrow->interval.high);
-    VECTOR_PUSH(arena, &layout->parts,
-                (OutputPart){output, 0, 1, arena_printf(arena, "values up to %g", bound), bound});
+    VECTOR_PUSH(
+        arena, &layout->parts,
+        (OutputPart){output, 0, 1, arena_printf(arena, "values up to %g", bound), .bound = bound});
 }
 
 static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t output)
 {
     OutputLayout *whole = &layout->outputs.items[output];
-    if (head_detects(&layout->head))
+    if (whole->is_in_head) {
         add_head_parts(layout, arena, output);
-    if (whole->is_in_head)
         return;
+    }
     const Value *value = tracer->model->graph->outputs.items[output].value;
     Segments segments = trace_segments(tracer, value);
     if (segments.count == 0) {
@@ -74,18 +60,32 @@ static void add_parts(Layout *layout, Arena *arena, const Tracer *tracer, size_t
     }
 }
 
+Layout layout_of_head(Arena *arena, const Evidence *evidence, const Head *head)
+{
+    Layout layout = {.head = *head};
+    HeadParts parts = head_parts(head);
+    for (size_t i = 0; i < evidence->outlets.count; i++) {
+        OutputLayout output = {
+            arena_strdup(arena, evidence->outlets.items[i].value->name), .fields = 1,
+            .is_in_head = head->masks.kind == MASKS_FOR_EACH_ROW && head->masks.output == i};
+        for (size_t k = 0; k < parts.count; k++) {
+            RowForm form = parts.items[k].field.form;
+            if (parts.items[k].field.output == i)
+                output = (OutputLayout){output.name, form.axis, form.fields, form.spans, true};
+        }
+        VECTOR_PUSH(arena, &layout.outputs, output);
+    }
+    return layout;
+}
+
 Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error)
 {
-    const Tracer *tracer = evidence->tracer;
-    const PortList *ports = &tracer->model->graph->outputs;
-    *layout = (Layout){.head = head_recognize(evidence)};
-    TRY(arena_status(&tracer->arena, error));
-    for (size_t i = 0; i < ports->count; i++) {
-        VECTOR_PUSH(arena, &layout->outputs,
-                    (OutputLayout){arena_strdup(arena, ports->items[i].value->name), .fields = 1});
-        TRY(arena_status(arena, error));
-        add_parts(layout, arena, tracer, i);
-    }
+    Head head = head_recognize(evidence);
+    *layout = layout_of_head(arena, evidence, &head);
+    layout->raw_head = raw_head_find(arena, evidence, &head);
+    TRY(arena_status(&evidence->tracer->arena, error));
+    for (size_t i = 0; i < layout->outputs.count; i++)
+        add_parts(layout, arena, evidence->tracer, i);
     return arena_status(arena, error);
 }
 

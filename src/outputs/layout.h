@@ -4,23 +4,27 @@
 
 #include "outputs/evidence.h"
 #include "outputs/head.h"
+#include "outputs/raw_head.h"
 
 typedef struct {
     size_t output;
     size_t begin, end; /* its fields */
     const char *name;  /* "" for a whole output */
     double bound;      /* if above 0, it is only the values that are expected within this of 0 */
+    bool is_attribute; /* of a detector's objects */
 } OutputPart;
 
 typedef struct {
     const char *name;
-    int axis;      /* of the fields, counted from the end; 0 for an output in one piece */
-    size_t fields; /* 1 for an output in one piece */
-    bool is_in_head;
+    int axis;        /* of the fields, counted from the end; 0 for an output in one piece */
+    size_t fields;   /* 1 for an output in one piece */
+    bool spans;      /* the later axes hold fields too */
+    bool is_in_head; /* it follows the head's rows */
 } OutputLayout;
 
 typedef struct {
     Head head;
+    RawHead raw_head; /* in outputs that the head does not read */
     VECTOR(OutputLayout) outputs;
     VECTOR(OutputPart) parts; /* by output */
 } Layout;
@@ -29,6 +33,9 @@ typedef struct {
 Status layout_find(Layout *layout, Arena *arena, const Model *model, ModelRunList runs,
                    Error *error);
 Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error);
+
+/* Enough to read runs by that head: it has no parts. */
+Layout layout_of_head(Arena *arena, const Evidence *evidence, const Head *head);
 
 /* For each of the layout's outputs, the place of the candidate's, or SIZE_MAX. NULL if the arena
  * fails. */

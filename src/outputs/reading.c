@@ -2,46 +2,57 @@
 
 #include "outputs/formats/formats.h"
 
-static bool field_fits(const Reading *reading, Field field, size_t rows)
-{
-    const OutputRows *output = &reading->outputs[field.output];
-    return field.fields == 0 ||
-           (output->tensor && output->fold.fields == field.fields && rows_count(output) == rows);
-}
-
 static void measure_head(Reading *reading)
 {
     const Head *head = &reading->layout->head;
     const ModelRun *run = reading->run;
-    const OutputRows *scores = &reading->outputs[head->score.output];
-    if (!scores->tensor || scores->tensor->rank == 0)
+    const OutputRows *boxes = &reading->outputs[head->box.output];
+    if (!boxes->tensor || boxes->tensor->rank == 0)
         return;
-    size_t rows = rows_count(scores), batch = head->is_flat ? 1 : (size_t)scores->tensor->dims[0];
+    size_t rows = rows_count(boxes), batch = head->is_flat ? 1 : (size_t)boxes->tensor->dims[0];
     reading->rows = batch > 0 ? rows / batch : 0;
-    reading->fits = rows <= UINT32_MAX && field_fits(reading, head->box, rows) &&
-                    field_fits(reading, head->score, rows) &&
-                    field_fits(reading, head->class_index, rows);
-    if (head->has_batch_field && run->input_rank > 0)
-        batch = (size_t)run->input_dims[0];
+    reading->fits = rows <= UINT32_MAX;
+    HeadParts parts = head_parts(head);
+    for (size_t i = 0; i < parts.count; i++) {
+        Field field = parts.items[i].field;
+        const OutputRows *output = &reading->outputs[field.output];
+        reading->fits &= output->tensor && output->fold.fields == field.form.fields &&
+                         rows_count(output) == rows;
+    }
+    if (head->row_count.count > 0) {
+        size_t counts = rows_count(&reading->outputs[head->row_count.output]);
+        reading->fits &= head->is_flat ? counts > 0 : counts == batch;
+        batch = counts;
+    } else if (head->image_index.count > 0) {
+        batch = run_batch(run);
+    }
     reading->images = run_items(run, batch);
+}
+
+static OutputRows rows_as_laid_out(Arena *arena, const Tensor *tensor, const OutputLayout *output)
+{
+    OutputRows rows = rows_of(arena, tensor, output->axis);
+    OutputRows formed =
+        output->is_in_head
+            ? rows_in_form(&rows, (RowForm){output->axis, output->spans, output->fields})
+            : rows;
+    return formed.tensor ? formed : rows;
 }
 
 Status reading_make(Reading *reading, Arena *arena, const Layout *layout, const ModelRun *run,
                     const size_t *places, Error *error)
 {
     *reading = (Reading){layout, run, ARENA_ARRAY(arena, OutputRows, layout->outputs.count),
-                         .size = {1, 1}};
+                         .size = run_input_size(run)};
     if (!reading->outputs)
         return fail_memory(error);
     for (size_t i = 0; i < layout->outputs.count; i++) {
         size_t place = places ? places[i] : i;
         if (place < run->outputs.count)
-            reading->outputs[i] =
-                rows_of(arena, run->outputs.items[place].tensor, layout->outputs.items[i].axis);
+            reading->outputs[i] = rows_as_laid_out(arena, run->outputs.items[place].tensor,
+                                                   &layout->outputs.items[i]);
     }
     TRY(arena_status(arena, error));
-    if (run->picture_count > 0)
-        reading->size = run->pictures[0].input_size;
     if (head_detects(&layout->head))
         measure_head(reading);
     return STATUS_OK;
@@ -54,31 +65,37 @@ DetectionList reading_detections(Arena *arena, const Reading *reading, size_t im
     return reading->layout->head.format->decode(arena, reading, image);
 }
 
+static Point read_point(const Reading *reading, Field field, size_t row, size_t first,
+                        bool is_normalized)
+{
+    ImageSize unit = is_normalized ? reading->size : (ImageSize){1, 1};
+    return (Point){reading_field(reading, field, row, first) * (float)unit.width,
+                   reading_field(reading, field, row, first + 1) * (float)unit.height};
+}
+
 Box reading_box(const Reading *reading, size_t row)
 {
     const Head *head = &reading->layout->head;
-    float fields[BOX_FIELDS];
-    for (size_t i = 0; i < BOX_FIELDS; i++) {
-        size_t side = i % 2 == 0 ? reading->size.width : reading->size.height;
-        fields[i] =
-            reading_field(reading, head->box, row, i) * (head->is_normalized ? (float)side : 1);
-    }
-    if (head->has_corners)
-        return (Box){(fields[0] + fields[2]) / 2, (fields[1] + fields[3]) / 2,
-                     fields[2] - fields[0], fields[3] - fields[1], 0};
-    float angle =
-        head->task == TASK_ORIENTED ? reading_field(reading, head->box, row, head->extra) : 0;
-    return (Box){fields[0], fields[1], fields[2], fields[3], angle};
+    Point a = read_point(reading, head->box, row, 0, head->is_normalized);
+    Point b = read_point(reading, head->box, row, 2, head->is_normalized);
+    float angle = head->angle.count > 0 ? reading_field(reading, head->angle, row, 0) : 0;
+    if (head->spelling == BOX_TWO_CORNERS)
+        return (Box){(a.x + b.x) / 2, (a.y + b.y) / 2, b.x - a.x, b.y - a.y, angle};
+    if (head->spelling == BOX_CORNER_SIZE)
+        return (Box){a.x + b.x / 2, a.y + b.y / 2, b.x, b.y, angle};
+    return (Box){a.x, a.y, b.x, b.y, angle};
 }
 
-float reading_objectness(const Reading *reading, size_t row)
+Keypoint reading_keypoint(const Reading *reading, size_t row, size_t index)
 {
-    const Head *head = &reading->layout->head;
-    return head->objectness.fields > 0 ? reading_field(reading, head->objectness, row, 0) : 1;
-}
-
-float reading_score(const Reading *reading, size_t row, size_t class_index)
-{
-    return reading_objectness(reading, row) *
-           reading_field(reading, reading->layout->head.score, row, class_index);
+    const KeypointFields *fields = &reading->layout->head.keypoints;
+    size_t first = index * fields->stride;
+    Keypoint keypoint = {read_point(reading, fields->points, row, first, fields->are_normalized),
+                         1};
+    if (fields->visibility.count > 0)
+        keypoint.visibility = reading_field(reading, fields->visibility, row, index);
+    else if (fields->stride > 2)
+        keypoint.visibility = reading_field(reading, fields->points, row, first + 2);
+    keypoint.visibility = as_probability(keypoint.visibility, fields->visibility_scale);
+    return keypoint;
 }

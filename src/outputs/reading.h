@@ -4,7 +4,6 @@
 
 #include "outputs/detection.h"
 #include "outputs/layout.h"
-#include "outputs/rows.h"
 
 typedef struct {
     const Layout *layout;
@@ -13,7 +12,7 @@ typedef struct {
 
     bool fits;      /* whether the layout has a head, and the shapes are those of it */
     size_t images;  /* in the batch, without the repeats that fill it */
-    size_t rows;    /* of the head, for each image */
+    size_t rows;    /* of the head, for each image; of a flat one, for all together */
     ImageSize size; /* of the input */
 } Reading;
 
@@ -31,10 +30,23 @@ static inline float reading_field(const Reading *reading, Field field, size_t ro
     return rows_at(&reading->outputs[field.output], row, field.offset + index);
 }
 
+static inline RowScores reading_scores(const Reading *reading, size_t row)
+{
+    return row_scores(&reading->layout->head.scores, reading->outputs, row);
+}
+
 Box reading_box(const Reading *reading, size_t row);
-/* 1 for a head that has none. */
-float reading_objectness(const Reading *reading, size_t row);
-/* Of a dense head, with any objectness multiplied in. */
-float reading_score(const Reading *reading, size_t row, size_t class_index);
+
+typedef struct {
+    Point place;      /* in the input's pixels */
+    float visibility; /* 1 if the head has none */
+} Keypoint;
+
+static inline size_t head_keypoint_count(const Head *head)
+{
+    return head->keypoints.stride > 0 ? head->keypoints.points.count / head->keypoints.stride : 0;
+}
+
+Keypoint reading_keypoint(const Reading *reading, size_t row, size_t index);
 
 #endif

@@ -29,3 +29,21 @@ ModelRun run_copy(Arena *arena, const ModelRun *run)
     }
     return copy;
 }
+
+enum { BATCHED_RANK = 4, MOST_COLOURS = 4 };
+
+ImageSize run_input_size(const ModelRun *run)
+{
+    if (run->picture_count > 0)
+        return run->pictures[0].input_size;
+    if (run->input_rank + 1 < BATCHED_RANK)
+        return (ImageSize){1, 1};
+    const int64_t *dims = run->input_dims + run->input_rank - 3;
+    dims += dims[0] <= MOST_COLOURS;
+    return (ImageSize){.width = (size_t)MAX(dims[1], 1), .height = (size_t)MAX(dims[0], 1)};
+}
+
+size_t run_batch(const ModelRun *run)
+{
+    return run->input_rank >= BATCHED_RANK ? (size_t)MAX(run->input_dims[0], 1) : 1;
+}

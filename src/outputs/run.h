@@ -21,6 +21,11 @@ ModelRun run_of(const Sample *sample, const TensorList *outputs);
 /* Owns its outputs. Its pictures keep their places and sizes, and lose their pixels. */
 ModelRun run_copy(Arena *arena, const ModelRun *run);
 
+/* Of the pictures, or of the arrays that stand for them; 1 by 1 if the input is no picture. */
+ImageSize run_input_size(const ModelRun *run);
+/* How many pictures the input holds. */
+size_t run_batch(const ModelRun *run);
+
 /* How many of the `batch` items of an output are real: repeats fill a short batch. */
 static inline size_t run_items(const ModelRun *run, size_t batch)
 {

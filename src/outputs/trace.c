@@ -156,6 +156,62 @@ bool trace_reaches(Tracer *tracer, const Value *value, const char *op_type)
     return false;
 }
 
+bool trace_ends_in_conv(Tracer *tracer, const Value *value)
+{
+    Search search = search_from(tracer, value);
+    for (size_t next = 0; next < search.pending.count; next++) {
+        const Node *node = trace_maker(search.pending.items[next]);
+        if (!node || node_has_trait(node, OP_READS_SHAPE))
+            continue;
+        if (node_is_weighted(node))
+            return does(node, "Conv");
+        search_branches(&search, node);
+        for (size_t i = 0; i < node->input_count; i++)
+            search_add(&search, node->inputs[i]);
+    }
+    return false;
+}
+
+static bool only_moves(const Node *node)
+{
+    return node_has_trait(node, OP_MOVES_DATA | OP_RESHAPES) || does(node, "Concat");
+}
+
+Segments trace_seams(const Tracer *tracer, const Value *value, size_t fields)
+{
+    const Node *node = trace_maker(value);
+    for (size_t step = 0; step < MOST_STEPS && only_moves(node); step++) {
+        Segments seams = does(node, "Concat") ? concat_segments(tracer, node) : (Segments){0};
+        if (seams.count > 1 && seams.items[seams.count - 1].end == fields)
+            return seams;
+        node = trace_maker(node_operand(node, 0));
+    }
+    return (Segments){0};
+}
+
+static const Node *maker_of_first_fields(const Value *value)
+{
+    const Node *node = trace_maker(value);
+    for (size_t step = 0; step < MOST_STEPS && only_moves(node); step++)
+        node = trace_maker(node_operand(node, 0));
+    return node;
+}
+
+bool trace_is_squashed(const Value *value)
+{
+    return does(maker_of_first_fields(value), "Sigmoid");
+}
+
+bool trace_is_undecoded(const Value *value)
+{
+    const Node *node = maker_of_first_fields(value);
+    for (size_t step = 0; step < MOST_STEPS && node_has_trait(node, OP_ELEMENTWISE) &&
+                          !does(node, "Add") && !does(node, "Sub");
+         step++)
+        node = maker_of_first_fields(node_operand(node, 0));
+    return does(node, "Conv");
+}
+
 static const Node *maker_behind_reshapes(const Value *value)
 {
     const Node *node = trace_maker(value);

@@ -17,6 +17,15 @@ typedef struct {
 Status tracer_open(Tracer *tracer, const Model *model, Error *error);
 void tracer_close(Tracer *tracer);
 
+/* Up to rounding. */
+#define MOST_PROBABILITY 1.01
+
+static inline bool interval_is_probability(Interval interval)
+{
+    return interval.certainty == CERTAINTY_PROVEN && interval.low >= 0 &&
+           interval.high <= MOST_PROBABILITY;
+}
+
 typedef struct {
     size_t end;
     Interval interval;
@@ -38,6 +47,16 @@ const Node *trace_maker(const Value *value);
 
 /* The Concat that joins the fields of rows which are only moved, padded or picked afterwards. */
 const Node *trace_row_concat(Tracer *tracer, const Value *value, size_t fields);
+
+/* The operands that were joined to so many fields, on any axis, and only moved since. */
+Segments trace_seams(const Tracer *tracer, const Value *value, size_t fields);
+
+/* Whether the last learned layer before the value is a convolution. */
+bool trace_ends_in_conv(Tracer *tracer, const Value *value);
+/* Whether its first fields come straight from a Sigmoid. */
+bool trace_is_squashed(const Value *value);
+/* Whether they come from a convolution, and no grid of places was added to them. */
+bool trace_is_undecoded(const Value *value);
 
 /* Whether a node of that operator, such as "TopK", feeds the value. */
 bool trace_reaches(Tracer *tracer, const Value *value, const char *op_type);

@@ -166,9 +166,9 @@ START_TEST(a_detector_is_judged_by_its_detections)
     ck_assert_uint_eq(same.pictures.count, 12);
     ck_assert_uint_gt(same.evidence, 12);
 
-    /* Narrower boxes overlap the true ones by 0.78, which passes six of the ten thresholds. */
+    /* Narrower boxes overlap the true ones by 0.78, which is 0.66 of the way from 0.45 to 0.95. */
     Fidelity narrow = measure_on(&setup, detector(), distorted(2, 3, 0.78F));
-    ck_assert_double_eq_tol(narrow.value, 0.6, 0.02);
+    ck_assert_double_eq_tol(narrow.value, 0.66, 0.02);
     Fidelity slight = measure_on(&setup, detector(), distorted(2, 3, 0.99F));
     ck_assert(slight.value > 0.98 && slight.loss > 0 && slight.loss < narrow.loss);
 

@@ -50,16 +50,10 @@ static const struct {
      "anchor-free detector, 3 classes", "boxes scores"},
     {PIECES "j = Concat(boxes, scores, extra) axis=1; output j; output e",
      "anchor-free detector, masks, 3 classes", "boxes scores mask weights -"},
-    {PIECES
-     "const shape int64[4] 0 1 -1 64; xy = Reshape(boxes, shape); v = Reshape(scores, shape)\n"
-     "point = Concat(xy, v) axis=2; points = Reshape(point, rows)\n"
-     "j = Concat(boxes, scores, points) axis=1; output j",
+    {PIECES "j = Concat(boxes, scores, extra) axis=1; output j",
      "anchor-free detector, keypoints, 3 classes", "boxes scores keypoints"},
     {PIECES "j = Concat(boxes, scores, angle) axis=1; output j",
      "anchor-free detector, oriented boxes, 3 classes", "boxes scores angles"},
-    {PIECES CORNERS
-     "t = Transpose(corners) perm=[0,2,1]; s = Transpose(scores) perm=[0,2,1]; output s; output t",
-     "anchor-free detector, 3 classes", "scores boxes"},
     {PIECES TOP "y = Concat(picked, best, label) axis=2; output y", "end-to-end detector",
      "boxes scores"},
     {PIECES TOP "r = Relu(picked); vague = ReduceMax(r) axes=[2]; y = Concat(picked, vague, label) "
@@ -71,9 +65,6 @@ static const struct {
      "detector with built-in NMS", "boxes scores"},
     {PIECES NMS "y = Concat(image, kept, class, score) axis=1; output y",
      "detector with built-in NMS", "boxes scores"},
-    {PIECES NMS "r = Concat(kept, score) axis=1; dets = Unsqueeze(r, zero); l = Transpose(class)\n"
-                "labels = Cast(l) to=int64; output dets; output labels",
-     "detector with built-in NMS", "boxes scores classes"},
     {"input x float32[1,3,8,8]; y = custom.Head(x); output y float32[1,6,64]; opset custom 1\n"
      "meta task \"detect\"; meta names \"{0: 'a', 1: 'b'}\"",
      "anchor-free detector, 2 classes", "boxes scores"},
@@ -117,33 +108,14 @@ START_TEST(outputs_are_recognized_by_dataflow)
 }
 END_TEST
 
-/* Two rows of each output, and what is read from them: centre, size, angle, score and class. */
+/* Two rows of the output, and what is read from them: centre, size, angle, score and class. */
 static const struct {
     const char *model;
     size_t rank;
     int64_t dims[3];
     float elements[16];
     const char *found;
-    struct {
-        size_t rank;
-        int64_t dims[3];
-        float elements[6];
-    } second; /* output, if there is one */
 } readings[] = {
-    {PIECES CORNERS
-     "t = Transpose(corners) perm=[0,2,1]; s = Transpose(scores) perm=[0,2,1]; output t; output s",
-     3,
-     {1, 2, 4},
-     {0, 0, 4, 2, 10, 10, 20, 20},
-     .found = "15 15 10 10 0 0.7 2, ",
-     {3, {1, 2, 3}, {0, 0, 0, 0, 0, .7F}}},
-    {PIECES NMS "r = Concat(kept, score) axis=1; dets = Unsqueeze(r, zero); l = Transpose(class)\n"
-                "labels = Cast(l) to=int64; output dets; output labels",
-     3,
-     {1, 2, 5},
-     {0, 0, 4, 2, .5F, 2, 2, 4, 4, .6F},
-     .found = "3 3 2 2 0 0.6 1, 2 1 4 2 0 0.5 4, ",
-     {2, {1, 2}, {4, 1}}},
     {PIECES JOINED "output j",
      3,
      {1, 7, 2},
@@ -187,12 +159,9 @@ static const char *read_detections(const BoxFormat **format, size_t index)
 {
     const char *description;
     Layout layout = layout_of(&description, readings[index].model);
-    NamedTensor outputs[] = {
-        {"y", tensor_view(&test_arena, ELEMENT_FLOAT, readings[index].rank, readings[index].dims,
-                          readings[index].elements)},
-        {"z", tensor_view(&test_arena, ELEMENT_FLOAT, readings[index].second.rank,
-                          readings[index].second.dims, readings[index].second.elements)}};
-    ModelRun run = {.outputs = {outputs, layout.outputs.count, COUNT_OF(outputs)}};
+    NamedTensor output = {"y", tensor_view(&test_arena, ELEMENT_FLOAT, readings[index].rank,
+                                           readings[index].dims, readings[index].elements)};
+    ModelRun run = {.outputs = {&output, 1, 1}};
     Reading reading;
     assert_ok(reading_make(&reading, &test_arena, &layout, &run, NULL, &test_error));
     DetectionList found = reading_detections(&test_arena, &reading, 0);
@@ -217,7 +186,8 @@ END_TEST
 START_TEST(every_format_is_recognized_and_yields_a_detection)
 {
     for (size_t row = 0; box_format_at(row); row++) {
-        bool is_read = false;
+        /* Those that go by values have their examples in box_formats.c. */
+        bool is_read = !box_format_at(row)->knows_boxes;
         for (size_t i = 0; i < COUNT_OF(readings); i++) {
             const BoxFormat *format;
             is_read |= read_detections(&format, i)[0] && format == box_format_at(row);

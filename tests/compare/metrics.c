@@ -134,7 +134,9 @@ START_TEST(every_metric_has_an_example)
         size_t index = 0;
         while (index < COUNT_OF(examples) && examples[index].metric != metric_at(row))
             index++;
-        ck_assert_msg(index < COUNT_OF(examples), "no example of %s", metric_at(row)->name);
+        /* Those of detectors are in detectors.c. */
+        ck_assert_msg(index < COUNT_OF(examples) || same_string(metric_at(row)->kind, "detector"),
+                      "no example of %s", metric_at(row)->name);
         ck_assert_ptr_eq(metric_named(metric_at(row)->name), metric_at(row));
     }
 }

@@ -41,10 +41,11 @@ START_TEST(suppression_is_by_class)
 {
     DetectionList *found =
         DETECTIONS(square(5, 0.8F, 0), square(0, 0.9F, 0), square(5, 0.7F, 1), square(20, 0.2F, 0));
-    detections_suppress(found);
+    detections_sort(found);
+    detections_thin(found, 0.1F, true);
     ck_assert_uint_eq(found->count, 3);
     ck_assert(found->items[0].score == 0.9F && found->items[1].class_index == 1);
-    ck_assert_uint_eq(detections_confident(*found).count, 2);
+    ck_assert_uint_eq(detections_from(*found, 0.25F).count, 2);
 }
 END_TEST
 

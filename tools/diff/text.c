@@ -50,7 +50,7 @@ static void append_sides(Text *text, const Diff *diff)
     arena_free(&arena);
     if (diff->fidelity.pictures.count > 0)
         text_printf(text, "%-10s%12zu%12zu   with a score of %g or more\n", "detections",
-                    a->detections, b->detections, CONFIDENT_SCORE);
+                    a->detections, b->detections, diff->fidelity.threshold);
     if (diff->labels == 0)
         return;
     text_printf(text, "%-10s%12.4f%12.4f   against %zu labelled object%s\n", "mAP50",

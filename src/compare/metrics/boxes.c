@@ -1,45 +1,47 @@
-/* A detector's objects, with the reference's confident ones for the truth. */
-#include <math.h>
-
-#include "compare/metrics/metrics.h"
+/* A detector's objects above its threshold: their classes, scores and boxes. */
+#include "compare/metrics/census.h"
+#include "compare/metrics/counterparts.h"
 #include "compare/parts.h"
-#include "compare/precision.h"
+
+/* In each picture: only crowds have so many, and models that are fed the wrong pixels. */
+enum { FLOODED_OBJECTS = 80 };
 
 /* An overlap of 0.95 costs about as much precision as a score that is a tenth off. */
 static const double overlap_weight = 4;
-static const double least_pairing_overlap = 0.5;
 
 typedef struct {
-    size_t objects;
-    MatchList matches;
+    Census census;
+    size_t images;
     double harm, weight; /* a squared error, and what it is relative to */
 } BoxResult;
 
 static void claim(Claiming *claiming)
 {
-    const Layout *layout = claiming->layout;
-    if (!head_detects(&layout->head))
+    const Head *head = &claiming->layout->head;
+    if (!head_detects(head))
         return;
     Claim *boxes = claim_new(claiming, &metric_boxes);
-    for (size_t i = 0; i < layout->outputs.count; i++)
-        if (layout->outputs.items[i].is_in_head)
-            claim_output(claiming, boxes, i);
+    const Field read[] = {head->box,         head->scores.classes, head->scores.objectness,
+                          head->class_index, head->row_count,      head->kept_rows};
+    claim_fields(claiming, boxes, read, COUNT_OF(read));
     if (boxes)
-        boxes->description = head_describe(claiming->arena, &layout->head);
+        boxes->description = head_describe(claiming->arena, head);
 }
 
 /* For each image, the score of each class of each of its kept anchors. */
 static const void *keep(Arena *arena, const Claim *claim, const Reading *reference,
                         const ReferenceOutputs *outputs)
 {
-    size_t classes = claim->layout->head.classes;
+    size_t classes = score_classes(&claim->layout->head.scores);
     float **scores = ARENA_ARRAY(arena, float *, outputs->image_count);
     for (size_t image = 0; scores && image < outputs->image_count; image++) {
         DetectionList anchors = outputs->images[image].anchors;
         scores[image] = ARENA_ARRAY(arena, float, anchors.count *classes);
-        for (size_t i = 0; scores[image] && i < anchors.count; i++)
+        for (size_t i = 0; scores[image] && i < anchors.count; i++) {
+            RowScores row = reading_scores(reference, anchors.items[i].row);
             for (size_t k = 0; k < classes; k++)
-                scores[image][i * classes + k] = reading_score(reference, anchors.items[i].row, k);
+                scores[image][i * classes + k] = row_score(&row, k);
+        }
     }
     return scores;
 }
@@ -54,96 +56,91 @@ static double box_harm(const Detection *expected, const Box *actual)
 static void weigh_anchors(BoxResult *result, const ImageOutputs *image, const float *scores,
                           const Reading *reading)
 {
-    size_t classes = reading->layout->head.classes;
     for (size_t i = 0; i < image->anchors.count; i++) {
         const Detection *anchor = &image->anchors.items[i];
         Box box = reading_box(reading, anchor->row);
+        RowScores row = reading_scores(reading, anchor->row);
         result->harm += box_harm(anchor, &box);
-        for (size_t k = 0; k < classes; k++) {
-            double want = scores[i * classes + k], got = reading_score(reading, anchor->row, k);
+        for (size_t k = 0; k < row.count; k++) {
+            double want = scores[i * row.count + k], got = row_score(&row, k);
             result->harm += isfinite(got - want) ? (got - want) * (got - want) : 1;
             result->weight += isfinite(want) ? want * want : 0;
         }
     }
 }
 
-static double detection_harm(const Detection *expected, const Detection *actual)
+static void weigh_detection(BoxResult *result, const Detection *expected, const Detection *actual)
 {
-    double difference = actual->score - expected->score;
-    return difference * difference + box_harm(expected, &actual->box);
-}
-
-static const Detection *find_counterpart(const Detection *detection, const DetectionList *found)
-{
-    const Detection *best = NULL;
-    for (size_t i = 0; i < found->count; i++) {
-        const Detection *other = &found->items[i];
-        if (other->class_index == detection->class_index &&
-            box_overlap(&other->box, &detection->box) >= least_pairing_overlap &&
-            (!best || detection_harm(detection, other) < detection_harm(detection, best)))
-            best = other;
-    }
-    return best;
+    double weight = (double)expected->score * expected->score;
+    double harm = actual
+                      ? pow(actual->score - expected->score, 2) + box_harm(expected, &actual->box)
+                      : weight;
+    result->weight += weight;
+    result->harm += MIN(harm, weight);
 }
 
 /*
  * A selecting head reorders its rows at the least change, so each is compared with its counterpart.
  * Without one, its score counts as 0.
  */
-static void compare_paired_rows(SamplePair *pair, const Detection *detection,
-                                const Detection *counterpart)
+static void compare_paired_rows(SamplePair *pair, const Detection *expected,
+                                const Detection *actual)
 {
     const Layout *layout = pair->actual->layout;
+    const Head *head = &layout->head;
+    bool is_sure = actual && expected->score >= score_threshold(&head->scores) &&
+                   overlap_credit(&expected->box, &actual->box) == 1;
     for (size_t i = 0; i < layout->parts.count; i++) {
         const OutputPart *part = &layout->parts.items[i];
-        if (counterpart && layout->outputs.items[part->output].is_in_head)
+        if (!head_covers(head, part->output, part->begin))
+            continue;
+        if (part->is_attribute ? is_sure : actual != NULL)
             part_compare_rows(&pair->parts[i], part, &pair->expected->excerpts[part->output].kept,
-                              detection->row, &pair->actual->outputs[part->output],
-                              counterpart->row);
-        else if (part->output == layout->head.score.output &&
-                 part->begin == layout->head.score.offset)
-            tensor_error_add(&pair->parts[i], &detection->score, &(float){0}, 1);
+                              expected->row, &pair->actual->outputs[part->output], actual->row);
+        else if (field_covers(head->scores.classes, part->output, part->begin))
+            tensor_error_add(&pair->parts[i], &expected->score, &(float){0}, 1);
     }
 }
 
-static void weigh_detections(BoxResult *result, SamplePair *pair, size_t image)
+static void compare_image(BoxResult *result, Arena *arena, SamplePair *pair, size_t image)
 {
-    const DetectionList *expected = &pair->expected->images[image].detections;
-    for (size_t i = 0; i < expected->count; i++) {
-        const Detection *detection = &expected->items[i];
-        const Detection *counterpart = find_counterpart(detection, &pair->found[image]);
-        double weight = (double)detection->score * detection->score;
-        result->weight += weight;
-        result->harm += counterpart ? MIN(detection_harm(detection, counterpart), weight) : weight;
-        if (pair->actual->fits && head_selects(&pair->actual->layout->head)) {
-            compare_paired_rows(pair, detection, counterpart);
+    const Head *head = &pair->actual->layout->head;
+    DetectionList expected = pair->expected->images[image].detections, found = pair->found[image];
+    Counterparts pairs = counterparts_find(pair->scratch, expected, found);
+    double threshold = score_threshold(&head->scores);
+    bool keeps_rows = has_same_anchors(pair);
+    for (size_t i = 0; pairs.items && i < expected.count; i++) {
+        const Detection *one = &expected.items[i], *other = pairs.items[i];
+        Sighting sighting = {(size_t)one->class_index, one->score, other ? other->score : 0,
+                             other ? overlap_credit(&one->box, &other->box) : 0};
+        census_add(&result->census, arena, sighting, threshold);
+        if (!keeps_rows)
+            weigh_detection(result, one, other);
+        if (pair->actual->fits && head_selects(head)) {
+            compare_paired_rows(pair, one, other);
             pair->is_head_paired = true;
         }
     }
-}
-
-static bool has_same_anchors(const SamplePair *pair)
-{
-    const Head *head = &pair->actual->layout->head;
-    return head->is_dense && pair->actual->fits &&
-           tensor_same_shape(pair->expected->excerpts[head->box.output].kept.tensor,
-                             pair->actual->outputs[head->box.output].tensor);
+    for (size_t i = 0; pairs.items && i < found.count; i++) {
+        const Detection *other = &found.items[i];
+        if (pairs.is_taken[i])
+            continue;
+        census_add(&result->census, arena,
+                   (Sighting){(size_t)other->class_index, .actual = other->score}, threshold);
+        if (!keeps_rows && other->score >= threshold)
+            result->harm += (double)other->score * other->score;
+    }
 }
 
 static const void *compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
     (void)claim;
     const float *const *scores = kept;
-    BoxResult result = {0};
-    for (size_t i = 0; i < pair->expected->image_count; i++) {
-        const ImageOutputs *image = &pair->expected->images[i];
-        DetectionList truth = detections_confident(image->detections);
-        result.objects += truth.count;
-        matches_add(&result.matches, arena, &truth, &pair->found[i]);
+    BoxResult result = {.images = pair->expected->image_count};
+    for (size_t i = 0; i < result.images; i++) {
+        compare_image(&result, arena, pair, i);
         if (has_same_anchors(pair))
-            weigh_anchors(&result, image, scores[i], pair->actual);
-        else
-            weigh_detections(&result, pair, i);
+            weigh_anchors(&result, &pair->expected->images[i], scores[i], pair->actual);
     }
     return arena_copy(arena, &result, 1, sizeof result);
 }
@@ -154,23 +151,27 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
     BoxResult sum = {0};
     for (size_t i = 0; i < count; i++) {
         const BoxResult *result = samples[i].result;
-        sum.objects += result->objects;
+        census_merge(&sum.census, scratch, &result->census);
+        sum.images += result->images;
         sum.harm += result->harm;
         sum.weight += result->weight;
-        for (size_t k = 0; k < result->matches.count; k++)
-            VECTOR_PUSH(scratch, &sum.matches, result->matches.items[k]);
     }
-    if (sum.objects == 0)
+    if (sum.census.objects == 0)
         return (Total){0};
-    return (Total){.value = matches_precision(&sum.matches).map50_95,
+    bool is_flooded = sum.census.objects >= FLOODED_OBJECTS * sum.images;
+    return (Total){.value = census_agreement(&sum.census),
                    .loss = sum.harm / sum.weight,
-                   .evidence = sum.objects};
+                   .evidence = sum.census.objects,
+                   .doubt = is_flooded
+                                ? "the original model finds 80 or more objects in the average "
+                                  "picture; unless these show crowds, the preprocessing is wrong"
+                                : NULL};
 }
 
 const Metric metric_boxes = {
     .name = "boxes",
     .kind = "detector",
-    .meaning = "mAP50-95 against the original's detections",
+    .meaning = "the share of objects that keep their class, score and box",
     .lack = "detects nothing",
     .claim = claim,
     .keep = keep,

@@ -1,7 +1,8 @@
 #include "compare/metrics/metrics.h"
 
 static const Metric *const metrics[] = {
-    &metric_boxes,     &metric_text,      &metric_peaks,  &metric_classes,
+    &metric_boxes,     &metric_keypoints, &metric_masks,  &metric_attributes,
+    &metric_hits,      &metric_text,      &metric_peaks,  &metric_classes,
     &metric_class_map, &metric_embedding, &metric_tensor,
 };
 
@@ -41,6 +42,13 @@ bool claim_has_output(const Claim *claim, size_t output)
         if (claim->outputs.items[i] == output)
             return true;
     return false;
+}
+
+void claim_fields(Claiming *claiming, Claim *claim, const Field *fields, size_t count)
+{
+    for (size_t i = 0; claim && i < count; i++)
+        if (fields[i].count > 0 && !claim_has_output(claim, fields[i].output))
+            claim_output(claiming, claim, fields[i].output);
 }
 
 /* Boxes bring their keypoints and masks along. */

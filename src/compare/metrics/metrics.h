@@ -41,6 +41,9 @@ Claim *claim_new(Claiming *claiming, const Metric *metric);
 /* Several claims may share an output, as those of boxes and of their keypoints do. */
 void claim_output(Claiming *claiming, Claim *claim, size_t output);
 
+/* The outputs that hold them, each once. */
+void claim_fields(Claiming *claiming, Claim *claim, const Field *fields, size_t count);
+
 bool claim_has_output(const Claim *claim, size_t output);
 
 /* One sample, run on both models. */
@@ -50,10 +53,11 @@ typedef struct {
     const DetectionList *found; /* its detections in each of the expected images */
     const TensorList *inputs;
     const Picture *pictures; /* as the reference was fed them */
-    bool is_reframed;    /* the candidate was fed another size, from which `found` was brought */
-    TensorError *parts;  /* for each of the layout's; filled in after the metrics */
-    bool is_head_paired; /* unless a metric paired the head's rows and did that itself */
-    Arena *scratch;      /* lasts for the sample */
+    bool is_reframed; /* the candidate was fed another size, from which `found` was brought */
+    const Reading *detector; /* what those were read from, which may have another layout */
+    TensorError *parts;      /* for each of the layout's; filled in after the metrics */
+    bool is_head_paired;     /* unless a metric paired the head's rows and did that itself */
+    Arena *scratch;          /* lasts for the sample */
 } SamplePair;
 
 /* What came of comparing one sample. */
@@ -84,8 +88,11 @@ struct Metric {
     Total (*total)(Arena *scratch, const Claim *claim, const Compared *samples, size_t count);
 };
 
-extern const Metric metric_boxes, metric_text, metric_peaks, metric_classes, metric_class_map,
-    metric_embedding, metric_tensor;
+/* Adds the tensor error of one of the layout's parts to a total, whose value begins at 1. */
+void total_add_part(Total *sum, size_t part, const Compared *samples, size_t count);
+
+extern const Metric metric_boxes, metric_keypoints, metric_masks, metric_attributes, metric_hits,
+    metric_text, metric_peaks, metric_classes, metric_class_map, metric_embedding, metric_tensor;
 
 /* Those that a user may name. */
 #define METRIC_WORDS "boxes|classes|class-map|text|peaks|embedding|tensor"

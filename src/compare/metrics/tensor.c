@@ -24,20 +24,23 @@ static void claim(Claiming *claiming)
     }
 }
 
+void total_add_part(Total *sum, size_t part, const Compared *samples, size_t count)
+{
+    TensorError error = {0};
+    for (size_t i = 0; i < count; i++)
+        tensor_error_merge(&error, &samples[i].parts[part]);
+    double relative = tensor_error_against_variation(&error);
+    sum->value = MAX(MIN(sum->value, 1 - relative), 0);
+    sum->loss += relative * relative;
+    sum->evidence += error.count - error.both_not_finite + error.misshapen;
+}
+
 static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
     Total sum = {.value = 1};
-    for (size_t k = 0; k < claim->layout->parts.count; k++) {
-        if (!claim_has_output(claim, claim->layout->parts.items[k].output))
-            continue;
-        TensorError error = {0};
-        for (size_t i = 0; i < count; i++)
-            tensor_error_merge(&error, &samples[i].parts[k]);
-        double relative = tensor_error_against_variation(&error);
-        sum.value = MAX(MIN(sum.value, 1 - relative), 0);
-        sum.loss += relative * relative;
-        sum.evidence += error.count - error.both_not_finite + error.misshapen;
-    }
+    for (size_t k = 0; k < claim->layout->parts.count; k++)
+        if (claim_has_output(claim, claim->layout->parts.items[k].output))
+            total_add_part(&sum, k, samples, count);
     /* Other metrics call this for the plain error of their own claims. */
     double beside_baselines =
         claim->metric == &metric_tensor ? baselines_loss(scratch, samples, count) : 0;

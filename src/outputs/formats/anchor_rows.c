@@ -3,10 +3,10 @@
 #include "outputs/formats/decode.h"
 #include "outputs/formats/formats.h"
 
-enum { LEAST_ANCHORS = 16 };
-
 /* Boxes in pixels span at least this; a learned layer's own output is taken to span less. */
 static const double least_pixel_span = 31;
+
+static const double least_background_share = 0.9;
 
 /* How many probabilities follow four fields that are in pixels. */
 static size_t count_scores(const Segments *segments)
@@ -17,17 +17,22 @@ static size_t count_scores(const Segments *segments)
             return 0;
     if (i == 0 || segments->items[i - 1].end != BOX_FIELDS)
         return 0;
-    for (; i < segments->count && is_probability(segments->items[i].interval); i++)
+    for (; i < segments->count && interval_is_probability(segments->items[i].interval); i++)
         end = segments->items[i].end;
     return end - BOX_FIELDS;
 }
 
-/* Without class names to count: heads with an objectness put fields last, and have no DFL. */
 static bool has_objectness(const Evidence *evidence, const Outlet *outlet, const Segments *segments,
-                           size_t scores)
+                           const Columns *columns, Field field)
 {
+    size_t scores = field.count;
     if (scores == evidence->classes || scores == evidence->classes + 1)
         return scores > MAX(evidence->classes, 1);
+    Objectness seen = columns ? columns_begin_with_objectness(columns, field, SCORES_AS_THEY_ARE)
+                              : OBJECTNESS_UNKNOWN;
+    if (seen != OBJECTNESS_UNKNOWN)
+        return seen == OBJECTNESS_YES;
+    /* Heads with an objectness put fields last, and have no DFL. */
     return scores > 1 && segments->axis == -1 &&
            (has_score_at(segments, BOX_FIELDS) ||
             !trace_reaches(evidence->tracer, outlet->value, "Softmax"));
@@ -58,7 +63,7 @@ static bool says_anchor_based(const Evidence *evidence, const Outlet *outlet)
 
 static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet)
 {
-    if (outlet->rank != ROWS_RANK)
+    if (outlet->rank != ROWS_RANK || !element_is_float(outlet->element))
         return false;
     Segments segments = trace_segments(evidence->tracer, outlet->value);
     size_t scores = segments.axis >= -2 ? count_scores(&segments) : 0;
@@ -70,22 +75,32 @@ static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet
     int64_t rows = axis < 0 ? outlet_size(outlet, axis == -1 ? -2 : -1) : 0;
     if (rows != UNKNOWN_SIZE && rows < LEAST_ANCHORS)
         return false;
-    bool is_based =
-        is_traced ? has_objectness(evidence, outlet, &segments, scores) : is_declared_based;
     size_t fields =
         is_traced ? segments.items[segments.count - 1].end : (size_t)outlet_size(outlet, axis);
-    *head = (Head){.title = is_based ? "anchor-based detector" : "anchor-free detector",
-                   .axis = axis,
-                   .classes = is_traced ? scores - is_based : evidence->classes,
-                   .box = {outlet->index, 0, fields},
-                   .score = {outlet->index, BOX_FIELDS + is_based, fields},
-                   .objectness = {outlet->index, BOX_FIELDS, is_based ? fields : 0},
-                   .is_dense = true,
-                   .has_corners = trace_corner_boxes(outlet->value),
-                   .is_normalized = is_probability(outlet_interval(evidence, outlet))};
-    head->extra = head->score.offset + head->classes;
-    head->task = task_of(evidence, fields - head->extra);
-    return true;
+    Field all = {outlet->index, {axis, .fields = fields}, 0, fields};
+    Field score =
+        field_part(all, BOX_FIELDS, is_traced ? scores : evidence->classes + is_declared_based);
+    Columns seen;
+    const Columns *columns = columns_of_field(&seen, evidence, all) ? &seen : NULL;
+    *head =
+        (Head){.title = "anchor-free detector",
+               .box = field_part(all, 0, BOX_FIELDS),
+               .spelling = trace_corner_boxes(outlet->value) ? BOX_TWO_CORNERS : BOX_CENTRE_SIZE,
+               .is_normalized = interval_is_probability(outlet_interval(evidence, outlet)),
+               .scores = {.classes = score},
+               .has_anchors = selection_behind(evidence, outlet) == SELECTION_NONE};
+    if (columns && score.count != evidence->classes)
+        head->scores = columns_as_scores(columns, score, least_background_share);
+    head->classes = score_classes(&head->scores);
+    if (!head->has_anchors)
+        head->title = selection_title(SELECTION_TOP_K);
+    if (head->scores.background == BACKGROUND_NONE &&
+        (is_traced ? has_objectness(evidence, outlet, &segments, columns, score)
+                   : is_declared_based))
+        head_take_objectness(head);
+    /* Metadata may be that of a model which this one was cut from. */
+    Column pool = columns ? columns_pool(columns, score) : (Column){0};
+    return is_traced || pool.least > pool.greatest || column_is_probability(pool);
 }
 
-const BoxFormat format_anchor_rows = {"anchor-rows", recognize, decode_anchors};
+const BoxFormat format_anchor_rows = {"anchor-rows", recognize, decode_scored, .knows_boxes = true};

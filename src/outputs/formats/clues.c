@@ -1,6 +1,8 @@
 #include "outputs/formats/clues.h"
 
-static const double most_probability = 1.01;
+#include "outputs/formats/spelling.h"
+
+enum { MOST_QUERIES = 900 };
 
 Selection selection_behind(const Evidence *evidence, const Outlet *outlet)
 {
@@ -15,29 +17,45 @@ const char *selection_title(Selection selection)
     return selection == SELECTION_NMS ? "detector with built-in NMS" : "end-to-end detector";
 }
 
-Task task_of(const Evidence *evidence, size_t extras)
+bool rows_begin_head(Head *head, Columns *columns, const Evidence *evidence, const Outlet *outlet,
+                     int axis)
 {
-    if (extras == 0)
-        return TASK_DETECT;
-    for (size_t i = 0; i < evidence->outlets.count; i++) {
-        const Outlet *prototypes = &evidence->outlets.items[i];
-        if (prototypes->rank == IMAGE_RANK && prototypes->dims[1] == (int64_t)extras)
-            return TASK_SEGMENT;
+    bool has_unit_axis =
+        outlet->rank == IMAGE_RANK && axis == -1 && (outlet->dims[1] == 1 || outlet->dims[2] == 1);
+    if ((outlet->rank != 2 && outlet->rank != ROWS_RANK && !has_unit_axis) ||
+        !columns_along(columns, evidence, outlet->index, axis) || columns->all.count < BOX_FIELDS)
+        return false;
+    Selection selection = selection_behind(evidence, outlet);
+    size_t rows = 0;
+    for (size_t run = 0; run < columns->run_count; run++)
+        rows = MAX(rows, rows_count(&columns->runs[run]) / run_batch(&evidence->runs.items[run]));
+    bool are_counted = trace_reaches(evidence->tracer, outlet->value, "NonZero");
+    bool are_queries = are_counted || (rows <= MOST_QUERIES &&
+                                       !trace_ends_in_conv(evidence->tracer, outlet->value));
+    *head = (Head){.title = selection_title(selection),
+                   .has_anchors = selection == SELECTION_NONE && !are_queries,
+                   .is_flat = outlet->rank == 2};
+    if (head->has_anchors)
+        head->title = "anchor-free detector";
+    /* A classifier's best classes are one row behind a TopK. */
+    bool may_be_few =
+        selection == SELECTION_NMS || are_counted || (selection == SELECTION_TOP_K && rows > 1);
+    return rows >= LEAST_ANCHORS || (axis == -1 && may_be_few);
+}
+
+bool may_be_box(const Columns *columns, size_t offset)
+{
+    size_t in_pixels = 0, whole = 0;
+    for (size_t i = offset; i < offset + BOX_FIELDS; i++) {
+        in_pixels += columns->items[i].greatest > MOST_FRACTION;
+        whole += columns->items[i].is_whole;
     }
-    if (same_string(evidence->task, "segment"))
-        return TASK_SEGMENT;
-    return extras == 1 ? TASK_ORIENTED : TASK_POSE;
+    return columns->all.count == BOX_FIELDS || in_pixels == BOX_FIELDS || in_pixels + whole == 0;
 }
 
 Interval outlet_interval(const Evidence *evidence, const Outlet *outlet)
 {
     return range_of(evidence->tracer->ranges, outlet->value)->whole;
-}
-
-bool is_probability(Interval interval)
-{
-    return interval.certainty == CERTAINTY_PROVEN && interval.low >= 0 &&
-           interval.high <= most_probability;
 }
 
 const Segment *segment_between(const Segments *segments, size_t begin, size_t end)
@@ -51,5 +69,5 @@ const Segment *segment_between(const Segments *segments, size_t begin, size_t en
 bool has_score_at(const Segments *segments, size_t offset)
 {
     const Segment *score = segment_between(segments, offset, offset + 1);
-    return score && is_probability(score->interval);
+    return score && interval_is_probability(score->interval);
 }

@@ -1,11 +1,11 @@
-/* What several formats ask of the dataflow. */
+/* What several formats ask of the dataflow and the shapes. */
 #ifndef OUTPUTS_FORMATS_CLUES_H
 #define OUTPUTS_FORMATS_CLUES_H
 
-#include "outputs/evidence.h"
+#include "outputs/columns.h"
 #include "outputs/head.h"
 
-enum { ROWS_RANK = 3 };
+enum { ROWS_RANK = 3, LEAST_ANCHORS = 16 };
 
 /* What has picked the rows of an output. */
 typedef enum { SELECTION_NONE, SELECTION_TOP_K, SELECTION_NMS } Selection;
@@ -14,11 +14,16 @@ Selection selection_behind(const Evidence *evidence, const Outlet *outlet);
 /* What a detector that selects this way is called. */
 const char *selection_title(Selection selection);
 
-/* By how many fields follow the scores or the class in a row. */
-Task task_of(const Evidence *evidence, size_t extras);
+/*
+ * Whether the output's values, with their fields on `axis`, can be a detector's rows. If so, the
+ * head gets their title, and whether they are flat and anchors.
+ */
+bool rows_begin_head(Head *head, Columns *columns, const Evidence *evidence, const Outlet *outlet,
+                     int axis);
+/* Whether the four fields from `offset` on have one unit, pixels or fractions. */
+bool may_be_box(const Columns *columns, size_t offset);
 
 Interval outlet_interval(const Evidence *evidence, const Outlet *outlet);
-bool is_probability(Interval interval);
 
 /* NULL unless one segment has just these fields. */
 const Segment *segment_between(const Segments *segments, size_t begin, size_t end);

@@ -1,9 +1,7 @@
 #include "outputs/formats/decode.h"
 
-#include <math.h>
-
 /* As Ultralytics validates: every class of every anchor above a low score enters NMS. */
-enum { MOST_CANDIDATES = 3000 };
+enum { USUAL_CANDIDATES = 3000, MOST_CANDIDATES = 30000 };
 static const float least_score = 0.001F;
 
 /* Keeps the best `most` of all that are offered, in room for twice as many. */
@@ -37,47 +35,45 @@ static inline void shortlist_offer(Shortlist *best, float score, size_t row, siz
         shortlist_trim(best);
 }
 
-/* Offers each class of each row, or only each row's best. */
-static DetectionList scan_anchors(Shortlist best, const Reading *reading, size_t image,
-                                  bool each_class)
+typedef struct {
+    size_t first, end;
+} RowRange;
+
+static size_t counted_rows(const Reading *reading, size_t image)
 {
-    const Head *head = &reading->layout->head;
-    const OutputRows *output = &reading->outputs[head->score.output];
-    size_t stride = output->fold.inner;
-    if (!best.list.items)
-        return (DetectionList){0};
-    for (size_t row = image * reading->rows; row < (image + 1) * reading->rows; row++) {
-        const float *scores = output->values +
-                              (row / stride * output->fold.fields + head->score.offset) * stride +
-                              row % stride;
-        float factor = reading_objectness(reading, row), top = 0;
-        for (size_t i = 0; i < head->classes; i++)
-            top = scores[i * stride] > top ? scores[i * stride] : top;
-        if (!each_class)
-            shortlist_offer(&best, top * factor, row, 0);
-        for (size_t i = 0; each_class && top * factor > best.floor && i < head->classes; i++)
-            shortlist_offer(&best, scores[i * stride] * factor, row, i);
-    }
-    shortlist_trim(&best);
-    return best.list;
+    float count = reading_field(reading, reading->layout->head.row_count, image, 0);
+    return count > 0 ? (size_t)fminf(count, (float)reading->rows) : 0;
 }
 
-static DetectionList scan_selected(Shortlist best, const Reading *reading, size_t image)
+static RowRange rows_of_image(const Reading *reading, size_t image)
 {
     const Head *head = &reading->layout->head;
-    size_t first = head->is_flat ? 0 : image * reading->rows;
-    if (!best.list.items)
-        return (DetectionList){0};
-    for (size_t row = first; row < first + reading->rows; row++) {
-        float class_index = roundf(reading_field(reading, head->class_index, row, 0));
-        bool is_ours = !head->has_batch_field ||
-                       rows_at(&reading->outputs[head->box.output], row, 0) == (float)image;
-        if (is_ours && class_index >= 0 && class_index < (float)INT32_MAX)
-            shortlist_offer(&best, reading_field(reading, head->score, row, 0), row,
-                            (size_t)class_index);
+    size_t first = head->is_flat ? 0 : image * reading->rows, end = first + reading->rows;
+    if (head->row_count.count == 0)
+        return (RowRange){first, end};
+    for (size_t i = 0; head->is_flat && i < image; i++)
+        first += counted_rows(reading, i);
+    return (RowRange){first, MIN(first + counted_rows(reading, image), end)};
+}
+
+static void offer_row(Shortlist *best, const Reading *reading, size_t row, bool each_class)
+{
+    Field label = reading->layout->head.class_index;
+    RowScores scores = reading_scores(reading, row);
+    if (scores.factor <= best->floor)
+        return;
+    size_t top = row_top_class(&scores);
+    float score = row_score(&scores, top);
+    if (label.count > 0) {
+        float class_index = roundf(reading_field(reading, label, row, 0));
+        if (class_index >= 0 && class_index < (float)INT32_MAX)
+            shortlist_offer(best, score, row, (size_t)class_index);
+    } else if (!each_class) {
+        shortlist_offer(best, score, row, top);
+    } else {
+        for (size_t i = 0; !(score <= best->floor) && i < scores.count; i++)
+            shortlist_offer(best, row_score(&scores, i), row, i);
     }
-    shortlist_trim(&best);
-    return best.list;
 }
 
 /* Drops what is not finite. */
@@ -93,25 +89,42 @@ static void attach_boxes(DetectionList *detections, const Reading *reading)
     detections->count = kept;
 }
 
-DetectionList decode_anchors(Arena *arena, const Reading *reading, size_t image)
+static DetectionList scan(Shortlist best, const Reading *reading, size_t image, bool each_class)
 {
-    DetectionList found =
-        scan_anchors(shortlist_new(arena, MOST_CANDIDATES, least_score), reading, image, true);
-    attach_boxes(&found, reading);
-    detections_suppress(&found);
+    Field owner = reading->layout->head.image_index;
+    RowRange rows = rows_of_image(reading, image);
+    if (!best.list.items)
+        return (DetectionList){0};
+    for (size_t row = rows.first; row < rows.end; row++)
+        if (owner.count == 0 || reading_field(reading, owner, row, 0) == (float)image)
+            offer_row(&best, reading, row, each_class);
+    shortlist_trim(&best);
+    attach_boxes(&best.list, reading);
+    return best.list;
+}
+
+static DetectionList decode(Arena *arena, const Reading *reading, size_t image, float floor)
+{
+    const Head *head = &reading->layout->head;
+    float faint = score_threshold(&head->scores) - THRESHOLD_MARGIN;
+    DetectionList found = scan(shortlist_new(arena, USUAL_CANDIDATES, floor), reading, image, true);
+    if (detections_from(found, faint).count == USUAL_CANDIDATES)
+        found = scan(shortlist_new(arena, MOST_CANDIDATES, faint), reading, image, true);
+    detections_thin(&found, faint, head->has_anchors);
     return found;
 }
 
-DetectionList decode_selected(Arena *arena, const Reading *reading, size_t image)
+DetectionList decode_scored(Arena *arena, const Reading *reading, size_t image)
 {
-    DetectionList found = scan_selected(shortlist_new(arena, MOST_CANDIDATES, 0), reading, image);
-    attach_boxes(&found, reading);
-    return found;
+    return decode(arena, reading, image, least_score);
 }
 
-DetectionList decode_best_anchors(Arena *arena, const Reading *reading, size_t image, size_t most)
+DetectionList decode_labelled(Arena *arena, const Reading *reading, size_t image)
 {
-    DetectionList rows = scan_anchors(shortlist_new(arena, most, -1), reading, image, false);
-    attach_boxes(&rows, reading);
-    return rows;
+    return decode(arena, reading, image, 0);
+}
+
+DetectionList decode_best_rows(Arena *arena, const Reading *reading, size_t image, size_t most)
+{
+    return scan(shortlist_new(arena, most, -1), reading, image, false);
 }

@@ -4,12 +4,12 @@
 
 #include "outputs/reading.h"
 
-/* Rows that are anchors: every class of every row enters NMS. */
-DetectionList decode_anchors(Arena *arena, const Reading *reading, size_t image);
-/* Rows that are detections already. */
-DetectionList decode_selected(Arena *arena, const Reading *reading, size_t image);
+/* Rows with a score for each class, any of which may be an object. */
+DetectionList decode_scored(Arena *arena, const Reading *reading, size_t image);
+/* Rows that name their class. */
+DetectionList decode_labelled(Arena *arena, const Reading *reading, size_t image);
 
-/* Up to `most` of the image's anchors, each with its best score, best first. */
-DetectionList decode_best_anchors(Arena *arena, const Reading *reading, size_t image, size_t most);
+/* Up to `most` of the image's rows, each with its best score, best first and without NMS. */
+DetectionList decode_best_rows(Arena *arena, const Reading *reading, size_t image, size_t most);
 
 #endif

@@ -1,13 +1,14 @@
 #include "outputs/formats/formats.h"
 
+#include "outputs/formats/extras.h"
+#include "outputs/formats/spelling.h"
+
 /* A detector has few outputs, and each try may search the whole graph. */
 enum { MOST_TRIED_OUTPUTS = 8 };
 
 static const BoxFormat *const formats[] = {
-    &format_selected_rows,
-    &format_selected_columns,
-    &format_anchor_rows,
-    &format_anchor_columns,
+    &format_selected_rows, &format_anchor_rows,    &format_labelled_rows,
+    &format_scored_rows,   &format_scored_columns,
 };
 
 const BoxFormat *box_format_at(size_t index)
@@ -18,11 +19,17 @@ const BoxFormat *box_format_at(size_t index)
 Head head_recognize(const Evidence *evidence)
 {
     size_t tried = evidence->sees_images ? MIN(evidence->outlets.count, MOST_TRIED_OUTPUTS) : 0;
-    for (const Outlet *outlet = evidence->outlets.items; tried-- > 0; outlet++) {
-        for (size_t i = 0; element_is_float(outlet->element) && i < COUNT_OF(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        for (size_t k = 0; k < tried; k++) {
             Head head = {0};
-            if (formats[i]->recognize(&head, evidence, outlet)) {
-                head.format = formats[i];
+            if (!formats[i]->recognize(&head, evidence, &evidence->outlets.items[k]))
+                continue;
+            head.format = formats[i];
+            head.is_certain =
+                evidence->says_detector ||
+                (formats[i]->knows_boxes && (head.has_anchors || evidence->says_stride));
+            if (spelling_find(&head, evidence)) {
+                extras_find(&head, evidence);
                 return head;
             }
         }

@@ -1,4 +1,7 @@
-/* Rows of box, score and class; or, as YOLOv7 writes them, of image, box, class and score. */
+/*
+ * Rows of box, score and class; or, as YOLOv7 writes them, of image, box, class and score. The
+ * dataflow shows these even where the samples hold no object.
+ */
 #include "analysis/flow/quantized.h"
 #include "ir/query.h"
 #include "outputs/formats/clues.h"
@@ -33,23 +36,28 @@ static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet
     size_t fields = (size_t)outlet_size(outlet, -1);
     const Node *concat = trace_row_concat(evidence->tracer, outlet->value, fields);
     Segments segments = concat ? concat_segments(evidence->tracer, concat) : (Segments){0};
-    *head = (Head){.title = selection_title(selection),
-                   .axis = -1,
-                   .classes = evidence->classes,
-                   .is_flat = outlet->rank == 2};
-    head->has_batch_field = head->is_flat && segment_between(&segments, 0, 1) &&
-                            has_score_at(&segments, SELECTED_FIELDS);
+    bool is_flat = outlet->rank == 2;
+    bool has_image =
+        is_flat && segment_between(&segments, 0, 1) && has_score_at(&segments, SELECTED_FIELDS);
     bool is_traced = concat && joins_box_score_class(concat, &segments);
-    if (!head->has_batch_field && !is_traced && !evidence->says_selecting)
+    if (!has_image && !is_traced && !evidence->says_selecting)
         return false;
-    head->box = (Field){outlet->index, head->has_batch_field, fields};
-    head->score =
-        (Field){outlet->index, head->has_batch_field ? SELECTED_FIELDS : BOX_FIELDS, fields};
-    head->class_index = (Field){outlet->index, BOX_FIELDS + 1, fields};
-    head->extra = SELECTED_FIELDS + head->has_batch_field;
-    head->task = task_of(evidence, fields - head->extra);
-    head->has_corners = head->task != TASK_ORIENTED;
-    return true;
+    Field all = {outlet->index, {-1, .fields = fields}, 0, fields};
+    *head = (Head){.title = selection_title(selection),
+                   .classes = evidence->classes,
+                   .box = field_part(all, has_image, BOX_FIELDS),
+                   .spelling = BOX_TWO_CORNERS,
+                   .scores.classes = field_part(all, has_image ? SELECTED_FIELDS : BOX_FIELDS, 1),
+                   .class_index = field_part(all, BOX_FIELDS + 1, 1),
+                   .is_flat = is_flat,
+                   .image_index = field_part(all, 0, has_image)};
+    Columns columns;
+    if (!columns_of_field(&columns, evidence, all))
+        return true;
+    Column score = columns.items[head->scores.classes.offset];
+    return columns.items[head->class_index.offset].is_whole &&
+           (column_is_probability(score) || score.least == -1);
 }
 
-const BoxFormat format_selected_rows = {"selected-rows", recognize, decode_selected};
+const BoxFormat format_selected_rows = {"selected-rows", recognize, decode_labelled,
+                                        .knows_boxes = true};

@@ -1,0 +1,18 @@
+/* The rows with the best scores on the previewed samples. Only these are sure to make sense. */
+#ifndef OUTPUTS_FORMATS_BEST_ROWS_H
+#define OUTPUTS_FORMATS_BEST_ROWS_H
+
+#include "outputs/reading.h"
+
+typedef struct {
+    const Reading *reading;
+    size_t run;
+    Detection detection;
+} BestRow;
+
+typedef VECTOR(BestRow) BestRowList;
+
+/* Read by the head as it stands, in the tracer's arena. */
+BestRowList best_rows_find(const Evidence *evidence, const Head *head);
+
+#endif
