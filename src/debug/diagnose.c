@@ -1,5 +1,6 @@
 #include "debug/diagnose.h"
 
+#include "analysis/flow/quantized.h"
 #include "debug/capture.h"
 #include "debug/part.h"
 #include "ir/query.h"
@@ -133,6 +134,10 @@ static Status locate_by_halves(Search *search, Error *error)
         diagnosis->needs_optimizer = false;
         return STATUS_OK;
     }
+    /* A fusion is complete only at the Q or the DQ that follows the node which it replaces. */
+    while (symptom->kind == FAULT_OPTIMIZER && node_is_conversion(node) && node_input(node, 0) &&
+           node->inputs[0]->producer)
+        node = node->inputs[0]->producer;
     diagnosis->origin = (Origin){.node = innermost_named(node, symptom->message)};
     return summarize_inputs(diagnosis, search->fault.sandbox, error);
 }

@@ -152,7 +152,8 @@ static Status examine_agreement(Symptom *symptom, const Inspector *inspector,
         Text how = {0};
         if (tensors_differ(&how, outputs->items[i].tensor,
                            optimized[spool_key(inspector, symptom->sample, i)],
-                           inspector->options->tolerance))
+                           inspector->options->tolerance,
+                           value_step(inspector->model->graph->outputs.items[i].value)))
             blame_optimizer(symptom, i, outputs->items[i].name, text_finish(&how, &arena));
     }
     mapping_close(&spool.mapping);

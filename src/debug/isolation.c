@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "debug/child.h"
 #include "debug/wording.h"
 
@@ -12,6 +13,7 @@ typedef enum { STAGE_OWN_WORK, STAGE_LOAD, STAGE_RUN } Stage;
 struct Isolation {
     _Atomic Stage stage;
     atomic_size_t steps, sample;
+    _Atomic double untimed_until;
     bool has_ended;
     Symptom symptom;
     Status status;
@@ -42,12 +44,18 @@ void isolation_begin_run(Isolation *isolation, size_t sample)
 {
     isolation->sample = sample;
     isolation->stage = STAGE_RUN;
+    isolation->untimed_until = 0;
     isolation->steps++;
 }
 
 void isolation_begin_own_work(Isolation *isolation)
 {
     isolation->stage = STAGE_OWN_WORK;
+}
+
+void isolation_allow(Isolation *isolation, double seconds)
+{
+    isolation->untimed_until = clock_seconds() + seconds;
 }
 
 void isolation_end(Isolation *isolation, const Symptom *symptom)
@@ -75,7 +83,8 @@ static bool has_advanced(void *user)
     if (supervisor->samples > 1 && supervisor->steps_seen != seen)
         progress_report(supervisor->sandbox->progress, "running", shared->sample,
                         supervisor->samples);
-    return supervisor->steps_seen != seen || shared->stage == STAGE_OWN_WORK;
+    return supervisor->steps_seen != seen || shared->stage == STAGE_OWN_WORK ||
+           clock_seconds() < shared->untimed_until;
 }
 
 /* What the runtime itself said, or NULL if the failure is ours. */

@@ -49,6 +49,8 @@ Status isolate(Symptom *symptom, const Sandbox *sandbox, size_t samples, Isolate
 void isolation_begin_load(Isolation *isolation);
 void isolation_begin_run(Isolation *isolation, size_t sample);
 void isolation_begin_own_work(Isolation *isolation);
+/* Gives the step that has begun so much more time. */
+void isolation_allow(Isolation *isolation, double seconds);
 
 /* Ends the child at once, with that symptom or with none. */
 _Noreturn void isolation_end(Isolation *isolation, const Symptom *symptom);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/flow/quantized.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -9,7 +10,7 @@
 /* Fusing float32 operators moves results by about a millionth of the tensor's scale. */
 static const double share_of_element = 1e-2, share_of_scale = 1e-3, least_difference = 1e-5;
 /* Integer kernels round differently from Q and DQ, which deep models amplify to some percent. */
-static const double share_of_norm = 0.25;
+static const double share_of_norm = 0.25, steps_of_rounding = 1.5;
 
 static bool is_half(ElementType type)
 {
@@ -32,6 +33,15 @@ Tolerance tolerance_of(const Model *model)
     return TOLERANCE_FINE;
 }
 
+double value_step(const Value *value)
+{
+    const Node *node = value->producer;
+    if (node_is_quantize(node) || (kernel_of(node) && output_encoding(node).scale))
+        return 1;
+    const Tensor *scale = node_is_dequantize(node) ? value_fixed_tensor(node_input(node, 1)) : NULL;
+    return scale && scale->count == 1 ? fabs(tensor_real(scale, 0)) : 0;
+}
+
 static double root_mean_square(const Tensor *tensor)
 {
     double sum = 0;
@@ -43,7 +53,7 @@ static double root_mean_square(const Tensor *tensor)
 }
 
 static bool elements_differ(Text *how, const Tensor *plain, const Tensor *optimized,
-                            Tolerance tolerance)
+                            Tolerance tolerance, double step)
 {
     double scale = root_mean_square(plain), largest = 0, squares = 0;
     bool is_exact = tolerance == TOLERANCE_NONE || !element_is_float(plain->type);
@@ -59,20 +69,22 @@ static bool elements_differ(Text *how, const Tensor *plain, const Tensor *optimi
         largest = MAX(largest, difference);
         squares += difference * difference;
     }
-    if (changed == 0 || (tolerance == TOLERANCE_COARSE &&
-                         sqrt(squares / (double)plain->count) <= share_of_norm * scale))
+    bool is_rounding = largest <= steps_of_rounding * step ||
+                       sqrt(squares / (double)plain->count) <= share_of_norm * scale;
+    if (changed == 0 || (tolerance == TOLERANCE_COARSE && is_rounding))
         return false;
     text_printf(how, "changes %zu of its %zu element%s, by up to %.4g", changed, plain->count,
                 plural(plain->count), largest);
     return true;
 }
 
-bool tensors_differ(Text *how, const Tensor *plain, const Tensor *optimized, Tolerance tolerance)
+bool tensors_differ(Text *how, const Tensor *plain, const Tensor *optimized, Tolerance tolerance,
+                    double step)
 {
     if (!tensor_is_readable(plain) || !tensor_is_readable(optimized))
         return false;
     if (tensor_same_shape(plain, optimized))
-        return elements_differ(how, plain, optimized, tolerance);
+        return elements_differ(how, plain, optimized, tolerance, step);
     text_append(how, "changes its shape from ");
     text_append_dims(how, plain->rank, plain->dims);
     text_append(how, " to ");

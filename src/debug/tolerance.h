@@ -13,8 +13,12 @@ typedef enum {
 /* Coarse for a model that is quantized or works in 16-bit floats. */
 Tolerance tolerance_of(const Model *model);
 
+/* The distance between neighbouring numbers of a quantized value; 0 for any other. */
+double value_step(const Value *value);
+
 /* Appends how they differ, if they do: "changes 12 of its 400 elements, by up to 0.5". */
-bool tensors_differ(Text *how, const Tensor *plain, const Tensor *optimized, Tolerance tolerance);
+bool tensors_differ(Text *how, const Tensor *plain, const Tensor *optimized, Tolerance tolerance,
+                    double step);
 
 /* Whether the least change in its inputs can change its outputs wholly, as with TopK or Greater. */
 bool node_is_discontinuous(const Node *node);

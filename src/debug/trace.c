@@ -117,6 +117,8 @@ static Status run_tapped(void *user, Isolation *isolation, Error *error)
 {
     Tracer *tracer = user;
     isolation_begin_load(isolation);
+    /* The runtime's time to load grows with the square of the number of taps. */
+    isolation_allow(isolation, 10 * tracer->sandbox->seconds);
     TRY(open_taps(tracer, error));
     isolation_begin_run(isolation, 0);
     return taps_run(tracer->taps, tracer->inputs, observe, tracer, error);

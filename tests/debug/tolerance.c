@@ -21,9 +21,24 @@ START_TEST(tells_rounding_from_a_fault)
     Text how = {0};
     const Tensor *plain = tensor_of_floats(&test_arena, FLOATS(1, 2, 3));
     const Tensor *optimized = tensor_of_floats(&test_arena, FLOATS(1, rows[_i].second, 3));
-    bool differ = tensors_differ(&how, plain, optimized, rows[_i].tolerance);
+    bool differ = tensors_differ(&how, plain, optimized, rows[_i].tolerance, 0);
     assert_contains(text_finish(&how, &test_arena), differ ? "changes 1 of its 3 elements" : "");
     ck_assert_int_eq(differ, rows[_i].differ);
+}
+END_TEST
+
+START_TEST(allows_one_step_in_a_tensor_of_zeros)
+{
+    Model *model =
+        sketch("input x uint8[2]; const s float32[] 0.25; y = DequantizeLinear(x, s); output y");
+    double step = value_step(value_named(model, "y"));
+    const Tensor *plain = tensor_of_floats(&test_arena, FLOATS(0, 0));
+    Text how = {0};
+    ck_assert(!tensors_differ(&how, plain, tensor_of_floats(&test_arena, FLOATS(0, 0.25F)),
+                              TOLERANCE_COARSE, step));
+    ck_assert(tensors_differ(&how, plain, tensor_of_floats(&test_arena, FLOATS(0, 0.5F)),
+                             TOLERANCE_COARSE, step));
+    text_free(&how);
 }
 END_TEST
 
@@ -42,5 +57,6 @@ END_TEST
 TEST_CASE(tolerance)
 {
     tcase_add_loop_test(tcase, tells_rounding_from_a_fault, 0, COUNT_OF(rows));
+    tcase_add_test(tcase, allows_one_step_in_a_tensor_of_zeros);
     tcase_add_test(tcase, is_coarse_for_few_bits);
 }
