@@ -1,24 +1,18 @@
-/*
- * Each round finds one more node that the fault needs: the last of the shortest start of the
- * candidates with which it still shows. The first round takes them in the graph's order, which cuts
- * the end off. Later ones take the nearest first, so that a neighbour costs two or three trials.
- */
+/* A part of the main graph, fed at its cuts with what the whole model computes there. */
 #include "debug/capture.h"
 #include "debug/part.h"
 #include "ir/edit.h"
 #include "ir/query.h"
+#include "reduce/search.h"
 #include "reduce/stages.h"
 
-/* A fault that needs more than this is left with all the candidates that remain. */
-enum { MOST_NEEDED = 48, FIRST_IR_WITH_LONE_INITIALIZERS = 4 };
+enum { FIRST_IR_WITH_LONE_INITIALIZERS = 4 };
 
 typedef struct {
     Reduction *reduction;
     Reproducer whole;
     Facts *facts;
     bool *is_fixed; /* by value id: it does not depend on the inputs */
-    bool *marks;    /* by node id, for the step at hand */
-    NodeList needed, candidates;
     Arena arena;
 } Cutter;
 
@@ -66,7 +60,6 @@ static bool feed_input(Reproducer *part, const Cutter *cutter, const Value *cut,
     return true;
 }
 
-/* With what the whole model computes there on the failing sample. */
 static Status feed(bool *is_fed, Reproducer *part, const Cutter *cutter, Error *error)
 {
     const Reproducer *whole = &cutter->whole;
@@ -90,13 +83,6 @@ static Status feed(bool *is_fed, Reproducer *part, const Cutter *cutter, Error *
     return model_status(part->model, error);
 }
 
-static void mark_only(const Cutter *cutter, const NodeList *nodes, size_t count)
-{
-    memset(cutter->marks, 0, cutter->whole.model->nodes.count * sizeof(bool));
-    for (size_t i = 0; i < count; i++)
-        cutter->marks[nodes->items[i]->id] = true;
-}
-
 /* The culprit, or the node that holds it in a subgraph; NULL if none is known. */
 static Node *find_culprit(const Cutter *cutter)
 {
@@ -105,85 +91,21 @@ static Node *find_culprit(const Cutter *cutter)
     return culprit ? node_ancestor_in(model->nodes.items[culprit->id], model->graph) : NULL;
 }
 
-static Status fails_with_first(bool *fails, void *user, size_t count, Error *error)
+static Status try_part(bool *fails, void *user, const bool *kept, Error *error)
 {
     const Cutter *cutter = user;
-    mark_only(cutter, &cutter->candidates, count);
-    for (size_t i = 0; i < cutter->needed.count; i++)
-        cutter->marks[cutter->needed.items[i]->id] = true;
-    *fails = false;
+    const Model *model = cutter->whole.model;
     const Node *culprit = find_culprit(cutter);
-    if (culprit && !cutter->marks[culprit->id])
+    *fails = false;
+    if (culprit ? !kept[culprit->id] : !memchr(kept, true, model->nodes.count))
         return STATUS_OK;
     Reproducer part = {0};
     bool is_fed = false;
-    TRY(model_part(&part.model, cutter->whole.model, cutter->facts, cutter->marks, error));
+    TRY(model_part(&part.model, model, cutter->facts, kept, error));
     Status status = feed(&is_fed, &part, cutter, error);
     if (status == STATUS_OK && is_fed)
         status = reduction_try(fails, cutter->reduction, &part, error);
     reproducer_free(&part);
-    return status;
-}
-
-static void visit(NodeList *order, Cutter *cutter, Node *node)
-{
-    if (node && cutter->marks[node->id]) {
-        cutter->marks[node->id] = false;
-        VECTOR_PUSH(&cutter->arena, order, node);
-    }
-}
-
-static void visit_neighbours(NodeList *order, Cutter *cutter, const Node *node, ValueList *reads)
-{
-    reads->count = 0;
-    node_list_reads(reads, &cutter->arena, node);
-    for (size_t i = 0; i < reads->count; i++)
-        visit(order, cutter, reads->items[i]->producer);
-    for (size_t i = 0; i < node->output_count; i++)
-        if (node->outputs[i])
-            FOR_EACH_USE(use, node->outputs[i])
-                visit(order, cutter, node_ancestor_in(use->node, node->graph));
-}
-
-static void put_nearest_first(Cutter *cutter)
-{
-    mark_only(cutter, &cutter->candidates, cutter->candidates.count);
-    NodeList order = {0};
-    ValueList reads = {0};
-    for (size_t i = cutter->needed.count; i-- > 0;)
-        visit_neighbours(&order, cutter, cutter->needed.items[i], &reads);
-    for (size_t i = 0; i < order.count; i++)
-        visit_neighbours(&order, cutter, order.items[i], &reads);
-    for (size_t i = 0; i < cutter->candidates.count; i++)
-        visit(&order, cutter, cutter->candidates.items[i]);
-    cutter->candidates = order;
-}
-
-/* Tries 0, 1, 3, 7 and so on before it halves, as the answer is usually small. */
-static Status gallop(size_t *least, Cutter *cutter, Error *error)
-{
-    size_t low = 0, high = cutter->candidates.count;
-    for (size_t count = 0; count < high; count = 2 * count + 1) {
-        bool fails;
-        TRY(fails_with_first(&fails, cutter, count, error));
-        if (fails)
-            high = count;
-        else
-            low = count + 1;
-    }
-    return bisect(least, low, high, fails_with_first, cutter, error);
-}
-
-/* Where the fault is known to begin, that node alone is often enough. */
-static Status try_culprit_alone(bool *fails, Cutter *cutter, Error *error)
-{
-    *fails = false;
-    Node *culprit = find_culprit(cutter);
-    if (!culprit)
-        return STATUS_OK;
-    VECTOR_PUSH(&cutter->arena, &cutter->needed, culprit);
-    Status status = fails_with_first(fails, cutter, 0, error);
-    cutter->needed.count = 0;
     return status;
 }
 
@@ -192,26 +114,21 @@ static Status search(Cutter *cutter, Error *error)
     const Model *model = cutter->whole.model;
     TRY(facts_infer(&cutter->facts, model, error));
     cutter->is_fixed = ARENA_ARRAY(&cutter->arena, bool, model->values.count);
-    cutter->marks = ARENA_ARRAY(&cutter->arena, bool, model->nodes.count);
+    bool *kept = ARENA_ARRAY(&cutter->arena, bool, model->nodes.count);
+    NodeList nodes = {0};
     FOR_EACH_NODE(node, model->graph)
-        VECTOR_PUSH(&cutter->arena, &cutter->candidates, node);
+        VECTOR_PUSH(&cutter->arena, &nodes, node);
     TRY(arena_status(&cutter->arena, error));
     find_fixed_values(cutter);
 
-    bool is_done;
-    TRY(try_culprit_alone(&is_done, cutter, error));
-    if (is_done)
-        return STATUS_OK;
-    size_t least;
-    TRY(bisect(&least, 1, cutter->candidates.count, fails_with_first, cutter, error));
-    while (least > 0 && cutter->needed.count < MOST_NEEDED) {
-        VECTOR_PUSH(&cutter->arena, &cutter->needed, cutter->candidates.items[least - 1]);
-        cutter->candidates.count = least - 1;
-        put_nearest_first(cutter);
-        TRY(arena_status(&cutter->arena, error));
-        TRY(gallop(&least, cutter, error));
+    /* Where the fault is known to begin, that node alone is often enough. */
+    const Node *culprit = find_culprit(cutter);
+    bool is_enough = false;
+    if (culprit) {
+        kept[culprit->id] = true;
+        TRY(try_part(&is_enough, cutter, kept, error));
     }
-    return STATUS_OK;
+    return is_enough ? STATUS_OK : search_needed_nodes(model, nodes, try_part, cutter, error);
 }
 
 Status reduction_cut(Reduction *reduction, Error *error)

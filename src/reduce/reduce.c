@@ -129,6 +129,10 @@ static Status cut_and_open(Reduction *reduction, Error *error)
         TRY(reduction_cut(reduction, error));
         TRY(reduction_open_subgraph(&is_opened, reduction, error));
     }
+    bool is_hollowed;
+    TRY(reduction_hollow_subgraphs(&is_hollowed, reduction, error));
+    if (is_hollowed)
+        TRY(reduction_cut(reduction, error));
     if (!reduction_needs_inputs(reduction))
         reproducer_fill_inputs(&reduction->best);
     return STATUS_OK;

@@ -32,7 +32,7 @@ void reproducer_take_inputs(Reproducer *reproducer, const TensorList *inputs)
     }
 }
 
-static const Tensor *zeros_of(Arena *arena, const Type *type)
+const Tensor *tensor_zeros_of(Arena *arena, const Type *type)
 {
     if (!type || type->kind != TYPE_TENSOR || !type->has_shape || type->rank > MAX_RANK ||
         !element_is_numeric(type->element))
@@ -54,7 +54,7 @@ void reproducer_fill_inputs(Reproducer *reproducer)
     for (size_t i = 0; i < ports->count; i++)
         if (!reproducer_tensor(reproducer, ports->items[i].value))
             reproducer_set_tensor(reproducer, ports->items[i].value,
-                                  zeros_of(&reproducer->model->arena, ports->items[i].type));
+                                  tensor_zeros_of(&reproducer->model->arena, ports->items[i].type));
 }
 
 ValueList reproducer_sources(Arena *arena, const Reproducer *reproducer)

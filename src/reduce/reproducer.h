@@ -16,7 +16,9 @@ void reproducer_free(Reproducer *reproducer);
 
 /* Takes over those of `inputs` that its model has. */
 void reproducer_take_inputs(Reproducer *reproducer, const TensorList *inputs);
-/* Feeds zeros to each input that has no tensor but a shape. A free size is 1. */
+/* A free size is 1. NULL for a type without a shape, or too large. */
+const Tensor *tensor_zeros_of(Arena *arena, const Type *type);
+/* Feeds those to each input that has no tensor. */
 void reproducer_fill_inputs(Reproducer *reproducer);
 
 /* The inputs and weights that have a tensor, in subgraphs too. */

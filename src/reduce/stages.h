@@ -20,6 +20,8 @@ Status reduction_scrub(bool *fails, Reduction *reduction, const Reproducer *repr
 Status reduction_cut(Reduction *reduction, Error *error);
 /* Puts one subgraph in the place of the main graph, if the fault survives that. */
 Status reduction_open_subgraph(bool *is_opened, Reduction *reduction, Error *error);
+/* In the subgraphs that are left, puts constants for the nodes that the fault does not need. */
+Status reduction_hollow_subgraphs(bool *is_changed, Reduction *reduction, Error *error);
 Status reduction_shrink(Reduction *reduction, Error *error);
 Status reduction_randomize(Reduction *reduction, Error *error);
 

@@ -32,6 +32,8 @@ has small/README.txt 'on ONNX Runtime 1.'
 has small/README.txt 'np.load("inputs.npz")'
 still_fails non-finite
 cp -R small first
+# A doc string, which is field 6 of a model.
+printf '\062\006secret' >>m.onnx
 run 0 onnx-reduce m.onnx -o small
 has out 'Nothing of yours is left'
 same first/model.onnx small/model.onnx
@@ -84,6 +86,15 @@ lacks small/README.txt temporary
 run 2 env STATUS=0 onnx-reduce m.onnx -o none -- ./convert {}
 has err 'does not fail'
 STATUS=0 reduced 'Softsign Tanh' "$chain; output v400" --expect 'cannot convert' -- ./convert {}
+
+# This one needs the If, and one node of the branch that is not taken.
+# shellcheck disable=SC2016 # for the inner shell to expand
+reduced 'If Tanh' 'input x float32[8]; const c bool[] 1; n = Neg(x)
+    y = If(c) then_branch={ k = Constant() value=float32[8] 3; t = Add(n, k); output t float32[8]
+    } else_branch={ a = Abs(n); h = Tanh(a); e = Exp(h); output e float32[8] }
+    z = Relu(y); output z' -- sh -c '! { grep -qa then_branch "$0" && grep -qa Tanh "$0"; }' {}
+holds out '.private == []'
+run 0 onnx-run small/model.onnx --random-data
 
 # This one needs the very numbers of a weight, here the bytes "ABCD", so the summary names it.
 # shellcheck disable=SC2016 # for the inner shell to expand
