@@ -6,7 +6,7 @@ libdir=$1
 datadir=$2
 unset ONNX_PREFLIGHT_RUNTIME
 
-for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
+for tool in onnx-{lint,shapes,prune,quant,diff,run,reduce,dot}; do
     run 0 "$tool" --version
     has out "$tool"
     run 0 "$tool" --help

@@ -1,4 +1,4 @@
-#compdef onnx-diff onnx-dot onnx-lint onnx-prune onnx-quant onnx-shapes
+#compdef onnx-diff onnx-dot onnx-lint onnx-prune onnx-quant onnx-reduce onnx-run onnx-shapes
 # Completion for bash and zsh. It asks the tools, so it is never out of date.
 
 # usage: TOOL. Prints each option of its --help on one line, without the short form.
@@ -60,5 +60,5 @@ _onnx_preflight_zsh() {
 if [[ -n ${ZSH_VERSION-} ]]; then
     _onnx_preflight_zsh
 else
-    complete -o default -F _onnx_preflight_bash onnx-{diff,dot,lint,prune,quant,shapes}
+    complete -o default -F _onnx_preflight_bash onnx-{diff,dot,lint,prune,quant,reduce,run,shapes}
 fi

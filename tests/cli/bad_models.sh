@@ -10,7 +10,8 @@ images=$FIXTURES/detector/images
 refused() {
     local command
     for command in "onnx-lint" "onnx-shapes -o out.onnx" "onnx-prune -o out.onnx" "onnx-dot" \
-        "onnx-quant -o out.onnx --data images" "onnx-diff good.onnx --data images"; do
+        "onnx-quant -o out.onnx --data images" "onnx-diff good.onnx --data images" \
+        "onnx-run --data images" "onnx-reduce -o reproducer"; do
         # shellcheck disable=SC2086 # a command with its options
         run 2 $command "$1"
         has err "$1"

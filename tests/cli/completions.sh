@@ -16,6 +16,8 @@ offers() {
 }
 
 offers sarif onnx-lint --format s
+offers json onnx-run --format j
+offers --expect onnx-reduce --exp
 offers sarif onnx-lint --format = s
 offers mixed-range onnx-dot --finding mixed
 offers cycle,mixed-range onnx-lint --select cycle,mixed

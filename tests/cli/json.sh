@@ -5,7 +5,7 @@
 
 model=$FIXTURES/detector/model.onnx
 
-for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
+for tool in onnx-{lint,shapes,prune,quant,diff,run,reduce,dot}; do
     run 2 "$tool" --hel --format json
     holds out '.version == 1 and .error.message == "unknown option '"'--hel'"'"'
     holds out '.error.hint | contains("--help")'
@@ -16,6 +16,11 @@ done
 
 run 2 onnx-shapes --format=json missing.onnx
 holds out '.error == {message: "missing.onnx: No such file or directory", hint: null}'
+
+run 2 onnx-run "$model" --format json --data missing
+holds out '.error.message | contains("missing")'
+run 2 onnx-reduce "$model" --format json -o small -- true {}
+holds out '.error.message | contains("does not fail")'
 
 run 0 onnx-dot "$model" --format json --finding mixed-range
 holds out '.output == null and .nodes > 2 and .edges > 2 and (.dot | startswith("digraph"))'

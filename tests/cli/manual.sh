@@ -9,7 +9,7 @@ page() { sed -e 's/\\-/-/g' -e 's/\\f[BIRP]//g' -e 's/Fl -/--/g' "$SOURCES/man/$
 # shellcheck source=../../packaging/completions/onnx-preflight.bash
 . "$SOURCES/packaging/completions/onnx-preflight.bash"
 
-for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
+for tool in onnx-{lint,shapes,prune,quant,diff,run,reduce,dot}; do
     run 0 "$tool" --help
     [ "$(wc -L <out)" -le 100 ] || fail "$tool --help has a very long line"
     sed '/^$/q' out | grep -vE '^(Usage|   or): |^$' | head -n -1 | awk 'length < 60' >ragged
@@ -31,7 +31,7 @@ for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
 done
 
 # A page may speak of another tool's options, but describes only its own.
-for tool in onnx-{lint,shapes,prune,quant,diff,dot}; do
+for tool in onnx-{lint,shapes,prune,quant,diff,run,reduce,dot}; do
     page "$tool.1" | awk '/^\.It / || after_tag; { after_tag = /^\.T[PQ]/ }' | options_in >described
     comm -13 "$tool.options" described >invented
     [ ! -s invented ] || fail "man/$tool.1 describes $(cat invented), which --help lacks"
