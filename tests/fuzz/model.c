@@ -1,4 +1,4 @@
-/* The wire walk, with inference, lint and prune behind it. */
+/* The wire walk, with inference, lint, the quantizer and prune behind it. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,6 +7,7 @@
 #include "lint/lint.h"
 #include "passes/prune.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/quantize.h"
 
 static void require(Status status, const Error *error, const char *after)
 {
@@ -58,8 +59,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     require(model_check_links(model, &error), &error, "reading");
     lint(model);
-    ChangeLog log = {0};
     /* The input's length chooses the options, so that a kept input replays as it ran. */
+    Model *quantized = quantize_blindly(model, size);
+    if (quantized) {
+        require(model_check_links(quantized, &error), &error, "quantizing");
+        write_and_read_back(quantized);
+    }
+    model_free(quantized);
+    ChangeLog log = {0};
     PruneOptions options = {.shield = size & 1, .rescue = size & 2, .after_pass = check_after};
     if (model_prune(model, &options, &log, &error) == STATUS_OK)
         write_and_read_back(model);

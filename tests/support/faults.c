@@ -75,15 +75,19 @@ static bool run_with_fault(Fault *fault, FaultyWork *work, void *user, const Tex
     return fault->calls > fault->first_failure;
 }
 
-static void fail_each_call(Fault *fault, FaultyWork *work, void *user, const char *cause)
+static void fail_calls(Fault *fault, FaultyWork *work, void *user, size_t tries, const char *cause)
 {
     Text expected = {0};
-    assert_ok(work(&expected, user, &test_error));
+    *fault = (Fault){.is_armed = true, .first_failure = SIZE_MAX};
+    Status status = work(&expected, user, &test_error);
+    faults_disarm();
+    assert_ok(status);
+    size_t stride = fault->calls / tries + 1;
     for (int lasting = 0; lasting < 2; lasting++) {
         fault->is_lasting = lasting;
-        fault->first_failure = 0;
+        fault->first_failure = lasting ? stride / 2 : 0;
         while (run_with_fault(fault, work, user, &expected, cause))
-            fault->first_failure++;
+            fault->first_failure += stride;
         ck_assert_msg(fault->first_failure > 0, "the work never reached the seam");
     }
     text_free(&expected);
@@ -91,10 +95,15 @@ static void fail_each_call(Fault *fault, FaultyWork *work, void *user, const cha
 
 void assert_survives_allocation_faults(FaultyWork *work, void *user)
 {
-    fail_each_call(&allocation_fault, work, user, "out of memory");
+    assert_survives_some_allocation_faults(work, user, SIZE_MAX);
+}
+
+void assert_survives_some_allocation_faults(FaultyWork *work, void *user, size_t tries)
+{
+    fail_calls(&allocation_fault, work, user, tries, "out of memory");
 }
 
 void assert_survives_write_faults(FaultyWork *work, void *user)
 {
-    fail_each_call(&write_fault, work, user, strerror(ENOSPC));
+    fail_calls(&write_fault, work, user, SIZE_MAX, strerror(ENOSPC));
 }

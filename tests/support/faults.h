@@ -13,6 +13,8 @@ typedef Status FaultyWork(Text *result, void *user, Error *error);
  * Leaks are found by the sanitizer build.
  */
 void assert_survives_allocation_faults(FaultyWork *work, void *user);
+/* The same for work too slow to fail at each: at about `tries` of them, evenly spread. */
+void assert_survives_some_allocation_faults(FaultyWork *work, void *user, size_t tries);
 /* The same for writes, which fail as on a full disk. */
 void assert_survives_write_faults(FaultyWork *work, void *user);
 
