@@ -18,6 +18,12 @@ typedef enum {
     STEP_CHOOSE_FORMS = 1 << 5,
 } Step;
 
+typedef struct {
+    const char *producer, *reader;
+} OperatorPair;
+
+typedef VECTOR(OperatorPair) OperatorPairs;
+
 /* Zeroed, these ask for the whole recipe in the default form and target, with no bar. */
 struct QuantOptions {
     const Target *target;
@@ -31,6 +37,7 @@ struct QuantOptions {
     unsigned skipped_steps;
     StringList keep_float, quantize; /* names of nodes, shell patterns or operators */
     double min_fidelity;             /* or DEFAULT_FIDELITY */
+    OperatorPairs kept_apart;        /* since the runtime was seen to fuse them wrongly */
 };
 
 /* Fills in what the target and the form decide, and refuses a combination that cannot work. */

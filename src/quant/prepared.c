@@ -12,6 +12,7 @@
 #include "ir/query.h"
 #include "passes/device/integer_ports.h"
 #include "passes/prepare/prepare.h"
+#include "quant/ort/faulty_fusions.h"
 
 /* Stands for every free input size when work is counted. */
 enum { TYPICAL_SIZE = 256 };
@@ -186,6 +187,7 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
     *prepared = (PreparedModel){.options = options};
     TRY(model_clone(&prepared->model, model, error));
     TRY(repair(prepared, error));
+    TRY(model_keep_apart(prepared->model, &options->kept_apart, error));
     if (options->integer_only)
         model_dequantize_pixels(prepared->model);
     prepared->graphs = graph_list_deep(&prepared->arena, prepared->model->graph);
