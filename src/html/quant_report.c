@@ -21,16 +21,24 @@ static Headline make_headline(Page *page, const ReportOptions *options, const Qu
     return headline;
 }
 
+static const char *describe_share(Page *page, const QuantResult *result)
+{
+    const char *share =
+        page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share);
+    if (result->weights_only_layers == 0)
+        return share;
+    return page_format(page, "%s; in %zu only the weights are integer", share,
+                       result->weights_only_layers);
+}
+
 static void add_figures(Page *page, const QuantResult *result)
 {
     page_add(page, "<dl class='figures'>\n");
     page_add_gains(page, result->float_bytes, result->quantized_bytes, &result->latency);
     bool is_half = result->options.form->precision == PRECISION_HALF;
-    page_add_figure(
-        page, is_half ? "Layers in float16" : "Integer layers",
-        page_format(page, "%zu of %zu", result->integer_layers, result->layers),
-        is_half ? "the others stay float32"
-                : page_format(page, "%.1f%% of the multiply-adds", 100 * result->integer_share));
+    page_add_figure(page, is_half ? "Layers in float16" : "Integer layers",
+                    page_format(page, "%zu of %zu", result->integer_layers, result->layers),
+                    is_half ? "the others stay float32" : describe_share(page, result));
     const QuantOptions *options = &result->options;
     const char *ranges =
         is_half ? "inputs and outputs as they were"

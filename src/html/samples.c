@@ -115,8 +115,14 @@ Status page_add_worst_samples(Page *page, const ReportOptions *options, const Fi
                  "<p class='aside'>{} are left out, so that this page can be passed on. To see "
                  "them, add <code>--images</code>.</p>\n",
                  has_images ? "Your pictures and their names" : "Their names");
-    if (has_images && fidelity->pictures.count > 0)
+    bool shows_objects = has_images && fidelity->pictures.count > 0;
+    while (!shows_objects && gallery.ranked.count > 0 &&
+           gallery.ranked.items[gallery.ranked.count - 1].value >= 1)
+        gallery.ranked.count--;
+    if (shows_objects)
         TRY(add_detections(&gallery, error));
+    else if (gallery.ranked.count == 0)
+        page_add(page, "<p>None is below 1.</p>\n");
     else if (has_images && options->shows_images)
         TRY(add_pictures(&gallery, error));
     else

@@ -81,6 +81,8 @@ run 0 onnx-diff whole.onnx capped.onnx --data "$images" --report ranked.html
 sed -n 's|^<tr><td><b>\([0-9.]*\)</b></td><td>sample .*|\1|p' ranked.html >ranks
 [ "$(wc -l <ranks)" = 8 ] || fail "the worst samples are not listed"
 sort -c ranks || fail "they are not in order"
+run 0 onnx-diff whole.onnx whole.onnx --data "$images" --report same.html
+has same.html 'None is below 1.'
 run 0 onnx-diff whole.onnx capped.onnx --data "$images" --report shown.html --images
 visit shown.html "$phone"
 has seen 'images: 4'
