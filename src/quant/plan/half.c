@@ -216,7 +216,7 @@ static FloatReason reason_for(Planner *planner, const Node *node, const NodePrec
     const NodeNotes *notes = notes_of(planner->recipe->prepared, node);
     if (notes->reason || notes->is_kept)
         return notes->reason ? notes->reason : FLOAT_KEPT;
-    if (limits && limits[node->id] < PRECISION_STATIC)
+    if (limits && limits[node->id] != PRECISION_HALF && limits[node->id] < PRECISION_STATIC)
         return FLOAT_RECOVERED;
     if (notes->is_forced)
         return MAY_BE_INTEGER;
