@@ -66,7 +66,8 @@ const void *baselines_compare(Arena *arena, const Claim *claim, const void *kept
     const Excerpt *expected = &pair->expected->excerpts[claim->outputs.items[0]];
     const float *input = input_like(pair, actual.tensor);
     Fold fold = rows_along(&actual, *axis).fold;
-    BaselineSums sums = {.channels = {ARENA_ARRAY(arena, ChannelSum, fold.fields), fold.fields}};
+    BaselineSums sums = {
+        .channels = {ARENA_ARRAY(arena, ChannelSum, fold.fields), fold.fields, fold.fields}};
     size_t rows = MIN(expected->rows, MOST_KEPT_ELEMENTS);
     for (size_t i = 0; sums.channels.items && i < rows; i++) {
         size_t row = spread_index(i, rows, expected->rows), place = excerpt_row(expected, row);
