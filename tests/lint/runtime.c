@@ -9,8 +9,8 @@
 #define ROUNDED                                                                                    \
     "const s float32[] 0.1; const z uint8[] 128; const i int8[] 0\n"                               \
     "q = QuantizeLinear(x, s, z); d = DequantizeLinear(q, s, z)\n"
-#define CUBIC(zoom)                                                                                \
-    IMAGE "const by float32[4] 1 1 2 " zoom "; t = Transpose(x) perm=[0,3,1,2]\n"                  \
+#define CUBIC(of, zoom)                                                                            \
+    IMAGE "const by float32[4] 1 1 2 " zoom "; t = Transpose(" of ") perm=[0,3,1,2]\n"             \
           "r = Resize(t, _, by) mode=\"cubic\"; y = Transpose(r) perm=[0,2,3,1]; output y"
 #define POWER_NORM(n)                                                                              \
     IMAGE "const n float32[] " n "; const e float32[] 0.1; const g float32[6] ~1; p = Pow(x, n)\n" \
@@ -56,8 +56,9 @@ static const Example running[] = {
     {"optimizer-fault", REPAIRED, "warning[",
      "opset 19\n" IMAGE "const pads int64[8] 0 0 0 0 0 0 1 1; p = Pad(x, pads)\n"
      "y = AveragePool(p) kernel_shape=[2,2]; output y"},
-    {"optimizer-fault", REPAIRED, "refuses to shrink", CUBIC("0.5")},
-    {"optimizer-fault", SILENT, NULL, CUBIC("2")},
+    {"optimizer-fault", REPAIRED, "refuses to shrink", CUBIC("x", "0.5")},
+    {"optimizer-fault", SILENT, NULL, CUBIC("x", "2")},
+    {"optimizer-fault", SILENT, NULL, CUBIC("w", "0.5")},
     {"optimizer-fault", REPAIRED, "squares", POWER_NORM("4")},
     {"optimizer-fault", SILENT, NULL, POWER_NORM("2")},
     {"optimizer-fault", REPAIRED, "fails to load",

@@ -29,6 +29,18 @@ static bool follows_transpose(const Value *value)
     return node_is(node, "Transpose");
 }
 
+/* A stored tensor that is resized to a fixed size is computed before any Transpose moves. */
+static bool is_folded_first(const Edge *edge)
+{
+    const Value *value = edge->value;
+    for (size_t i = 0; i < LONGEST_CHAIN && value && !value_fixed_tensor(value); i++)
+        value = node_has_trait(value->producer, OP_MOVES_DATA | OP_CASTS)
+                    ? node_input(value->producer, 0)
+                    : NULL;
+    return value_fixed_tensor(value) &&
+           fact_static_count(NULL, fact_of(edge->facts, node_output(edge->reader, 0)));
+}
+
 /* As where a vision transformer fits its position embedding to the picture. */
 bool transposes_for_cubic_resize(const Edge *edge)
 {
@@ -38,7 +50,7 @@ bool transposes_for_cubic_resize(const Edge *edge)
            element_is_float(fact->element) &&
            same_string(node_string(resize, "mode", ""), "cubic") &&
            !node_int(resize, "antialias", 0) && follows_transpose(edge->value) &&
-           may_shrink(edge->facts, resize);
+           may_shrink(edge->facts, resize) && !is_folded_first(edge);
 }
 
 /* It checks one Transpose beside a Gemm, and then removes them all. MatMul and Add are a Gemm. */
