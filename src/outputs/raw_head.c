@@ -205,14 +205,11 @@ static void search_outputs(Search *search, const Head *head, bool has_channels_l
             search->count++;
     }
     for (size_t i = 0; i < search->count; i++)
-        if (find_in_seams(search, &search->maps[i]))
+        if (find_in_seams(search, &search->maps[i]) || find_anchors(search, &search->maps[i]))
             take(search, &search->maps[i]);
     for (size_t i = 0; i < search->count; i++)
         if (search->maps[i].items)
             find_in_group(search, i);
-    for (size_t i = 0; i < search->count; i++)
-        if (search->maps[i].items && find_anchors(search, &search->maps[i]))
-            take(search, &search->maps[i]);
 }
 
 RawHead raw_head_find(Arena *arena, const Evidence *evidence, const Head *head)

@@ -127,6 +127,17 @@ START_TEST(a_crowd_counts_to_its_last_object)
 }
 END_TEST
 
+START_TEST(scores_that_no_range_proves_are_still_classes)
+{
+    const char *source =
+        ANCHORS "e = Exp(logit); sum = Add(e, one); p = Div(e, sum); rest = Sub(one, p)\n"
+                "y = Concat(box, score, p, rest) axis=1; output y";
+    Fidelity same = measure(sketch("%s", source), sketch("%s", source));
+    ck_assert_str_eq(same.layout, "anchor-based detector, 2 classes");
+    ck_assert_uint_eq(same.scores.count, 1);
+}
+END_TEST
+
 /* What a model finds in a picture whose label is class 2, 20 by 10 at (30, 70). */
 static const struct {
     Detection found;
@@ -168,5 +179,6 @@ TEST_CASE(detectors)
     tcase_add_loop_test(tcase, a_slight_change_passes_and_a_ruined_detector_fails, 0,
                         COUNT_OF(examples));
     tcase_add_test(tcase, every_metric_of_detectors_has_an_example);
+    tcase_add_test(tcase, scores_that_no_range_proves_are_still_classes);
     tcase_add_test(tcase, a_crowd_counts_to_its_last_object);
 }

@@ -61,6 +61,15 @@ static bool says_anchor_based(const Evidence *evidence, const Outlet *outlet)
            interval_span(outlet_interval(evidence, outlet)) >= least_pixel_span;
 }
 
+/* Beside boxes in pixels, several fields that only hold probabilities are more classes. */
+static Field with_unproven_scores(Field proven, const Columns *columns)
+{
+    Field all = field_part(columns->all, BOX_FIELDS, columns->all.count - BOX_FIELDS);
+    return all.count > proven.count + 1 && column_is_probability(columns_pool(columns, all))
+               ? all
+               : proven;
+}
+
 static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet)
 {
     if (outlet->rank != ROWS_RANK || !element_is_float(outlet->element))
@@ -82,6 +91,8 @@ static bool recognize(Head *head, const Evidence *evidence, const Outlet *outlet
         field_part(all, BOX_FIELDS, is_traced ? scores : evidence->classes + is_declared_based);
     Columns seen;
     const Columns *columns = columns_of_field(&seen, evidence, all) ? &seen : NULL;
+    if (columns && evidence->classes == 0)
+        score = with_unproven_scores(score, columns);
     *head =
         (Head){.title = "anchor-free detector",
                .box = field_part(all, 0, BOX_FIELDS),
