@@ -18,8 +18,7 @@ static Distribution noise_with(float spread, float outlier, Curve after)
         histogram->counts[bin] *= REPEATS;
     histogram_add(histogram, &plain_binner, &outlier, 1);
     Distribution distribution = {0};
-    VECTOR_PUSH(&test_arena, &distribution,
-                (Part){histogram, .after = after, .factor = 1, .weight = 1});
+    VECTOR_PUSH(&test_arena, &distribution, (Part){histogram, .after = after, .factor = 1});
     return distribution;
 }
 
@@ -60,7 +59,7 @@ static Distribution few_values(float power, Curve before)
     for (size_t i = 1; i <= COUNT; i++)
         histogram_add(histogram, &plain_binner, &(float){powf((float)i / COUNT, power)}, 1);
     Distribution distribution = {0};
-    VECTOR_PUSH(&test_arena, &distribution, (Part){histogram, before, .factor = 1, .weight = 1});
+    VECTOR_PUSH(&test_arena, &distribution, (Part){histogram, before, .factor = 1});
     return distribution;
 }
 

@@ -10,7 +10,6 @@ typedef struct {
     Curve before; /* leads from the histogram to the tensor */
     Curve after;  /* follows the tensor, and decides what an error costs */
     float factor; /* by which the channel is stored larger */
-    float weight; /* of its errors as stored, against those of the other parts */
 } Part;
 
 typedef VECTOR(Part) Distribution;
@@ -29,7 +28,7 @@ double source_count(const Source *source);
 
 static inline Part source_part(const Source *source, size_t channel, float factor)
 {
-    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor, 1};
+    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor};
     part.after.channel = channel;
     return part;
 }

@@ -20,9 +20,6 @@
 /* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
 #define WORK_FOR_A_GATED_ELEMENT 400
 
-/* Sensitivities are estimates, so no channel may be clipped for free. */
-#define LEAST_WEIGHT 0.05
-
 /* Each round describes the weights anew. */
 enum { ROUNDS = 2, STEPS_A_ROUND = 25 };
 
@@ -223,26 +220,6 @@ static void apply_factors(Equalizer *equalizer, const Value *value, ChannelMap m
     choice->is_smoothed = equalizer->groups.entries[value->id].items != NULL;
 }
 
-/* The range is chosen by the errors after an activation, and so are these. Their mean is 1. */
-static void weigh_channels(Equalizer *equalizer, const Value *value, ChannelMap map)
-{
-    Recipe *recipe = equalizer->recipe;
-    ValueChoice *choice = value_choice(recipe, value);
-    const Value *after = activation_after(&recipe->prepared->activations, value)->output;
-    if (!after || scaled_map(&equalizer->groups, after).count != map.count)
-        after = value;
-    double *harms = equalizer->sensitivities.of_values[after->id], total = 0;
-    for (size_t i = 0; i < map.count; i++)
-        total += harms[i] / pow(factor_at(choice->factors, i), 2);
-    float *weights =
-        total > 0 && isfinite(total) ? ARENA_ARRAY(&recipe->arena, float, map.count) : NULL;
-    for (size_t i = 0; weights && i < map.count; i++)
-        weights[i] = (float)fmax(harms[i] / pow(factor_at(choice->factors, i), 2) / total *
-                                     (double)map.count,
-                                 LEAST_WEIGHT);
-    choice->weights = weights;
-}
-
 static void equalize(Equalizer *equalizer)
 {
     Arena *arena = &equalizer->arena;
@@ -268,10 +245,8 @@ static void equalize(Equalizer *equalizer)
     const ValueList *values = &equalizer->recipe->prepared->model->values;
     for (size_t id = 0; id < values->count; id++) {
         ChannelMap map = scaled_map(&equalizer->groups, values->items[id]);
-        if (!map.items)
-            continue;
-        apply_factors(equalizer, values->items[id], map);
-        weigh_channels(equalizer, values->items[id], map);
+        if (map.items)
+            apply_factors(equalizer, values->items[id], map);
     }
 }
 

@@ -2,8 +2,12 @@
 
 #include <math.h>
 
-/* Fewer than int8 has: pairs must not saturate, and a weight errs alike at every position. */
-#define WEIGHT_LEVELS 80.0
+/*
+ * The levels that a weight's error is worth, fitted. A Conv's are mostly made up for by its other
+ * taps and its bias. A matrix has neither, and errs alike for every token.
+ */
+#define CONV_LEVELS 250.0
+#define MATRIX_LEVELS 70.0
 
 static double to_order(double x)
 {
@@ -67,8 +71,9 @@ static void add_row(Columns *columns, size_t row, double sensitivity)
 static void describe_columns(Noise *noise, const Columns *columns, const Source *input)
 {
     const Layer *layer = &columns->layer;
-    double harm = columns->harm * (double)layer->layout.taps / (double)layer->groups /
-                  (WEIGHT_LEVELS * WEIGHT_LEVELS);
+    double levels = layer->input_axis == AXIS_SECOND ? CONV_LEVELS : MATRIX_LEVELS;
+    double harm =
+        columns->harm * (double)layer->layout.taps / (double)layer->groups / (levels * levels);
     for (size_t i = 0; i < noise->map.count; i++) {
         Part part = source_part(input, i, 1);
         double largest = pow(columns->shares[i] / columns->harm, 1.0 / NORM_ORDER);

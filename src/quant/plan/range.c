@@ -94,8 +94,7 @@ static void add_costs(Costs *costs, const Part *part)
     Tail low[CUTS] = {0}, high[CUTS] = {0};
     size_t count = part_slabs(slabs, part);
     count += part_unseen_slabs(slabs + count, part);
-    for (Slab *slab = slabs; slab < slabs + count; slab++) {
-        slab->mass *= part->weight;
+    for (const Slab *slab = slabs; slab < slabs + count; slab++) {
         Effect effect = slab_effect(slab, part);
         costs->sensitivity += effect.sensitivity;
         float middle = slab->low / 2 + slab->high / 2;

@@ -19,7 +19,6 @@ typedef struct {
     size_t leader; /* the id of the value that stands for all which share its scale */
 
     const float *factors; /* by which each channel is stored larger, or NULL */
-    const float *weights; /* of each channel's errors when the range is chosen, or NULL */
     size_t channels;
     bool is_smoothed; /* the factors come from a node of its own, for integer readers only */
 } ValueChoice;

@@ -32,11 +32,8 @@ Grid gate_input_grid(const QuantOptions *options)
 static void add_value(Chooser *chooser, Distribution *distribution, const Value *value)
 {
     Source source = source_of(chooser->recipe->prepared, value);
-    const ValueChoice *choice = value_choice(chooser->recipe, value);
-    size_t first = distribution->count;
-    distribution_add(distribution, &chooser->arena, &source, choice->factors);
-    for (size_t i = first; choice->weights && i < distribution->count; i++)
-        distribution->items[i].weight = choice->weights[i - first];
+    distribution_add(distribution, &chooser->arena, &source,
+                     value_choice(chooser->recipe, value)->factors);
 }
 
 static Extremes extremes_of(Chooser *chooser, const Value *value)

@@ -1,6 +1,11 @@
 #include "quant/plan/sensitivity.h"
 
+#include <math.h>
+
 #include "ir/query.h"
+
+/* Of the mean variance. A row that hardly varies is dead, not delicate. */
+#define LEAST_SIGNAL 1e-6
 
 typedef struct {
     Arena *arena;
@@ -14,49 +19,41 @@ static ChannelMap input_map(const Tracer *tracer, const Node *node, size_t index
     return map_as_read(tracer->groups, tracer->recipe, node, node_input(node, index));
 }
 
-/* Scales `shares` so that an error as large as the value's own signal would do a harm of 1. */
-static void set_against_signal(double *shares, size_t count, const Recipe *recipe,
-                               const Value *value)
+/* An error as large as the signal does a harm of 1: in all channels, or each on its own. */
+static double *against_signal(Tracer *tracer, const Value *value, size_t count, bool is_for_each)
 {
-    Source source = source_of(recipe->prepared, value);
+    Source source = source_of(tracer->recipe->prepared, value);
     size_t channels = source.tensor ? source.tensor->channels : 0;
-    double signal = 0;
-    for (size_t channel = 0; channel < channels; channel++) {
-        Part part = source_part(&source, channel, 1);
-        signal += part_variance(&part) *
-                  (channels == count ? shares[channel] : (double)count / (double)channels);
-    }
-    for (size_t i = 0; i < count && signal > 0; i++)
-        shares[i] /= signal;
-}
-
-/* `known` may be NULL, for channels that all matter alike. */
-static double *own_sensitivities(Tracer *tracer, const Value *value, const double *known,
-                                 size_t count)
-{
-    double *own = ARENA_ARRAY(tracer->arena, double, count);
+    double *own = ARENA_ARRAY(tracer->arena, double, MAX(count, channels)), mean = 0;
     if (!own)
         return NULL;
-    for (size_t i = 0; i < count; i++)
-        own[i] = known ? known[i] : 1;
-    set_against_signal(own, count, tracer->recipe, value);
+    /* A channel that its Relu seldom lets pass has a signal all the same. */
+    if (is_for_each)
+        source.before = (Curve){0};
+    for (size_t channel = 0; channel < channels; channel++) {
+        Part part = source_part(&source, channel, 1);
+        own[channel] = part_variance(&part);
+        mean += own[channel] / (double)channels;
+    }
+    for (size_t i = 0; i < count; i++) {
+        double signal = is_for_each && channels == count ? fmax(own[i], LEAST_SIGNAL * mean) : mean;
+        own[i] = signal > 0 ? 1 / (signal * (double)count) : 0;
+    }
     return own;
 }
 
 static void add_unknown_reader(Tracer *tracer, const Value *value, ChannelMap map)
 {
-    const double *own = map.items ? own_sensitivities(tracer, value, NULL, map.count) : NULL;
+    const double *own = map.items ? against_signal(tracer, value, map.count, false) : NULL;
     for (size_t channel = 0; own && channel < map.count; channel++)
         tracer->found.of_values[value->id][channel] += own[channel];
 }
 
 static void trace_layer(Tracer *tracer, const Node *node, const Layer *layer)
 {
-    const Value *output = node->outputs[0];
     size_t row_count = layer->layout.channels;
-    bool is_known = tracer->groups->maps[output->id].count == row_count;
-    double *rows = own_sensitivities(
-        tracer, output, is_known ? tracer->found.of_values[output->id] : NULL, row_count);
+    double *rows =
+        against_signal(tracer, node->outputs[0], row_count, layer->input_axis == AXIS_SECOND);
     tracer->found.of_rows[node->id] = rows;
 
     Arena scratch = {0};

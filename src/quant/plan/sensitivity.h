@@ -2,9 +2,8 @@
  * How much noise in each channel harms the model, from the weights and the statistics alone.
  *
  * Independent errors add their variances, so a channel's sensitivity is that of the rows which read
- * it, times the squares of the weights between them. That tells the channels of a tensor apart, but
- * carried through many layers it forgets how their signals add up. So each layer's errors are taken
- * to matter alike, against its own signal.
+ * it, times the squares of the weights between them. Each layer's errors are taken to matter alike,
+ * against its own signal: carried back through many layers, that sum would be a worse guide.
  */
 #ifndef QUANT_PLAN_SENSITIVITY_H
 #define QUANT_PLAN_SENSITIVITY_H
