@@ -20,7 +20,8 @@ static const Tensor *fold_trained_weight(Arena *arena, const Node *node)
 {
     const Value *rounded = node_is_weighted(node) ? node_operand(node, 1) : NULL;
     const Tensor *reals = value_fixed_tensor(value_before_rounding(rounded));
-    if (!reals || !element_is_float(reals->type) || !node_is_dequantize(rounded->producer))
+    if (!rounded || !reals || !element_is_float(reals->type) ||
+        !node_is_dequantize(rounded->producer))
         return NULL;
     const Node *quantize = rounded->producer->inputs[0]->producer;
     if (!node_is_quantize(quantize) || conversion_type(quantize) != ELEMENT_INT8)

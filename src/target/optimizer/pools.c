@@ -25,8 +25,8 @@ static bool border_fits(const IntOperand *pads, const Node *pool)
     Ints kernel = node_ints(pool, "kernel_shape"), own = node_ints(pool, "pads");
     size_t rank = FIRST_SPATIAL + kernel.count;
     for (size_t i = 0; pads->count == 2 * rank && i < 2 * kernel.count; i++) {
-        size_t axis = i % kernel.count;
-        double amount = (double)pads->items[i / kernel.count * rank + FIRST_SPATIAL + axis];
+        size_t axis = i % kernel.count, place = i / kernel.count * rank + FIRST_SPATIAL + axis;
+        double amount = (double)pads->items[place];
         if (amount + (double)(i < own.count ? own.items[i] : 0) >= (double)kernel.items[axis])
             return false;
     }
