@@ -49,7 +49,8 @@ static Status add_finding(Page *page, const LintResult *lint, const Facts *facts
              is_open ? " open" : "");
     add_heading(page, finding);
     page_add(page, "</summary>\n");
-    add_details(page, &finding->details);
+    add_details(page,
+                finding->local_details.count > 0 ? &finding->local_details : &finding->details);
     if (finding->consequence)
         page_add(page, "<p>{}</p>\n", finding->consequence);
     add_remedy(page, finding);

@@ -49,7 +49,7 @@ static bool is_allowed(const char *followed, const char *model_path)
            lies_under(followed, path_copy_folder(second, path_follow(first, model_path)));
 }
 
-/* The fault names no folder, since it may be shown on a page. */
+/* The fault names no path but the location, which a page shortens. */
 static const char *explain_failure(Arena *arena, const Model *model, const char *location,
                                    const char *cause)
 {

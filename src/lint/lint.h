@@ -44,6 +44,7 @@ typedef struct {
     const Value *tensor;       /* may be NULL */
     const char *message;       /* where and what, in one line without a full stop */
     StringList details;        /* lines of evidence; a tab parts columns */
+    StringList local_details;  /* the same without folders, or empty if they name none */
     const char *consequence;   /* sentences: what it will cause; may be NULL */
     const char *help;          /* sentences: what to do; may be NULL */
     StringList commands;       /* to run, quoted for a shell */

@@ -1,5 +1,6 @@
 #include "lint/stored.h"
 
+#include "base/path.h"
 #include "base/printable.h"
 #include "lint/rule.h"
 
@@ -20,11 +21,33 @@ typedef struct {
     const char *consequence, *help;
 } Search;
 
+static const char *printable_whole(Arena *arena, const char *string)
+{
+    Text text = {0};
+    text_append_printable(&text, string);
+    return text_finish(&text, arena);
+}
+
+/* An exporter may have stored the whole path of a side file, on any system. */
+static void add_local_detail(Arena *arena, Finding *finding, const char *fault,
+                             const char *location)
+{
+    const char *base = path_base(location), *backslash = strrchr(base, '\\');
+    size_t folders = (size_t)((backslash ? backslash + 1 : base) - location);
+    const char *place = strstr(fault, location);
+    if (place && folders > 0)
+        VECTOR_PUSH(arena, &finding->local_details,
+                    printable_whole(arena, arena_printf(arena, "%.*s.../%s", (int)(place - fault),
+                                                        fault, place + folders)));
+}
+
 static void explain(const Search *search, Finding *finding, const Tensor *tensor)
 {
-    Text fault = {0};
-    text_append_printable(&fault, tensor->fault ? tensor->fault : "");
-    lint_detail(search->lint, finding, "%s", text_finish(&fault, search->lint->arena));
+    Arena *arena = search->lint->arena;
+    const char *fault = tensor->fault ? tensor->fault : "";
+    lint_detail(search->lint, finding, "%s", printable_whole(arena, fault));
+    if (tensor->side_file)
+        add_local_detail(arena, finding, fault, tensor->side_file);
     finding->consequence = search->consequence;
     finding->help = search->help;
 }

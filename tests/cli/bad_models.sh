@@ -82,3 +82,9 @@ without_weights w.data 'No such file'
 printf abc >w.data
 without_weights w.data 'has only 3'
 without_weights ../w.d "outside the model's folder"
+
+# A page is passed on, so it leaves out the folder.
+without_weights /bob/w "outside the model's folder"
+run 1 onnx-lint split.onnx --report split.html
+has split.html '.../w'
+lacks split.html bob
