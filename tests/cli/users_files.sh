@@ -61,6 +61,7 @@ run 1 onnx-quant other.onnx "${data[@]}" -o ./other.onnx --min-fidelity 1 --form
 holds out '.output == null'
 has err 'never replaces its source'
 same other.onnx "$model"
+kept ./other.onnx onnx-quant other.onnx --random-data -o
 
 # Pages and diagrams are passed on.
 chmod 600 "$model"

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/same_file.h"
 #include "tools/cli/verdict.h"
 
 #include "quant/forms/dynamic.h"
@@ -195,6 +196,13 @@ void settings_parse(Settings *settings, Command *command, int argc, char **argv)
         command_refuse(command, "--report needs -o");
     if (settings->shows_images && !settings->report)
         command_refuse(command, "--images goes only with --report");
+    /* Noise sets no minimum, so nothing else would hold the result back. */
+    if (settings->data.random && settings->quant.min_fidelity == DEFAULT_FIDELITY &&
+        settings->output && paths_lead_to_same_file(settings->output, settings->model))
+        command_refuse(
+            command,
+            "%s: a smoke test on --random-data does not replace its model; name another output",
+            settings->output);
     check_sources(settings, command);
     if (settings->dynamic)
         settings->quant.form = &dynamic_form;
