@@ -71,7 +71,12 @@ END_TEST
 START_TEST(every_kind_of_tiff_gives_the_same_pixels)
 {
     Image image = blocks("abc/def", _i == TIFF_GREY);
-    assert_decodes(make_tiff(&image, (TiffKind)_i, 1), &image, 0);
+    Bytes file = make_tiff(&image, (TiffKind)_i, 1);
+    /* Its alpha is 100, under which OpenCV reads 200 as 78. */
+    for (size_t i = 0; _i == TIFF_PACKED_ALPHA && i < image.width * image.height * RGB_CHANNELS;
+         i++)
+        image.pixels[i] = (uint8_t)((image.pixels[i] * 100 + 127) / 255);
+    assert_decodes(file, &image, 0);
 }
 END_TEST
 

@@ -22,7 +22,7 @@ typedef struct {
 bool image_is_recognized(Bytes file);
 /* Finds a cut-off file, a bad header or an excessive size without decoding; not in TIFF. */
 Status image_check(Bytes file, Error *error);
-/* Applies the EXIF orientation and drops any alpha channel. Damage is STATUS_INVALID. */
+/* Applies the EXIF orientation and treats alpha as OpenCV does. Damage is STATUS_INVALID. */
 Status image_decode(Image *image, Arena *arena, Bytes file, Error *error);
 
 /* Appends the bytes of a JPEG file. */

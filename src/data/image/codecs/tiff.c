@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <tiffio.h>
@@ -152,11 +153,16 @@ static Status measure(Image *image, Bytes file, Error *error)
     return status;
 }
 
-/* libtiff multiplies the colours by an alpha channel, unless it is told that they already are. */
-static void ignore_alpha(TIFF *tiff)
+/*
+ * libtiff multiplies the colours by an alpha channel, unless it is told that they already are.
+ * Ultralytics reads through OpenCV, which lets it do so at 8 bits but not at 16.
+ */
+static void ignore_deep_alpha(TIFF *tiff)
 {
-    uint16_t count = 0, *kinds = NULL;
-    if (libtiff.GetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) && count == 1)
+    uint16_t depth = 0, count = 0, *kinds = NULL;
+    libtiff.GetField(tiff, TIFFTAG_BITSPERSAMPLE, &depth);
+    if (depth > CHAR_BIT && libtiff.GetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) &&
+        count == 1)
         libtiff.SetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_ASSOCALPHA});
 }
 
@@ -185,7 +191,7 @@ static Status decode(Image *image, Bytes *exif, Arena *arena, Bytes file, Error 
     TRY(open_tiff(&tiff, &stream, error));
     uint16_t orientation = ORIENTATION_TOPLEFT;
     libtiff.GetField(tiff, TIFFTAG_ORIENTATION, &orientation);
-    ignore_alpha(tiff);
+    ignore_deep_alpha(tiff);
     Status status = read_pixels(image, tiff, orientation, &stream, error);
     libtiff.Close(tiff);
     return status == STATUS_OK ? image_turn_upright(image, arena, orientation, error) : status;
