@@ -120,6 +120,8 @@ static const struct {
     {"names: {1: fish, 2: dog}", PETS, 1, 1},
     {"nc: 3", PETS, 2, 0},
     {"names: ['0', '1', '2']", PETS, 2, 0},
+    {"names: ['0', '1', '2']", "meta names \"['2', '0', '1']\"", 0, 1},
+    {"names: ['2', '0', '1']", "meta names \"['0', '1', '2']\"", 1, 1},
     {"names: [x, y, z]", "meta names \"{0: 'class_0', 1: 'class_1', 2: 'class_2'}\"", 2, 0},
     {"names: [a, b, sofa, d, e, f, g, h, i, j]",
      "meta names \"[a, b, couch, d, e, f, g, h, i, j]\"", 2, 1},
@@ -141,6 +143,29 @@ START_TEST(a_folder_is_described_by_the_data_yaml_that_holds_it)
     put_grey("set/images/other/a.png", 1);
     put_text("set/labels/other/a.txt", BOX);
     ck_assert_int_eq(read_from("set/images/other", PETS, detecting).first.items[0].class_index, 2);
+}
+END_TEST
+
+static const struct {
+    const char *file, *text;
+    int class_index;
+} descriptions[] = {
+    {"set/dataset.yaml", "val: images\nnames: [dog, guinea pig, cat]", 0},
+    {"set/labels/classes.txt", "dog\r\nguinea pig\r\ncat\r\n\r\n", 0},
+    {"set/classes.txt", "fish\ncat\ndog", 1},
+    {"set/obj.names", "cat\nguinea pig\ndog\n", 1},
+    {"set/classes.txt", "tench\ngoldfish\n", 2},
+    {"classes.txt", "dog\nguinea pig\ncat\n", 2},
+};
+
+START_TEST(labelling_tools_name_the_classes_in_other_files)
+{
+    put_grey("set/images/a.png", 1);
+    put_text("set/labels/a.txt", BOX);
+    put_text(descriptions[_i].file, descriptions[_i].text);
+    Outcome read = read_from("set/images", PETS, detecting);
+    ck_assert_pstr_eq(read.set.obstacle, NULL);
+    ck_assert_int_eq(read.first.items[0].class_index, descriptions[_i].class_index);
 }
 END_TEST
 
@@ -183,6 +208,8 @@ TEST_CASE(labels)
     tcase_add_test(tcase, upright_boxes_do_not_judge_oriented_ones);
     tcase_add_loop_test(tcase, classes_go_by_their_names, 0, COUNT_OF(namings));
     tcase_add_test(tcase, a_folder_is_described_by_the_data_yaml_that_holds_it);
+    tcase_add_loop_test(tcase, labelling_tools_name_the_classes_in_other_files, 0,
+                        COUNT_OF(descriptions));
     tcase_add_test(tcase, missing_label_files_are_counted_and_broken_ones_are_not_missing);
     tcase_add_loop_test(tcase, an_outline_gives_its_least_rectangle, 0, 24);
 }

@@ -46,6 +46,24 @@ static int32_t *match_names(Arena *arena, const StringList *names, const StringL
     return matches;
 }
 
+size_t classes_count_shared(Arena *arena, const StringList *names, const StringList *model_names)
+{
+    const int32_t *matches = match_names(arena, names, model_names);
+    size_t count = 0;
+    for (size_t i = 0; matches && i < names->count; i++)
+        count += matches[i] >= 0;
+    return count;
+}
+
+/* Digits in their order look made up, but are real if the other side has them in another. */
+static bool have_real_names(Arena *arena, const StringList *names, const StringList *model_names)
+{
+    bool is_made_up = are_made_up(arena, names);
+    if (is_made_up == are_made_up(arena, model_names))
+        return !is_made_up;
+    return names->count > 0 && classes_count_shared(arena, names, model_names) == names->count;
+}
+
 static const char *name_at(const StringList *names, size_t index)
 {
     return names->items[index] ? names->items[index] : "";
@@ -85,7 +103,7 @@ Status class_map_make(ClassMap *map, Arena *arena, const DataYaml *yaml,
     *map = (ClassMap){yaml, .model_classes = model_classes ? model_classes : model_names->count};
     if (!yaml)
         return STATUS_OK;
-    if (!are_made_up(arena, &yaml->names) && !are_made_up(arena, model_names))
+    if (have_real_names(arena, &yaml->names, model_names))
         map_by_name(map, arena, model_names);
     else if (yaml->classes > 0 && map->model_classes > 0 && yaml->classes != map->model_classes &&
              !arena->failed)

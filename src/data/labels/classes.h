@@ -11,6 +11,9 @@ typedef struct {
     const char *note;       /* what a user would not expect, or NULL */
 } ClassMap;
 
+/* How many of the names the model has too, in any place. */
+size_t classes_count_shared(Arena *arena, const StringList *names, const StringList *model_names);
+
 /* Goes by the names where both sides have real ones. Fails if numbers cannot be trusted either. */
 Status class_map_make(ClassMap *map, Arena *arena, const DataYaml *yaml,
                       const StringList *model_names, size_t model_classes, Error *error);

@@ -4,11 +4,12 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "data/labels/classes.h"
 #include "data/listing/locate.h"
 #include "data/listing/split.h"
 
 /* The file lies above "images/val" or "valid/images". */
-enum { YAML_DISTANCE = 3 };
+enum { YAML_DISTANCE = 3, NAME_LIST_DISTANCE = 2 };
 
 /* A link that leads nowhere is a damaged label file, not a missing one. */
 static bool is_there(const char *path)
@@ -56,15 +57,37 @@ const char *labels_find(Arena *arena, const char *image)
 
 const DataYaml *data_yaml_find(Arena *arena, const char *image)
 {
+    static const char *const names[] = {"data.yaml", "data.yml", "dataset.yaml", "dataset.yml"};
     const char *folder = path_real(arena, path_folder(arena, image));
     const char *above = folder;
     for (size_t i = 0; i < YAML_DISTANCE; i++, above = path_folder(arena, above)) {
-        const DataYaml *yaml;
-        Error error;
-        Status status = data_yaml_read(&yaml, arena, path_join(arena, above, "data.yaml"), &error);
-        arena->failed |= status == STATUS_NO_MEMORY;
-        if (status == STATUS_OK && splits_hold(arena, yaml, folder))
-            return yaml;
+        for (size_t k = 0; k < COUNT_OF(names); k++) {
+            const DataYaml *yaml;
+            Error error;
+            Status status = data_yaml_read(&yaml, arena, path_join(arena, above, names[k]), &error);
+            arena->failed |= status == STATUS_NO_MEMORY;
+            if (status == STATUS_OK && splits_hold(arena, yaml, folder))
+                return yaml;
+        }
+    }
+    return NULL;
+}
+
+/* Nothing ties such a list to the labels, so one with only foreign names may be of anything. */
+const DataYaml *name_list_find(Arena *arena, const char *labels, const StringList *model_names)
+{
+    static const char *const names[] = {"classes.txt", "obj.names"};
+    const char *above = path_real(arena, path_folder(arena, labels));
+    for (size_t i = 0; i < NAME_LIST_DISTANCE; i++, above = path_folder(arena, above)) {
+        for (size_t k = 0; k < COUNT_OF(names); k++) {
+            const DataYaml *list;
+            Error error;
+            Status status =
+                data_yaml_read_names(&list, arena, path_join(arena, above, names[k]), &error);
+            arena->failed |= status == STATUS_NO_MEMORY;
+            if (status == STATUS_OK && classes_count_shared(arena, &list->names, model_names) > 0)
+                return list;
+        }
     }
     return NULL;
 }

@@ -10,4 +10,7 @@ const char *labels_find(Arena *arena, const char *image);
 /* A data.yaml a little above it that has it in a split, or NULL. */
 const DataYaml *data_yaml_find(Arena *arena, const char *image);
 
+/* A list of classes beside a label file or one folder above, if it has any of the model's. */
+const DataYaml *name_list_find(Arena *arena, const char *labels, const StringList *model_names);
+
 #endif

@@ -53,6 +53,8 @@ static Status find_files(Reader *reader, const DataSource *source, Error *error)
         const char *folder = path_folder(arena, image->path);
         if (!image->yaml && !same_string(folder, searched)) {
             nearby = data_yaml_find(arena, image->path);
+            if (!nearby)
+                nearby = name_list_find(arena, labels, &reader->dataset->exported.names);
             searched = folder;
         }
         Group *group = group_for(reader, image->yaml ? image->yaml : nearby);
@@ -140,7 +142,7 @@ static Status read_group(Reader *reader, Group *group, Error *error)
     group->survey =
         (ColumnSurvey){.keypoint_columns = yaml && yaml->keypoint_columns ? yaml->keypoint_columns
                                                                           : model->keypoint_columns,
-                       .is_described = yaml != NULL,
+                       .is_described = yaml && !yaml->is_name_list,
                        .wants_keypoints = reader->use.has_keypoints,
                        .wants_outlines = reader->use.is_oriented};
     TRY(for_each_file(reader, group, survey_file, error));

@@ -39,16 +39,41 @@ Status data_yaml_parse(DataYaml *yaml, Arena *arena, Bytes file, Error *error)
     return arena_status(arena, error);
 }
 
-Status data_yaml_read(const DataYaml **yaml, Arena *arena, const char *path, Error *error)
+static Status parse_names(DataYaml *yaml, Arena *arena, Bytes file, Error *error)
+{
+    *yaml = (DataYaml){.is_name_list = true};
+    const char *cursor;
+    TRY(text_decode(&cursor, arena, file, error));
+    for (const char *line; (line = next_line(arena, &cursor));)
+        if (line[0])
+            VECTOR_PUSH(arena, &yaml->names, line);
+    yaml->classes = yaml->names.count;
+    return arena_status(arena, error);
+}
+
+typedef Status Parser(DataYaml *yaml, Arena *arena, Bytes file, Error *error);
+
+static Status read_with(Parser *parse, const DataYaml **yaml, Arena *arena, const char *path,
+                        Error *error)
 {
     DataYaml *read = ARENA_NEW(arena, DataYaml);
     if (!read)
         return fail_memory(error);
     Mapping file;
     TRY(mapping_open(&file, path, error));
-    Status status = data_yaml_parse(read, arena, file.bytes, error);
+    Status status = parse(read, arena, file.bytes, error);
     mapping_close(&file);
     read->file = path;
     *yaml = read;
     return status == STATUS_OK ? status : error_prefix(error, "%s", path);
+}
+
+Status data_yaml_read(const DataYaml **yaml, Arena *arena, const char *path, Error *error)
+{
+    return read_with(data_yaml_parse, yaml, arena, path, error);
+}
+
+Status data_yaml_read_names(const DataYaml **yaml, Arena *arena, const char *path, Error *error)
+{
+    return read_with(parse_names, yaml, arena, path, error);
 }
