@@ -68,9 +68,11 @@ const char *dataset_assumptions(const Dataset *dataset);
 Status dataset_estimate_footprint(Dataset *dataset, const Model *model, Error *error);
 double dataset_footprint(const Dataset *dataset);
 
-/* Hexadecimal SHA-256 of the samples' order, base names, sizes and, unless compressed pictures,
- * contents. Moving the folder keeps it. */
+typedef enum { FINGERPRINT_CONTENTS, FINGERPRINT_NAMES } FingerprintDepth;
+
+/* Hexadecimal SHA-256 of the samples' order, base names, sizes and, at that depth, contents.
+ * Moving the folder keeps it. */
 Status dataset_fingerprint(const char **fingerprint, Arena *arena, const Dataset *dataset,
-                           Error *error);
+                           FingerprintDepth depth, Error *error);
 
 #endif

@@ -34,15 +34,10 @@ static Status hash_arrays(Hash *hash, const DataSource *source, const Item *item
     return is_damaged && status != STATUS_NO_MEMORY ? STATUS_OK : status;
 }
 
-/* The size of a compressed picture follows from what it shows, which spares each shard reading all.
- */
-static Status hash_item(Hash *hash, const DataSource *source, const Item *item, Error *error)
+static Status hash_contents(Hash *hash, const DataSource *source, const Item *item, Error *error)
 {
-    hash_line(hash, path_base(item->file->path), item->file->size, item->place);
     if (!source->has_images)
         return hash_arrays(hash, source, item, error);
-    if (!path_has_extension(item->file->path, ".bmp .tif .tiff"))
-        return STATUS_OK;
     Mapping file;
     TRY(mapping_open(&file, item->file->path, error));
     hash_bytes(hash, file.bytes);
@@ -51,15 +46,19 @@ static Status hash_item(Hash *hash, const DataSource *source, const Item *item, 
 }
 
 Status dataset_fingerprint(const char **fingerprint, Arena *arena, const Dataset *dataset,
-                           Error *error)
+                           FingerprintDepth depth, Error *error)
 {
     Hash hash;
     sha256_init(&hash);
     hash_line(&hash, "", dataset->rows.count, dataset->batch);
     for (size_t i = 0; i < dataset->sources.count; i++) {
         const DataSource *source = &dataset->sources.items[i];
-        for (size_t k = 0; k < dataset->rows.count; k++)
-            TRY(hash_item(&hash, source, row_item(&dataset->rows.items[k], source), error));
+        for (size_t k = 0; k < dataset->rows.count; k++) {
+            const Item *item = row_item(&dataset->rows.items[k], source);
+            hash_line(&hash, path_base(item->file->path), item->file->size, item->place);
+            if (depth == FINGERPRINT_CONTENTS)
+                TRY(hash_contents(&hash, source, item, error));
+        }
     }
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_digest(&hash, sizeof digest, digest);

@@ -44,6 +44,9 @@ START_TEST(links_double_no_picture)
             symlink(links[i][0], test_path(arena_printf(&test_arena, "set/val/%s", links[i][1]))),
             0);
     ck_assert_str_eq(values_from(test_path("set/val")), "1 2 3 4");
+
+    put_text("set/data.yaml", "val: [val/b, val, val/d, ../store]");
+    ck_assert_str_eq(values_from(test_path("set/data.yaml")), "2 1 3 4");
 }
 END_TEST
 
@@ -202,16 +205,41 @@ START_TEST(several_inputs_are_paired_in_order)
 }
 END_TEST
 
-static const char *fingerprint_of(const char *folder)
+static const char *fingerprint_at(FingerprintDepth depth, const char *folder)
 {
     Dataset *dataset;
     DataOptions options = data_from(test_path(folder), NULL);
     assert_ok(dataset_open(&dataset, pixel_model(), &options, &test_error));
     const char *fingerprint;
-    assert_ok(dataset_fingerprint(&fingerprint, &test_arena, dataset, &test_error));
+    assert_ok(dataset_fingerprint(&fingerprint, &test_arena, dataset, depth, &test_error));
     dataset_free(dataset);
     return fingerprint;
 }
+
+static const char *fingerprint_of(const char *folder)
+{
+    return fingerprint_at(FINGERPRINT_CONTENTS, folder);
+}
+
+/* Statistics of the first release hold the SHA-256 of "/1/1\na.bmp/102/0\n" for this folder. */
+START_TEST(the_fingerprint_of_names_stays_as_it_was_stored)
+{
+    Image image = solid_image(4, 4, 1, 2, 3);
+    put_file("set/a.bmp", make_bmp(&image, 24, false));
+    ck_assert_str_eq(fingerprint_at(FINGERPRINT_NAMES, "set"),
+                     "951d62323f5684f9a70eab48c4c0dd76917452d3bd2659298b293ac4f8d3e5c6");
+}
+END_TEST
+
+START_TEST(pictures_of_one_name_and_size_are_told_apart)
+{
+    put_grey("dark/a.png", 100);
+    put_grey("light/a.png", 101);
+    ck_assert_str_eq(fingerprint_at(FINGERPRINT_NAMES, "dark"),
+                     fingerprint_at(FINGERPRINT_NAMES, "light"));
+    ck_assert_str_ne(fingerprint_of("dark"), fingerprint_of("light"));
+}
+END_TEST
 
 START_TEST(the_fingerprint_follows_the_samples_not_the_folder)
 {
@@ -247,7 +275,7 @@ static Status describe_dataset(Text *result, Arena *arena, Dataset *dataset, Err
     const char *fingerprint;
     TRY(for_each_sample(&(Workers){.threads = 1}, &samples, describe_sample, result, error));
     TRY(label_set_read(&labels, arena, dataset, (LabelUse){0}, error));
-    TRY(dataset_fingerprint(&fingerprint, arena, dataset, error));
+    TRY(dataset_fingerprint(&fingerprint, arena, dataset, FINGERPRINT_CONTENTS, error));
     text_printf(result, "%zu %s %s", labels.objects, dataset_preprocessing(dataset), fingerprint);
     return STATUS_OK;
 }
@@ -294,6 +322,8 @@ TEST_CASE(listing)
     tcase_add_test(tcase, a_limit_picks_evenly);
     tcase_add_test(tcase, a_limit_spans_a_very_long_list);
     tcase_add_test(tcase, several_inputs_are_paired_in_order);
+    tcase_add_test(tcase, the_fingerprint_of_names_stays_as_it_was_stored);
+    tcase_add_test(tcase, pictures_of_one_name_and_size_are_told_apart);
     tcase_add_test(tcase, the_fingerprint_follows_the_samples_not_the_folder);
     tcase_add_loop_test(tcase, running_out_of_memory_is_survived, 0, 4);
 }

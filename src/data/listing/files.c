@@ -23,7 +23,7 @@ static Status add_plain(Listing *listing, Arena *arena, const char *path, const 
                         Error *error)
 {
     if (path_is_folder(path))
-        return folder_list(&listing->files, arena, path, error);
+        return folder_list(listing, arena, path, error);
     Mapping file;
     TRY(mapping_open(&file, path, error));
     Status status = STATUS_OK;

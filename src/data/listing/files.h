@@ -2,6 +2,7 @@
 #ifndef DATA_LISTING_FILES_H
 #define DATA_LISTING_FILES_H
 
+#include "base/table.h"
 #include "data/listing/data_yaml.h"
 
 typedef enum { FILE_OTHER, FILE_IMAGE, FILE_NPY, FILE_NPZ, FILE_TEST_SET } FileKind;
@@ -19,6 +20,7 @@ typedef VECTOR(DataFile) DataFileList;
 
 typedef struct {
     DataFileList files;
+    Table met;              /* from real paths in folders to places among the files */
     StringList indexes;     /* the lists and the data.yaml that led to them */
     StringList class_names; /* see DataYaml */
     StringList notes;       /* what a user should know of how they were found */

@@ -5,16 +5,15 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "base/table.h"
 #include "data/labels/find.h"
 #include "data/listing/locate.h"
 
 typedef struct {
     DataFileList *files;
+    Table *met;
     Arena *arena;
     Arena scratch;
     const char *top; /* the real path of the folder that was asked for */
-    Table met;       /* from real paths to places among the files */
 } Walk;
 
 static int compare_names(const void *a, const void *b)
@@ -39,14 +38,14 @@ static Status read_names(StringList *names, Arena *arena, const char *folder, Er
 
 static void mark(Walk *walk, const char *real)
 {
-    table_put(&walk->met, &walk->scratch, real,
-              arena_copy(&walk->scratch, &walk->files->count, 1, sizeof(size_t)));
+    table_put(walk->met, walk->arena, arena_strdup(walk->arena, real),
+              arena_copy(walk->arena, &walk->files->count, 1, sizeof(size_t)));
 }
 
 /* Labels go by the name, so of a picture's names the first that has them is kept. */
 static void add_file(Walk *walk, DataFile file, const char *real)
 {
-    const size_t *place = table_get(&walk->met, real);
+    const size_t *place = table_get(walk->met, real);
     if (!place) {
         mark(walk, real);
         VECTOR_PUSH(walk->arena, walk->files, file);
@@ -70,8 +69,7 @@ static Status add_entry(Walk *walk, const char *path, const char *real, Error *e
     }
     /* A link upwards would bring in the other splits, and one inwards is met in its own place. */
     bool leads_inwards = path_is_within(real, walk->top) && !strstr(real + strlen(walk->top), "/.");
-    if (table_get(&walk->met, real) ||
-        (is_link && (leads_inwards || path_is_within(walk->top, real))))
+    if (is_link && (leads_inwards || path_is_within(walk->top, real)))
         return STATUS_OK;
     Status status = add_folder(walk, path, real, error);
     if (status == STATUS_OK || status == STATUS_NO_MEMORY)
@@ -84,6 +82,8 @@ static Status add_entry(Walk *walk, const char *path, const char *real, Error *e
 static Status add_folder(Walk *walk, const char *folder, const char *real, Error *error)
 {
     Arena *scratch = &walk->scratch;
+    if (table_get(walk->met, real))
+        return STATUS_OK;
     mark(walk, real);
     if (path_exists(path_join(scratch, folder, "input_0.pb"))) {
         VECTOR_PUSH(walk->arena, walk->files, (DataFile){.path = folder, .kind = FILE_TEST_SET});
@@ -100,9 +100,9 @@ static Status add_folder(Walk *walk, const char *folder, const char *real, Error
     return STATUS_OK;
 }
 
-Status folder_list(DataFileList *files, Arena *arena, const char *folder, Error *error)
+Status folder_list(Listing *listing, Arena *arena, const char *folder, Error *error)
 {
-    Walk walk = {.files = files, .arena = arena};
+    Walk walk = {.files = &listing->files, .met = &listing->met, .arena = arena};
     walk.top = path_real(&walk.scratch, folder);
     Status status = add_folder(&walk, folder, walk.top, error);
     arena->failed |= walk.scratch.failed;

@@ -4,7 +4,8 @@
 
 #include "data/listing/files.h"
 
-/* Appends them in the byte order of their names, each once however many links lead to it. */
-Status folder_list(DataFileList *files, Arena *arena, const char *folder, Error *error);
+/* Appends them in the byte order of their names, each once however many links or folders of the
+ * listing lead to it. */
+Status folder_list(Listing *listing, Arena *arena, const char *folder, Error *error);
 
 #endif

@@ -103,7 +103,7 @@ Status list_add(Listing *listing, Arena *arena, const ListPlace *place, Bytes co
             file.damage = arena_printf(arena, "%.300s: listed in %s, but there is no such file",
                                        file.path, place->path);
         if (entry->found && path_is_folder(entry->found))
-            TRY(folder_list(&listing->files, arena, entry->found, error));
+            TRY(folder_list(listing, arena, entry->found, error));
         else
             VECTOR_PUSH(arena, &listing->files, file);
     }

@@ -28,16 +28,18 @@ static Status check_origin(QuantJob *job, Error *error)
     if (!same_string(dataset_preprocessing(dataset), statistics->preprocessing)) {
         error_set(error, STATUS_INVALID, "%s: these statistics come from another preprocessing",
                   path);
-        return error_hint(error, "theirs is '%s', and this run's '%s'", statistics->preprocessing,
-                          dataset_preprocessing(dataset));
+        return error_hint(
+            error, "calibrate again, or give their options: theirs is '%s', and this run's '%s'",
+            statistics->preprocessing, dataset_preprocessing(dataset));
     }
     return STATUS_OK;
 }
 
-static Status digest_samples(Digest *digest, QuantJob *job, Error *error)
+static Status digest_samples(Digest *digest, QuantJob *job, FingerprintDepth depth, Error *error)
 {
     const char *fingerprint;
-    TRY(dataset_fingerprint(&fingerprint, &job->prepared.arena, job->sources->dataset, error));
+    TRY(dataset_fingerprint(&fingerprint, &job->prepared.arena, job->sources->dataset, depth,
+                            error));
     *digest = digest_bytes((Bytes){(const uint8_t *)fingerprint, strlen(fingerprint)});
     return STATUS_OK;
 }
@@ -49,7 +51,7 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
     statistics->preprocessing = dataset_preprocessing(sources->dataset);
     statistics->shard = shard;
     if (sources->save_path) {
-        TRY(digest_samples(&statistics->samples, job, error));
+        TRY(digest_samples(&statistics->samples, job, FINGERPRINT_CONTENTS, error));
         TRY(digest_model(&statistics->model, job->model, error));
     }
     RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
@@ -98,7 +100,10 @@ static Status use_saved(QuantJob *job, Error *error)
     }
     /* Which samples calibrated is known only for the very list that the statistics came from. */
     Digest samples;
-    TRY(digest_samples(&samples, job, error));
+    TRY(digest_samples(&samples, job, FINGERPRINT_NAMES, error));
+    /* Files of the first release know their samples by name and size alone. */
+    if (!digests_equal(&samples, &statistics->samples))
+        TRY(digest_samples(&samples, job, FINGERPRINT_CONTENTS, error));
     result->is_other_data = !digests_equal(&samples, &statistics->samples);
     return result->is_other_data
                ? samples_all_measure(&job->split, &job->prepared.arena, sources->dataset, error)
