@@ -74,10 +74,16 @@ static bool is_among(const char *word, const char *const *words, size_t count)
 }
 
 /* A list of ports is like [{"float": [1, 3, 8, 8]}]. */
-static bool begins_with_float(json_t *ports)
+static const char *first_type(const json_t *arguments, const char *key)
 {
-    const char *type = json_object_iter_key(json_object_iter(json_array_get(ports, 0)));
-    return !type || strstr(type, "loat") || same_string(type, "double");
+    json_t *port = json_array_get(json_object_get(arguments, key), 0);
+    const char *type = json_object_iter_key(json_object_iter(port));
+    return type ? type : "float";
+}
+
+static bool is_float(const char *type)
+{
+    return strstr(type, "loat") || same_string(type, "double");
 }
 
 static WorkKind kind_of(const char *op_type, const json_t *arguments)
@@ -93,8 +99,10 @@ static WorkKind kind_of(const char *op_type, const json_t *arguments)
     /* QLinearConcat begins with a scale, and the dynamic kernels quantize their own input. */
     if (starts_with(op_type, "QLinear") || starts_with(op_type, "DynamicQuantize"))
         return WORK_INTEGER;
-    return begins_with_float(json_object_get(arguments, "input_type_shape")) ? WORK_FLOAT
-                                                                             : WORK_INTEGER;
+    /* Where, If and Loop begin with a condition or a count. */
+    const char *input = first_type(arguments, "input_type_shape");
+    bool makes_floats = is_float(first_type(arguments, "output_type_shape"));
+    return is_float(input) || (makes_floats && !strstr(input, "int8")) ? WORK_FLOAT : WORK_INTEGER;
 }
 
 static const char *string_at(const json_t *object, const char *key)

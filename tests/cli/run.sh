@@ -14,6 +14,14 @@ holds out '.fault == null and .samples == 2 and .compared == 2 and (.saved | len
 holds out '.outputs[0] | .type == "float32" and .min < .max and .nans == 0'
 holds out '.profile | .total_ms > 0 and .integer_ms < .float_ms and (.nodes | length) > 5'
 
+sketch kinds.onnx <<'END'
+input c bool[4,4]; input x float32[4,4]; const s float32[] 0.1; const w uint8[4,4] 3
+a = Where(c, x, s); q = QuantizeLinear(a, s); y = MatMulInteger(q, w); output y
+END
+run 0 onnx-run kinds.onnx --random-data --profile --format json
+holds out '(.profile.operators | map({(.operator): .kind}) | add) ==
+    {Where: "float", QuantizeLinear: "conversion", MatMulInteger: "integer"}'
+
 run 2 onnx-run "$model" --data "$images" --tensor outptu0
 has err "did you mean 'output0'"
 
