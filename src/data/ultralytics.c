@@ -58,19 +58,20 @@ static const char *parse_task(Arena *arena, const char *text)
     return arena_strndup(arena, text, suffix ? (size_t)(suffix - text) : strlen(text));
 }
 
-/* Exports from before the key `head` name the architecture in their description. */
-static bool is_rt_detr(const Model *model)
+/* Exports from before the key `head` say "Ultralytics YOLOv8n-rtdetr model trained on PATH". */
+static bool is_rt_detr(Arena *arena, const Model *model)
 {
     const char *head = entry(model, "head"), *description = entry(model, "description");
-    return head[0] ? strstr(head, "RTDETR") != NULL
-                   : starts_with(description, "Ultralytics rtdetr") ||
-                         starts_with(description, "Ultralytics rt-detr");
+    const char *end = strstr(description, " model");
+    if (!head[0] && end && starts_with(description, "Ultralytics "))
+        head = arena_strndup(arena, description, (size_t)(end - description));
+    return strcasestr(head, "rtdetr") || strcasestr(head, "rt-detr");
 }
 
 UltralyticsMetadata ultralytics_read(Arena *arena, const Model *model)
 {
     UltralyticsMetadata said = {.task = parse_task(arena, entry(model, "task")),
-                                .is_rt_detr = is_rt_detr(model),
+                                .is_rt_detr = is_rt_detr(arena, model),
                                 .keypoint_columns =
                                     parse_keypoint_columns(arena, entry(model, "kpt_shape")),
                                 .has_stride = model_metadata(model, "stride") != NULL,

@@ -99,6 +99,10 @@ static const struct {
     {"meta task \"semantic\"", "", "--size 640x640 --resize letterbox" USUAL, "Ultralytics"},
     {"meta task \"detect\"; meta head \"RTDETRDecoder\"", "",
      "--size 640x640 --resize stretch" USUAL, "stretch (from the metadata)"},
+    {"meta description \"Ultralytics YOLOv8n-rtdetr model trained on a.yaml\"", "",
+     "--size 640x640 --resize stretch" USUAL, "stretch (from the metadata)"},
+    {"meta description \"Ultralytics YOLOv8n model trained on rtdetr/a.yaml\"", "",
+     "--size 640x640 --resize letterbox" USUAL, "Ultralytics"},
     {"meta onnx_preflight.preprocessing \"--size 8x8 --resize stretch\"", "",
      "--size 8x8 --resize stretch" USUAL, "stretch (from the metadata)"},
     {"meta onnx_preflight.preprocessing \"--size 8x8 --resize stretch" USUAL " --mean -0.5\"",
@@ -173,6 +177,21 @@ START_TEST(a_bare_classifier_is_fed_as_for_imagenet)
 }
 END_TEST
 
+START_TEST(a_yolov5_classifier_of_any_size_may_have_few_classes)
+{
+    Image image = solid_image(1, 1, 0, 0, 0);
+    DataOptions options = options_for(&image, "");
+    Dataset *dataset;
+    Model *model = sketch("meta stride \"32\"; input x float32[n,3,h,w]\n"
+                          "g = GlobalAveragePool(x); y = Flatten(g); output y float32[n,3]");
+    assert_ok(dataset_open(&dataset, model, &options, &test_error));
+    ck_assert_str_eq(dataset_preprocessing(dataset),
+                     "--size 224x224 --resize crop --crop-fraction 1 --interpolation opencv" USUAL
+                     " --mean 0.485,0.456,0.406 --std 0.229,0.224,0.225");
+    dataset_free(dataset);
+}
+END_TEST
+
 START_TEST(a_fixed_batch_holds_several_pictures)
 {
     for (uint8_t i = 1; i <= 5; i++)
@@ -233,6 +252,7 @@ TEST_CASE(preprocess)
     tcase_add_loop_test(tcase, pixels_know_their_origin, 0, COUNT_OF(origins));
     tcase_add_loop_test(tcase, what_is_assumed_is_told, 0, COUNT_OF(assumptions));
     tcase_add_loop_test(tcase, a_bare_classifier_is_fed_as_for_imagenet, 0, 2);
+    tcase_add_test(tcase, a_yolov5_classifier_of_any_size_may_have_few_classes);
     tcase_add_test(tcase, a_fixed_batch_holds_several_pictures);
     tcase_add_loop_test(tcase, what_cannot_fit_is_refused, 0, COUNT_OF(misfits));
     tcase_add_loop_test(tcase, a_bad_option_is_refused, 0, COUNT_OF(bad_options));

@@ -97,14 +97,15 @@ static bool holds_a_row_each(const Type *type)
     return is_row;
 }
 
-static bool looks_like_classifier(const Model *model, const Geometry *sizes)
+/* Of YOLOv5's exports only a classifier gives rows, however short they are. */
+static bool looks_like_classifier(const Model *model, const Geometry *sizes, bool is_yolov5)
 {
     const PortList *outputs = &model->graph->outputs;
     const Type *type = outputs->count == 1 ? outputs->items[0].type : NULL;
     return type && holds_a_row_each(type) && element_is_float(type->element) &&
            (!type->dims[0].has_value || type->dims[0].value == sizes->batch) &&
            type->dims[1].has_value && sizes->channels == RGB_CHANNELS &&
-           (sizes->height != FREE_SIZE || type->dims[1].value >= 100);
+           (is_yolov5 || sizes->height != FREE_SIZE || type->dims[1].value >= 100);
 }
 
 typedef struct {
@@ -219,8 +220,8 @@ static Status choose(Choice *choice, Arena *arena, const Model *model, const Inp
     const char *origin = preset != PRESET_AUTO ? "preset for "
                          : choice->is_known    ? "from the metadata, as for "
                                                : "assumed, as for ";
-    bool is_other_classifier =
-        !is_recorded && !exported.task[0] && looks_like_classifier(model, &sizes);
+    bool is_other_classifier = !is_recorded && !exported.task[0] &&
+                               looks_like_classifier(model, &sizes, exported.has_stride);
     if (preset == PRESET_AUTO && is_other_classifier && exported.has_stride) {
         take_preset(choice, input, yolov5_classifier(), origin, "YOLOv5");
         return STATUS_OK;
