@@ -66,7 +66,7 @@ bool ort_misreads_axes(const Node *node)
 /* It overflows below about twice the mean share. A free length is taken to be short. 1.24. */
 float ort_least_softmax_reach(const Facts *facts, const Node *softmax)
 {
-    const Fact *fact = fact_of(facts, softmax->inputs[0]);
+    const Fact *fact = fact_of(facts, node_input(softmax, 0));
     size_t axis;
     int64_t length;
     bool is_fixed = fact_axis(&axis, fact, node_int(softmax, "axis", -1)) &&

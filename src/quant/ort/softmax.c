@@ -52,7 +52,7 @@ void spell_out_softmax(const Site *site)
 {
     if (!node_is(site->node, "Softmax") || reads_integers(site->recipe, site->node))
         return;
-    const Fact *fact = fact_of(site->facts, site->node->inputs[0]);
+    const Fact *fact = fact_of(site->facts, node_input(site->node, 0));
     size_t axis;
     if (!fact_axis(&axis, fact, node_int(site->node, "axis", -1)) ||
         fact->element != ELEMENT_FLOAT || fact_is_empty(fact) != ANSWER_NO)
