@@ -57,7 +57,7 @@ static void add_recovery(Page *page, const QuantResult *result)
         return;
     page_add(page, "<section id='recovery'>\n<h2>Recovery</h2>\n<p>{}</p>\n",
              page_format(page,
-                         "Fidelity was %.3f before %zu layer%s went back to float. These were "
+                         "Fidelity was %.3f before %zu layer%s got more precision. These were "
                          "tried on the %zu sample%s that steered the search.",
                          result->first_fidelity, result->recovered_layers,
                          plural(result->recovered_layers), result->steering_samples,

@@ -50,7 +50,7 @@ const u float32[4,4,1,1] ~0.5; w = Mul(u, up); v = Mul(u, down)
 a = Conv(x, w); b = Conv(a, v); t = Tanh(b); y = Conv(t, u); output y float32[1,4,8,8]
 END
 run 0 onnx-quant uneven.onnx --random-data --without equalize --min-fidelity 0.85 -o saved.onnx
-has out 'by returning 2 layers to float'
+has out 'by giving 2 layers more precision'
 has out 'a lower --min-fidelity keeps more on integers'
 run 0 onnx-quant uneven.onnx --random-data --without equalize --min-fidelity 0 -o ruined.onnx --format json
 holds out '.fidelity.value < 0.7 and .layers.recovered == 0'

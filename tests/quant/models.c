@@ -232,18 +232,6 @@ START_TEST(channels_that_a_float_node_reads_keep_their_size)
     ck_assert_uint_eq(result.equalized_layers, 0);
 }
 
-START_TEST(recovery_returns_only_the_harmful_layers)
-{
-    const char *model = UNEVEN "b = Conv(a, v); t = Tanh(b); const u float32[4,4,1,1] ~0.4\n"
-                               "c = Conv(t, u); r = Relu(c); y = Conv(r, u)";
-    quantized(model, (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
-    ck_assert_double_lt(result.first_fidelity, 0.7);
-    ck_assert(verdict_accepts(&result.verdict));
-    ck_assert_uint_eq(result.recovered_layers, 2);
-    ck_assert_str_eq(result.float_nodes.items[0].node, "a_node");
-    ck_assert_str_eq(result.float_nodes.items[1].node, "b_node");
-}
-
 START_TEST(a_layer_kept_in_float_stays_so_in_the_runtime)
 {
     const char *name = "b_node";
@@ -421,7 +409,6 @@ TEST_CASE(models)
     tcase_add_loop_test(tcase, uneven_channels_are_equalized, 0, COUNT_OF(uneven_models));
     tcase_add_loop_test(tcase, equalized_tensors_can_still_be_compared, 0, COUNT_OF(uneven_models));
     tcase_add_test(tcase, channels_that_a_float_node_reads_keep_their_size);
-    tcase_add_test(tcase, recovery_returns_only_the_harmful_layers);
     tcase_add_test(tcase, a_layer_kept_in_float_stays_so_in_the_runtime);
     tcase_add_test(tcase, a_sum_kept_in_float_stays_so_in_the_runtime);
     tcase_add_test(tcase, a_plugin_that_ends_a_half_model_still_reads_halves);

@@ -25,6 +25,8 @@ START_TEST(a_layer_stays_float_only_if_its_weights_cannot_be_rounded)
               (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
     assert_recovered(2, 0, 1);
     ck_assert_uint_eq(result.integer_layers, 2);
+    ck_assert_str_eq(result.float_nodes.items[0].node, "a_node");
+    ck_assert_str_eq(result.float_nodes.items[1].node, "b_node");
 }
 
 START_TEST(other_runtimes_get_float_layers)

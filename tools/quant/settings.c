@@ -107,7 +107,7 @@ static const Option accuracy_options[] = {
     {"method", 0, "NAME", option_method, offsetof(QuantOptions, method),
      "choose ranges by mse (default), minmax, percentile or entropy"},
     {"min-fidelity", 0, "F", option_fidelity, offsetof(QuantOptions, min_fidelity),
-     "below it, return layers to float, or exit 1 (default: 0.85); 0 for neither"},
+     "below it, give layers more precision, or exit 1 (default: 0.85); 0 for neither"},
     {"keep-float", 0, "NODES", option_names, offsetof(QuantOptions, keep_float),
      "leave these in float: names, patterns or operators"},
     {"quantize", 0, "NODES", option_names, offsetof(QuantOptions, quantize),

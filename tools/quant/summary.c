@@ -134,7 +134,7 @@ static void say_fidelity(Text *text, const QuantResult *result)
     }
     if (result->recovered_layers > 0) {
         summary_begin_line(text, "");
-        text_printf(text, "up from %.3f, by returning %zu layer%s to float\n",
+        text_printf(text, "up from %.3f, by giving %zu layer%s more precision\n",
                     result->first_fidelity, result->recovered_layers,
                     plural(result->recovered_layers));
     }
