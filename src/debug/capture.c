@@ -37,7 +37,7 @@ Status taps_open_on_values(Taps **taps, const Sandbox *sandbox, Model *model,
     TRY(model_status(model, error));
     SessionOptions options = sandbox->session;
     options.optimization = OPTIMIZE_NONE;
-    return taps_open_within(taps, sandbox->runtime, model, values, &options, error);
+    return taps_open(taps, sandbox->runtime, model, values, &options, error);
 }
 
 static Status keep_tensor(void *user, size_t tap, const Tensor *tensor, Error *error)

@@ -62,10 +62,10 @@ void results_free(Results *results)
     (void)results;
 }
 
-Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
-                 Error *error)
+Status taps_open(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
+                 const SessionOptions *options, Error *error)
 {
-    (void)runtime, (void)model, (void)options;
+    (void)runtime, (void)model, (void)inner, (void)options;
     *taps = NULL;
     return refuse(error);
 }

@@ -204,8 +204,8 @@ static Status start(Taps *taps, Runtime *runtime, Model *model, const ValueList 
     return ort_open_session(&taps->session, runtime, model, options, taps->domain, error);
 }
 
-Status taps_open_within(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
-                        const SessionOptions *options, Error *error)
+Status taps_open(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
+                 const SessionOptions *options, Error *error)
 {
     *taps = memory_new(1, sizeof **taps);
     if (!*taps)
@@ -216,12 +216,6 @@ Status taps_open_within(Taps **taps, Runtime *runtime, Model *model, const Value
         *taps = NULL;
     }
     return status;
-}
-
-Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
-                 Error *error)
-{
-    return taps_open_within(taps, runtime, model, &(ValueList){0}, options, error);
 }
 
 void taps_free(Taps *taps)

@@ -12,15 +12,13 @@ typedef struct Taps Taps;
 /* `output` is the tensor's place among the model's outputs. The tensor dies with the call. */
 typedef Status TapReader(void *user, size_t output, const Tensor *tensor, Error *error);
 
-/* Rewrites the model, whose outputs must be tensors, listed in the order of their nodes. */
-Status taps_open(Taps **taps, Runtime *runtime, Model *model, const SessionOptions *options,
-                 Error *error);
 /*
- * The same, and also shows values of its subgraphs, each time that they are computed. They are
+ * Rewrites the model, whose outputs must be tensors, listed in the order of their nodes. The
+ * `inner` values of its subgraphs are shown too, each time that they are computed. They are
  * numbered on from the outputs. A removed one is passed over.
  */
-Status taps_open_within(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
-                        const SessionOptions *options, Error *error);
+Status taps_open(Taps **taps, Runtime *runtime, Model *model, const ValueList *inner,
+                 const SessionOptions *options, Error *error);
 /* Accepts NULL. */
 void taps_free(Taps *taps);
 

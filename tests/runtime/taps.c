@@ -44,7 +44,8 @@ static Status watch(Text *notes, const Model *model, TapReader *reader, Error *e
     Taps *taps = NULL;
     Status status = model_clone(&clone, model, error);
     if (status == STATUS_OK)
-        status = taps_open(&taps, runtime, clone, &(SessionOptions){.threads = 1}, error);
+        status = taps_open(&taps, runtime, clone, &(ValueList){0}, &(SessionOptions){.threads = 1},
+                           error);
     if (status == STATUS_OK)
         status = taps_run(taps, &inputs, reader, notes, error);
     taps_free(taps);

@@ -232,8 +232,7 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
     ValueList *inner = &calibration->inner;
     for (size_t i = 0; i < inner->count; i++)
         inner->items[i] = calibration->part->values.items[inner->items[i]->id];
-    TRY(taps_open_within(&calibration->taps, setup->runtime, calibration->part, inner, &options,
-                         error));
+    TRY(taps_open(&calibration->taps, setup->runtime, calibration->part, inner, &options, error));
     return for_each_sample(&setup->workers, &setup->samples, calibrate_sample, calibration, error);
 }
 
