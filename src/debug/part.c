@@ -6,16 +6,14 @@
 #include "ir/names.h"
 #include "ir/query.h"
 #include "passes/inline_functions.h"
-#include "passes/prune.h"
+#include "passes/quiet.h"
 
 Status model_clone_after(Model **clone, const Model *model, const char *const *passes, size_t count,
                          Error *error)
 {
     TRY(model_clone(clone, model, error));
     PruneOptions options = {.only = {(const char **)passes, count, count}};
-    ChangeLog log = {0};
-    Status status = model_prune(*clone, &options, &log, error);
-    change_log_free(&log);
+    Status status = model_prune_quietly(*clone, &options, error);
     if (status != STATUS_OK) {
         model_free(*clone);
         *clone = NULL;

@@ -4,14 +4,12 @@
 #include "passes/cut/split_decoder.h"
 #include "passes/handover/exclusions.h"
 #include "passes/metadata.h"
+#include "passes/quiet.h"
 
 static Status keep_reference(Model **reference, const Model *model, Error *error)
 {
     TRY(model_clone(reference, model, error));
-    ChangeLog unshown = {0};
-    Status status = model_make_loadable(*reference, &unshown, error);
-    change_log_free(&unshown);
-    return status;
+    return model_make_loadable(*reference, error);
 }
 
 static Status choose_part(PipelineResult *result, Model *model, const PipelineOptions *options,
@@ -30,10 +28,7 @@ static Status choose_part(PipelineResult *result, Model *model, const PipelineOp
 static Status split(PipelineResult *result, Model *model, const PruneOptions *options, Error *error)
 {
     TRY(model_split_decoder(&result->decoder, model, &result->log, error));
-    ChangeLog unshown = {0};
-    Status status = model_prune(result->decoder, options, &unshown, error);
-    change_log_free(&unshown);
-    return status;
+    return model_prune_quietly(result->decoder, options, error);
 }
 
 /* The batch and the decode can be followed only through a graph that is already simple. */

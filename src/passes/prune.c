@@ -273,14 +273,3 @@ Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Er
     pass_context_close(&driver.context);
     return status;
 }
-
-Status model_make_loadable(Model *model, ChangeLog *log, Error *error)
-{
-    const char *names[] = {
-        merge_opsets_pass.name,  withdrawn_operators_pass.name, declared_shapes_pass.name,
-        explicit_pads_pass.name, operand_types_pass.name,       new_opset_pass.name,
-        unused_opsets_pass.name, external_shapes_pass.name,     ir_version_pass.name,
-    };
-    PruneOptions options = {.only = {names, COUNT_OF(names), COUNT_OF(names)}, .only_fatal = true};
-    return model_prune(model, &options, log, error);
-}

@@ -23,9 +23,6 @@ typedef struct {
  */
 Status model_prune(Model *model, const PruneOptions *options, ChangeLog *log, Error *error);
 
-/* Only what stops a runtime from running it: order, names, stamps, and nodes that it refuses. */
-Status model_make_loadable(Model *model, ChangeLog *log, Error *error);
-
 /* The passes that can be chosen or skipped, in the order in which they run. NULL past the end. */
 const Pass *prune_pass_at(size_t index);
 

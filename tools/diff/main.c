@@ -2,7 +2,7 @@
 #include "html/reports.h"
 #include "io/io.h"
 #include "passes/device/integer_ports.h"
-#include "passes/prune.h"
+#include "passes/quiet.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
@@ -53,9 +53,7 @@ static Status read_model(Model **model, const char *path, Error *error)
 {
     TRY(model_read(model, path, error));
     TRY(model_require_data(*model, error));
-    ChangeLog log = {0};
-    Status status = model_make_loadable(*model, &log, error);
-    change_log_free(&log);
+    Status status = model_make_loadable(*model, error);
     if (status == STATUS_OK)
         status = model_restore_floats(*model, error);
     return status == STATUS_OK ? status : error_prefix(error, "%s", path);

@@ -8,7 +8,7 @@
 #include "ir/query.h"
 #include "passes/cut/cut.h"
 #include "passes/inline_functions.h"
-#include "passes/prune.h"
+#include "passes/quiet.h"
 #include "passes/repair/repairs.h"
 
 enum { LATE_TAPS = 8, MOST_DECIBELS = 30 };
@@ -75,12 +75,8 @@ static Status copy_model(Model **copy, const Model *model, Error *error)
                            freeze_initializers_pass.name};
     PruneOptions options = {.only = {names, COUNT_OF(names), COUNT_OF(names)}};
     TRY(model_clone(copy, model, error));
-    ChangeLog log = {0};
-    Status status = model_make_loadable(*copy, &log, error);
-    if (status == STATUS_OK)
-        status = model_prune(*copy, &options, &log, error);
-    change_log_free(&log);
-    return status;
+    TRY(model_make_loadable(*copy, error));
+    return model_prune_quietly(*copy, &options, error);
 }
 
 Status probe_open(PixelProbe *probe, const RunSetup *setup, const Model *model, Error *error)

@@ -6,13 +6,6 @@ enum { IMAGE_RANK = 3 };
 
 static const Pass pixel_input_pass = {.name = "pixel-input", .summary = "take uint8 pixels"};
 
-static Value *cast(const Builder *builder, Value *value, ElementType type)
-{
-    Value *result = BUILD(builder, "Cast", value);
-    node_set_int(producer_of(result), "to", type);
-    return result;
-}
-
 /* Applies a number for each channel, unless all are `idle`. */
 static Value *apply(const Builder *builder, const char *op_type, Value *pixels,
                     const ImageInput *image, const double *numbers, double idle)
@@ -52,12 +45,12 @@ static void normalize_inside(Graph *graph, Port *port, const ImageInput *image)
         node_set_ints(producer_of(pixels), "perm", order, old->rank);
         first = producer_of(pixels);
     }
-    pixels = cast(&builder, pixels, ELEMENT_FLOAT);
+    pixels = build_cast(&builder, pixels, ELEMENT_FLOAT);
     first = first ? first : producer_of(pixels);
     pixels = apply(&builder, "Mul", pixels, image, image->gains, 1);
     pixels = apply(&builder, "Add", pixels, image, image->offsets, 0);
     if (old->element != ELEMENT_FLOAT)
-        pixels = cast(&builder, pixels, old->element);
+        pixels = build_cast(&builder, pixels, old->element);
     if (pixels)
         value_replace_uses_except(port->value, pixels, first);
     value_declare(port->value, NULL);

@@ -6,17 +6,16 @@
 #include "base/printable.h"
 #include "ir/query.h"
 #include "passes/opset/lower.h"
+#include "passes/quiet.h"
 #include "target/ort_support.h"
 
 Status model_try_baseline_opset(const Model *model, Error *error)
 {
-    ChangeLog unshown = {0};
-    PassContext context = {.log = &unshown, .opset = ort_newest_opset(ort_baseline(), "")};
-    TRY(model_clone(&context.model, model, error));
-    Status status = pass_run(&context, &lower_opset_pass, error);
-    pass_context_close(&context);
-    model_free(context.model);
-    change_log_free(&unshown);
+    Model *clone;
+    TRY(model_clone(&clone, model, error));
+    Status status =
+        pass_run_quietly(clone, &lower_opset_pass, ort_newest_opset(ort_baseline(), ""), error);
+    model_free(clone);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "quant/forms/qdq.h"
 
 #include "passes/convert_opset.h"
+#include "passes/quiet.h"
 #include "quant/forms/qdq_writer.h"
 #include "quant/forms/unranged.h"
 #include "quant/ort/cpu_fallback.h"
@@ -67,11 +68,7 @@ static FloatReason refuses(const Recipe *recipe, const Node *node)
 
 static Status allow_sixteen_bits(Model *model, Error *error)
 {
-    ChangeLog log = {0};
-    PassContext context = {.model = model, .log = &log, .opset = SIXTEEN_BIT_OPSET};
-    Status status = pass_run(&context, &convert_opset_pass, error);
-    pass_context_close(&context);
-    change_log_free(&log);
+    Status status = pass_run_quietly(model, &convert_opset_pass, SIXTEEN_BIT_OPSET, error);
     model->ir_version = MAX(model->ir_version, opset_ir_version(SIXTEEN_BIT_OPSET));
     if (status != STATUS_OK)
         return error_prefix(error, "16-bit activations need opset %d", SIXTEEN_BIT_OPSET);

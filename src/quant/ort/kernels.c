@@ -2,6 +2,7 @@
 
 #include "ir/opsets.h"
 #include "ir/query.h"
+#include "passes/quiet.h"
 #include "passes/repair/repairs.h"
 #include "quant/ort/bias.h"
 #include "quant/ort/projection.h"
@@ -22,14 +23,8 @@ static bool runs_on_those_kernels(const Recipe *recipe)
 
 static Status remove_leftovers(Model *model, Error *error)
 {
-    ChangeLog log = {0};
-    PassContext context = {.model = model, .log = &log};
-    Status status = pass_run(&context, &dead_nodes_pass, error);
-    if (status == STATUS_OK)
-        status = pass_run(&context, &unused_initializers_pass, error);
-    pass_context_close(&context);
-    change_log_free(&log);
-    return status;
+    TRY(pass_run_quietly(model, &dead_nodes_pass, 0, error));
+    return pass_run_quietly(model, &unused_initializers_pass, 0, error);
 }
 
 Status fit_kernels(Model *clone, const Recipe *recipe, Error *error)

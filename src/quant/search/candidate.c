@@ -1,18 +1,8 @@
 #include "quant/search/candidate.h"
 
 #include "ir/query.h"
+#include "passes/quiet.h"
 #include "passes/repair/repairs.h"
-
-/* The Q and DQ nodes make neighbours that the prepared model did not have. */
-static Status avoid_optimizer_faults(Model *model, Error *error)
-{
-    ChangeLog unshown = {0};
-    PassContext context = {.model = model, .log = &unshown};
-    Status status = pass_run(&context, &optimizer_faults_pass, error);
-    pass_context_close(&context);
-    change_log_free(&unshown);
-    return status;
-}
 
 NodePrecision *limits_new(Arena *arena, const PreparedModel *prepared)
 {
@@ -29,7 +19,8 @@ Status candidate_make(Candidate *candidate, const PreparedModel *prepared,
     TRY(recipe_make(&candidate->recipe, prepared, limits, error));
     TRY(model_clone(&candidate->model, prepared->model, error));
     TRY(prepared->options->form->write(candidate->model, &candidate->recipe, error));
-    return avoid_optimizer_faults(candidate->model, error);
+    /* The Q and DQ nodes make neighbours that the prepared model did not have. */
+    return pass_run_quietly(candidate->model, &optimizer_faults_pass, 0, error);
 }
 
 Status candidate_measure(Candidate *candidate, Arena *arena, const Evaluator *evaluator,

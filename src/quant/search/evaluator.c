@@ -1,6 +1,6 @@
 #include "quant/search/evaluator.h"
 #include "passes/cut/cut.h"
-#include "passes/prune.h"
+#include "passes/quiet.h"
 
 static bool leaves_runnable_part(const PreparedModel *prepared, const Value *value)
 {
@@ -37,10 +37,7 @@ Status evaluator_runnable_part(Model **part, const Evaluator *evaluator, const M
 static Status record_original(Evaluator *evaluator, const Model *original, Error *error)
 {
     TRY(model_clone(&evaluator->original, original, error));
-    ChangeLog log = {0};
-    Status status = model_make_loadable(evaluator->original, &log, error);
-    change_log_free(&log);
-    TRY(status);
+    TRY(model_make_loadable(evaluator->original, error));
     return reference_record_as(&evaluator->reference, &evaluator->setup, evaluator->original,
                                evaluator->prepared->model, error);
 }
