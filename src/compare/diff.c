@@ -91,7 +91,7 @@ Status models_diff(Diff *diff, Arena *arena, const RunSetup *setup, const Model 
                     "onnx-lint tells whether they do on B's");
     RunSetup allowed = *setup;
     host_allow_for(&allowed, arena, model_recorded_target(candidate));
-    TRY(verdict_try_rivals(&diff->verdict, &diff->fidelity.notes, arena, &allowed,
+    TRY(verdict_try_rivals(&diff->verdict, &diff->fidelity, arena, &allowed,
                            (RivalModels){reference, reference, candidate}, error));
     TRY(arena_status(arena, error));
     TRY(latency_measure(&diff->latency, setup, (const Model *[]){reference, candidate},

@@ -150,7 +150,7 @@ START_TEST(a_guess_passes_only_with_its_rivals)
     find_for(original, "");
     Fidelity fidelity = measure_on(&setup, original, candidate);
     Verdict verdict = usual_verdict(fidelity);
-    assert_ok(verdict_try_rivals(&verdict, &fidelity.notes, &test_arena, &setup,
+    assert_ok(verdict_try_rivals(&verdict, &fidelity, &test_arena, &setup,
                                  (RivalModels){original, original, candidate}, &test_error));
     ck_assert_int_eq(verdict.outcome, rivalries[_i].outcome);
     if (verdict.outcome == OUTCOME_PASSED)

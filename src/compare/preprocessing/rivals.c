@@ -70,11 +70,10 @@ static void try_form(const RunSetup *setup, const PixelForm *form)
         dataset_try_pixels(setup->other_form, form);
 }
 
-static Status try_each(Verdict *verdict, Arena *arena, const RunSetup *setup, RivalModels models,
-                       Error *error)
+static Status try_each(Lack *lack, double minimum, Arena *arena, const RunSetup *setup,
+                       RivalModels models, Error *error)
 {
     const Pixels *pixels = dataset_pixels(setup->samples.dataset);
-    double minimum = verdict->minimum > 0 ? verdict->minimum : USUAL_MINIMUM;
     for (size_t i = 0; i < pixels->rivals.count; i++) {
         Estimate estimate;
         try_form(setup, &pixels->rivals.items[i]);
@@ -82,8 +81,7 @@ static Status try_each(Verdict *verdict, Arena *arena, const RunSetup *setup, Ri
         try_form(setup, NULL);
         TRY(status);
         if (estimate.value < minimum) {
-            verdict->outcome = OUTCOME_NO_EVIDENCE;
-            verdict->reason = arena_printf(
+            lack->reason = arena_printf(
                 arena, "the preprocessing is a guess, and with '%s' the fidelity is only %.3f",
                 pixel_form_options(arena, &pixels->rivals.items[i]), estimate.value);
             break;
@@ -92,7 +90,7 @@ static Status try_each(Verdict *verdict, Arena *arena, const RunSetup *setup, Ri
     return STATUS_OK;
 }
 
-Status verdict_try_rivals(Verdict *verdict, StringList *notes, Arena *arena, const RunSetup *setup,
+Status verdict_try_rivals(Verdict *verdict, Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                           RivalModels models, Error *error)
 {
     const Pixels *pixels = dataset_pixels(setup->samples.dataset);
@@ -100,11 +98,14 @@ Status verdict_try_rivals(Verdict *verdict, StringList *notes, Arena *arena, con
         return STATUS_OK;
     /* A candidate that takes raw pixels has the normalization inside, which confirms the guess. */
     bool is_confirmed = setup->other_form && !dataset_pixels(setup->other_form)->is_float;
-    if (verdict->outcome == OUTCOME_PASSED && !is_confirmed)
-        TRY(try_each(verdict, arena, setup, models, error));
+    if (verdict->outcome == OUTCOME_PASSED && !is_confirmed) {
+        double minimum = verdict->minimum > 0 ? verdict->minimum : USUAL_MINIMUM;
+        TRY(try_each(&fidelity->lack, minimum, arena, setup, models, error));
+        *verdict = verdict_decide(arena, fidelity, verdict->minimum, &setup->scoring);
+    }
     if (verdict->outcome == OUTCOME_PASSED && !is_confirmed)
         VECTOR_PUSH(
-            arena, notes,
+            arena, &fidelity->notes,
             "the preprocessing is a guess, but the result passes under each that is plausible");
     if (!verdict_accepts(verdict))
         verdict->advice = advise(arena, pixels, verdict->advice);

@@ -15,7 +15,7 @@ typedef struct {
  * under a rival that the original responds to, and otherwise gains a note. A verdict that does
  * not pass gains the rivals as advice.
  */
-Status verdict_try_rivals(Verdict *verdict, StringList *notes, Arena *arena, const RunSetup *setup,
+Status verdict_try_rivals(Verdict *verdict, Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                           RivalModels models, Error *error);
 
 #endif

@@ -79,7 +79,7 @@ static Status try_rival_preprocessing(QuantJob *job, Error *error)
     RivalModels models = {evaluator->original,
                           result->is_partly_run ? evaluator->original : job->prepared.model,
                           candidate};
-    Status status = verdict_try_rivals(&result->verdict, &result->fidelity.notes, &result->arena,
+    Status status = verdict_try_rivals(&result->verdict, &result->fidelity, &result->arena,
                                        &evaluator->setup, models, error);
     model_free(candidate);
     return status;
