@@ -130,7 +130,7 @@ static Status rewrite(Work *work, Error *error)
     Arena *arena = &work->command->arena;
     PixelPlan *pixels = &work->summary.pixels;
     if (settings->takes_pixels)
-        TRY(pixels_plan(pixels, arena, work->model, &settings->data.image, error));
+        TRY(pixel_plan_make(pixels, arena, work->model, &settings->data.image, error));
     PipelineOptions options = settings->pipeline;
     options.pixel_inputs = pixels->inputs;
     options.splits_decoder = settings->decoder != NULL;
@@ -138,7 +138,8 @@ static Status rewrite(Work *work, Error *error)
     options.keeps_reference = verifies(settings, work->model);
     options.exclusions_for = settings->exclusions && !settings->dry_run ? settings->output : NULL;
     TRY(pipeline_run(&work->result, work->model, &options, error));
-    return settings->takes_pixels ? pixels_record(work->model, pixels, arena, error) : STATUS_OK;
+    return settings->takes_pixels ? pixel_plan_record(work->model, pixels, arena, error)
+                                  : STATUS_OK;
 }
 
 static Status save(Work *work, Error *error)

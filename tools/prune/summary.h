@@ -3,7 +3,7 @@
 #define TOOLS_PRUNE_SUMMARY_H
 
 #include "compare/verify.h"
-#include "tools/prune/pixels.h"
+#include "data/image/pixel_plan.h"
 #include "tools/prune/settings.h"
 
 typedef struct {

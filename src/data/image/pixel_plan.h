@@ -1,6 +1,6 @@
 /* --pixel-input: which normalization moves into the model, and what is left for its caller. */
-#ifndef TOOLS_PRUNE_PIXELS_H
-#define TOOLS_PRUNE_PIXELS_H
+#ifndef DATA_IMAGE_PIXEL_PLAN_H
+#define DATA_IMAGE_PIXEL_PLAN_H
 
 #include "data/options.h"
 #include "passes/device/pixel_input.h"
@@ -12,9 +12,9 @@ typedef struct {
 } PixelPlan;
 
 /* For every float input that images fit. A normalization that would be a guess is refused. */
-Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
-                   Error *error);
+Status pixel_plan_make(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
+                       Error *error);
 /* Notes in the rewritten model's metadata how it is fed from now on. */
-Status pixels_record(Model *model, const PixelPlan *plan, Arena *arena, Error *error);
+Status pixel_plan_record(Model *model, const PixelPlan *plan, Arena *arena, Error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/prune/pixels.h"
+#include "data/image/pixel_plan.h"
 
 #include "data/image/assume.h"
 
@@ -15,8 +15,8 @@ static ImageInput describe_input(const char *name, const Preprocessing *chosen)
     return image;
 }
 
-Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
-                   Error *error)
+Status pixel_plan_make(PixelPlan *plan, Arena *arena, const Model *model, const ImageOptions *given,
+                       Error *error)
 {
     *plan = (PixelPlan){0};
     bool is_known = true;
@@ -51,7 +51,7 @@ Status pixels_plan(PixelPlan *plan, Arena *arena, const Model *model, const Imag
     return STATUS_OK;
 }
 
-Status pixels_record(Model *model, const PixelPlan *plan, Arena *arena, Error *error)
+Status pixel_plan_record(Model *model, const PixelPlan *plan, Arena *arena, Error *error)
 {
     InputList inputs = {0};
     Preprocessing chosen;
