@@ -32,13 +32,14 @@ static double coarsest_tolerance(const Model *model, const Facts *facts)
     return share;
 }
 
-Status model_rounding(const Rounding **rounding, Arena *arena, const Model *model, Error *error)
+Status model_rounding(const RoundingLimit **rounding, Arena *arena, const Model *model,
+                      Error *error)
 {
     Facts *facts;
     TRY(facts_infer(&facts, model, error));
     const PortList *outputs = &model->graph->outputs;
     const Ranges *ranges = ranges_find(arena, model, facts);
-    Rounding *each = ARENA_ARRAY(arena, Rounding, outputs->count);
+    RoundingLimit *each = ARENA_ARRAY(arena, RoundingLimit, outputs->count);
     double share = coarsest_tolerance(model, facts);
     for (size_t i = 0; each && i < outputs->count; i++) {
         Interval bounds = range_of(ranges, outputs->items[i].value)->whole;
@@ -106,7 +107,7 @@ static void append_element(Text *text, const Tensor *tensor, size_t index)
 }
 
 static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
-                         const Tensor *actual, Slice slice, Rounding rounding)
+                         const Tensor *actual, Slice slice, RoundingLimit rounding)
 {
     bool is_float = element_is_float(expected->type);
     double typical = MAX(typical_size(expected, slice), rounding.least_size);
@@ -130,8 +131,8 @@ static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
     return wrong == 0;
 }
 
-bool tensors_agree_within(Text *reason, double *largest, const Tensor *expected,
-                          const Tensor *actual, Rounding rounding)
+bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
+                   RoundingLimit rounding)
 {
     if (expected->type != actual->type || !tensor_same_shape(expected, actual)) {
         text_append_tensor_type(reason, expected);
@@ -148,15 +149,9 @@ bool tensors_agree_within(Text *reason, double *largest, const Tensor *expected,
     return slices_agree(reason, largest, expected, actual, whole_of(expected), rounding);
 }
 
-bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual)
-{
-    return tensors_agree_within(reason, largest, expected, actual,
-                                (Rounding){.share = tolerance_of(expected->type)});
-}
-
 /* Beside boxes in pixels, the rounding allowed to the whole output would hide wrong scores. */
 bool parts_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
-                 Rounding rounding, const Layout *layout, size_t output)
+                 RoundingLimit rounding, const Layout *layout, size_t output)
 {
     const OutputLayout *whole = &layout->outputs.items[output];
     Fold fold = fold_at(expected->rank, expected->dims, whole->axis);

@@ -8,22 +8,21 @@
 typedef struct {
     double share;
     double least_size; /* that counts as typical */
-} Rounding;
+} RoundingLimit;
 
 /* One for each output, from the types in which the model computes and the bounds that it proves. */
-Status model_rounding(const Rounding **rounding, Arena *arena, const Model *model, Error *error);
+Status model_rounding(const RoundingLimit **rounding, Arena *arena, const Model *model,
+                      Error *error);
 
 /*
  * Appends a printable reason and returns false unless type and shape are the same, integers equal,
  * and floats equal up to the rounding. `largest` rises to the largest difference.
  */
-bool tensors_agree_within(Text *reason, double *largest, const Tensor *expected,
-                          const Tensor *actual, Rounding rounding);
-/* The same, up to the rounding of their type. */
-bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual);
+bool tensors_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
+                   RoundingLimit rounding);
 
 /* The same for each part of an output of one shape, held to that part's own size. */
 bool parts_agree(Text *reason, double *largest, const Tensor *expected, const Tensor *actual,
-                 Rounding rounding, const Layout *layout, size_t output);
+                 RoundingLimit rounding, const Layout *layout, size_t output);
 
 #endif

@@ -10,6 +10,6 @@
  * and completes "a default session ...". `rounding` is that of the runner's model.
  */
 Status default_session_fault(const char **fault, Arena *arena, const RunSetup *setup,
-                             const Runner *plain, const Rounding *rounding, Error *error);
+                             const Runner *plain, const RoundingLimit *rounding, Error *error);
 
 #endif

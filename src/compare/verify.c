@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
     Runner runners[SIDES], decoder;
-    Layout layout;            /* of the new model */
-    const Rounding *rounding; /* for each of its outputs */
+    Layout layout;                 /* of the new model */
+    const RoundingLimit *rounding; /* for each of its outputs */
     Tally *tallies;
 } Verifier;
 
@@ -42,9 +42,9 @@ static void compare_outputs(Tally *tally, const Verifier *verifier, const Sample
             tally->has_finite[i] =
                 !tensor_is_readable(expected) || isfinite(tensor_real(expected, k));
         Text reason = {0};
-        Rounding rounding = verifier->rounding[i];
+        RoundingLimit rounding = verifier->rounding[i];
         bool agrees =
-            tensors_agree_within(&reason, &tally->largest, expected, actual, rounding) &&
+            tensors_agree(&reason, &tally->largest, expected, actual, rounding) &&
             parts_agree(&reason, &tally->largest, expected, actual, rounding, &verifier->layout, i);
         if (!agrees && tally->mismatch.length == 0) {
             tally->first_wrong = sample->index;
@@ -177,7 +177,7 @@ static Status open_original(Runner *original, const RunSetup *setup, const Rewri
 static Status find_fault(const char **fault, Arena *arena, const RunSetup *setup, Runner *plain,
                          Error *error)
 {
-    const Rounding *rounding;
+    const RoundingLimit *rounding;
     TRY(model_rounding(&rounding, arena, plain->model, error));
     TRY(default_session_fault(fault, arena, setup, plain, rounding, error));
     runner_close(plain);

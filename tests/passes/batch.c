@@ -67,10 +67,8 @@ static void assert_each_sample_as_before(Runtime *runtime, const PipelineResult 
                                      &inputs, &test_error));
     const Tensor *output = actual.outputs.items[0].tensor;
     ck_assert_int_eq(output->dims[0], 3);
-    Text why = {0};
-    double largest = 0;
-    ck_assert_msg(tensors_agree(&why, &largest, expected.outputs.items[0].tensor, output), "%s: %s",
-                  label, text_string(&why));
+    assert_same_tensor(expected.outputs.items[0].tensor, output, actual.outputs.items[0].name,
+                       label);
     results_free(&expected);
     results_free(&actual);
     session_free(before);

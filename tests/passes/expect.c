@@ -54,6 +54,16 @@ static const Tensor *noise(Random *random, const Type *type, int64_t varying_siz
     return tensor;
 }
 
+void assert_same_tensor(const Tensor *expected, const Tensor *actual, const char *name,
+                        const char *label)
+{
+    Text reason = {0};
+    double largest = 0;
+    RoundingLimit limit = {.share = expected->type == ELEMENT_FLOAT16 ? 1e-2 : 1e-4};
+    ck_assert_msg(tensors_agree(&reason, &largest, expected, actual, limit), "%s: %s\n%.1500s",
+                  name, text_string(&reason), label);
+}
+
 static void compare_run(Session *const sessions[2], const TensorList *inputs, const char *label)
 {
     Results results[2];
@@ -64,10 +74,7 @@ static void compare_run(Session *const sessions[2], const TensorList *inputs, co
     for (size_t i = 0; i < results[0].outputs.count; i++) {
         NamedTensor expected = results[0].outputs.items[i], actual = results[1].outputs.items[i];
         ck_assert_str_eq(expected.name, actual.name);
-        Text reason = {0};
-        double largest = 0;
-        ck_assert_msg(tensors_agree(&reason, &largest, expected.tensor, actual.tensor),
-                      "%s: %s\n%.1500s", actual.name, text_string(&reason), label);
+        assert_same_tensor(expected.tensor, actual.tensor, actual.name, label);
     }
     results_free(&results[0]);
     results_free(&results[1]);

@@ -15,6 +15,10 @@
  */
 const char *prune_checked(Model *model, const PruneOptions *options);
 
+/* Up to the rounding of their type. */
+void assert_same_tensor(const Tensor *expected, const Tensor *actual, const char *name,
+                        const char *label);
+
 /* On seeded noise. Sizes that vary are 3 the first time and 1 the second. */
 void assert_same_outputs(Runtime *runtime, const Model *before, const Model *after,
                          const char *label);

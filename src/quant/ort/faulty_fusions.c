@@ -46,7 +46,7 @@ typedef struct {
     Arena *arena;
     RunSetup plain;
     const Model *model;
-    const Rounding *rounding;
+    const RoundingLimit *rounding;
     OperatorPairs suspects, guilty;
 } Search;
 
