@@ -216,6 +216,28 @@ START_TEST(every_format_has_an_example)
 }
 END_TEST
 
+START_TEST(empty_anchors_do_not_turn_pixels_into_fractions)
+{
+    enum { ANCHORS = 64, FIELDS = 6, SCORE = 4 };
+    ModelRun run;
+    Model *model = write_example(&run, &(Example){"xywhss", GRID, ROWS_LAST, ""});
+    model_set_metadata(model, "task", "detect");
+    model_set_metadata(model, "names", "[cat, dog]");
+    Tensor *head = tensor_new(&test_arena, ELEMENT_FLOAT, 3, (int64_t[]){1, FIELDS, ANCHORS});
+    for (size_t i = 0; i < (size_t)FIELDS * ANCHORS; i++)
+        tensor_set_real(head, i, i / ANCHORS >= SCORE ? 0.001 : i % ANCHORS == 0 ? 16 : 2);
+    tensor_set_real(head, (size_t)SCORE * ANCHORS, 0.9);
+    run.outputs.items[0].tensor = head;
+    Layout layout;
+    Reading reading;
+    assert_ok(layout_find(&layout, &test_arena, model, (ModelRunList){&run, 1, 1}, &test_error));
+    assert_ok(reading_make(&reading, &test_arena, &layout, &run, NULL, &test_error));
+    DetectionList found = detections_from(reading_detections(&test_arena, &reading, 0), 0.25F);
+    ck_assert_uint_eq(found.count, 1);
+    ck_assert_float_eq(found.items[0].box.width, 16);
+}
+END_TEST
+
 START_TEST(rows_beyond_the_count_are_padding)
 {
     ModelRun run;
@@ -258,6 +280,7 @@ TEST_CASE(box_formats)
 {
     tcase_add_loop_test(tcase, the_scene_is_read_back, 0, COUNT_OF(examples));
     tcase_add_test(tcase, every_format_has_an_example);
+    tcase_add_test(tcase, empty_anchors_do_not_turn_pixels_into_fractions);
     tcase_add_test(tcase, rows_beyond_the_count_are_padding);
     tcase_add_loop_test(tcase, a_raw_head_responds_with_hits, 0, COUNT_OF(raw_heads));
 }

@@ -56,20 +56,34 @@ static RowCounts count_all_rows(const Evidence *evidence, Field box)
     return counts;
 }
 
+static RowCounts count_best_rows(const BestRowList *rows, Field box, float least_score)
+{
+    RowCounts counts = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        const BestRow *row = &rows->items[i];
+        if (row->detection.score >= least_score)
+            count_row(&counts, &row->reading->outputs[box.output], row->detection.row, box,
+                      row->reading->size);
+    }
+    return counts;
+}
+
 bool spelling_find(Head *head, const Evidence *evidence)
 {
     BestRowList rows = best_rows_find(evidence, head);
-    RowCounts best = {0}, every = count_all_rows(evidence, head->box);
-    for (size_t i = 0; i < rows.count; i++)
-        count_row(&best, &rows.items[i].reading->outputs[head->box.output],
-                  rows.items[i].detection.row, head->box, rows.items[i].reading->size);
+    RowCounts best = count_best_rows(&rows, head->box, 0);
+    RowCounts objects = count_best_rows(&rows, head->box, score_threshold(&head->scores));
+    RowCounts every = count_all_rows(evidence, head->box);
     best = best.all > 0 ? best : every;
     if (best.all == 0)
         return head->format->knows_boxes;
 
+    /* Anchors that find nothing may hold specks, which must not outvote a few objects in pixels. */
+    head->is_normalized =
+        best.fractions >= nearly_all * best.all && objects.fractions >= most * objects.all;
+
     /* A centre and a size are ordered too where the object is large, but not in all rows. */
     const Value *value = evidence->outlets.items[head->box.output].value;
-    head->is_normalized = best.fractions >= nearly_all * best.all;
     double least_ordered = head->is_normalized && !head->has_anchors ? nearly_all : most;
     if (best.ordered >= nearly_all * best.all && every.ordered >= least_ordered * every.all &&
         !(head->is_normalized && trace_is_squashed(value))) {
