@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/sort.h"
 
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 101 };
 
@@ -12,15 +13,9 @@ typedef struct {
     double seconds[MOST_ROUNDS];
 } TimedModel;
 
-static int compare_seconds(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 static double sort_for_median(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare_seconds);
+    sort_reals(values, count);
     return values[count / 2];
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "base/sort.h"
 
 /* Many samples vary little, so fewer draws place the ends well enough. */
 enum { MOST_DRAWS = 200, LEAST_DRAWS = 40, MOST_DRAWN_SAMPLES = 8000, TAILS = 40 };
@@ -82,12 +83,6 @@ static double worst_of(Arena *arena, const ClaimList *claims, SampleResultList r
     return worst;
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 void scores_resample(Fidelity *fidelity, Arena *arena, const ClaimList *claims,
                      SampleResultList results)
 {
@@ -103,7 +98,7 @@ void scores_resample(Fidelity *fidelity, Arena *arena, const ClaimList *claims,
         values[count] = worst_of(arena, claims, drawn);
         count += !isnan(values[count]);
     }
-    qsort(values, count, sizeof *values, compare_values);
+    sort_reals(values, count);
     fidelity->low = count > 0 ? fmin(values[count / TAILS], fidelity->value) : 0;
     fidelity->high = count > 0 ? fmax(values[count - 1 - count / TAILS], fidelity->value) : 1;
     /* No draw shows an error that no sample had: after n right answers, 3 in n may yet be wrong. */

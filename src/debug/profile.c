@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/scratch_folder.h"
+#include "base/sort.h"
 #include "debug/child.h"
 
 /* The first run allocates, and is not counted. The events of many runs would fill memory. */
@@ -162,15 +163,9 @@ static Status read_events(Reader *reader, const char *path, Error *error)
     return arena_status(reader->arena, error);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static int slowest_first(const void *left, const void *right)
 {
-    return ascending(&((const TimedWork *)right)->seconds, &((const TimedWork *)left)->seconds);
+    return compare_reals(&((const TimedWork *)right)->seconds, &((const TimedWork *)left)->seconds);
 }
 
 static void add_node(Profile *profile, Arena *arena, TimedWork node)
@@ -209,7 +204,7 @@ static Status profile_in(Profile *profile, Arena *arena, Profiler *profiler, con
     profile->runs = MIN(reader.runs - 1, MOST_RUNS);
     for (size_t i = 0; i < reader.nodes.count; i++) {
         Timings *timings = reader.nodes.items[i];
-        qsort(timings->seconds, profile->runs, sizeof(double), ascending);
+        sort_reals(timings->seconds, profile->runs);
         timings->work.seconds = timings->seconds[(profile->runs - 1) / 2];
         add_node(profile, arena, timings->work);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "infer/op.h"
 #include "ir/query.h"
 
@@ -48,12 +49,6 @@ static Channel *measure_channels(Arena *arena, size_t count, const Glimpse *glim
     return channels;
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 static double batch_norm_misfit(Arena *arena, const Channel *channels, const Tensor *means,
                                 const Tensor *variances)
 {
@@ -69,7 +64,7 @@ static double batch_norm_misfit(Arena *arena, const Channel *channels, const Ten
     }
     if (gains.count == 0)
         return 0;
-    qsort(gains.items, gains.count, sizeof *gains.items, compare_reals);
+    sort_reals(gains.items, gains.count);
     return fabs(gains.items[gains.count / 2]) + 10 * log10(1 + shift / (double)gains.count);
 }
 
