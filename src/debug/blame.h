@@ -25,7 +25,7 @@ typedef struct {
     const Graph *entered; /* the latest of them */
     bool is_noted;        /* the rest is from when it was first blamed */
     size_t iterations[MAX_GRAPH_DEPTH];
-    size_t first_input; /* in Ledger.noted_inputs */
+    size_t first_input; /* in RunState.noted_inputs */
 } NodeState;
 
 /* The arrays are in shared memory, so they survive a crash of the run. */
@@ -35,16 +35,16 @@ typedef struct {
     NodeState *nodes;
     TensorSummary *noted_inputs;
     size_t size;
-} Ledger;
+} RunState;
 
-Status ledger_open(Ledger *ledger, const Model *model, Error *error);
-void ledger_close(Ledger *ledger);
+Status run_state_open(RunState *run, const Model *model, Error *error);
+void run_state_close(RunState *run);
 
 /* A constant is read when it is first asked for. */
-ValueState *ledger_value(const Ledger *ledger, const Value *value);
+ValueState *run_state_value(const RunState *run, const Value *value);
 /* `tensor` is NULL for a value that is no tensor. */
-void ledger_enter_value(const Ledger *ledger, const Value *value, const Tensor *tensor);
+void run_state_enter_value(const RunState *run, const Value *value, const Tensor *tensor);
 /* Keeps the node's inputs and iterations as they are now. */
-void ledger_note_node(const Ledger *ledger, const Node *node);
+void run_state_note_node(const RunState *run, const Node *node);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     const Model *model;
     const Facts *facts;
     const TensorList *inputs;
-    Ledger ledger;
+    RunState run;
     Model *tapped;
     ValueList tapped_values;
     Taps *taps;
@@ -29,10 +29,10 @@ typedef struct {
 
 static void begin_node(const Tracer *tracer, const Node *next, const Graph *graph)
 {
-    *tracer->ledger.running = next ? next : graph->owner;
+    *tracer->run.running = next ? next : graph->owner;
     if (next) {
-        tracer->ledger.nodes[next->id].entries = 0;
-        tracer->ledger.nodes[next->id].entered = NULL;
+        tracer->run.nodes[next->id].entries = 0;
+        tracer->run.nodes[next->id].entered = NULL;
     }
 }
 
@@ -45,13 +45,13 @@ static Status observe(void *user, size_t tap, const Tensor *tensor, Error *error
     const Event *event = &tracer->events.items[tap - 1];
     const Graph *graph = event->entered;
     if (graph && graph->owner) {
-        tracer->ledger.nodes[graph->owner->id].entries++;
-        tracer->ledger.nodes[graph->owner->id].entered = graph;
+        tracer->run.nodes[graph->owner->id].entries++;
+        tracer->run.nodes[graph->owner->id].entered = graph;
     }
     if (graph)
         begin_node(tracer, graph->first, graph);
     if (event->value)
-        ledger_enter_value(&tracer->ledger, event->value, event->is_opaque ? NULL : tensor);
+        run_state_enter_value(&tracer->run, event->value, event->is_opaque ? NULL : tensor);
     if (event->finished)
         begin_node(tracer, event->finished->next, event->finished->graph);
     return STATUS_OK;
@@ -130,8 +130,8 @@ static const Node *busiest_loop(const Tracer *tracer, const Node *node)
     const Node *busiest = node;
     size_t most = 1;
     for (; node; node = node->graph->owner) {
-        if (tracer->ledger.nodes[node->id].entries > most) {
-            most = tracer->ledger.nodes[node->id].entries;
+        if (tracer->run.nodes[node->id].entries > most) {
+            most = tracer->run.nodes[node->id].entries;
             busiest = node;
         }
     }
@@ -145,7 +145,7 @@ static Blame blame_for_outputs(Symptom *symptom, const Tracer *tracer)
     Blame blame = {0};
     int worst = 0;
     for (size_t i = 0; i < outputs->count; i++) {
-        const ValueState *state = ledger_value(&tracer->ledger, outputs->items[i].value);
+        const ValueState *state = run_state_value(&tracer->run, outputs->items[i].value);
         int rank = (int)summary_finiteness(&state->latest);
         if (rank > 0 && state->latest.type != ELEMENT_UNDEFINED)
             rank += SOME_NAN;
@@ -164,16 +164,16 @@ static Status conclude(Origin *origin, Symptom *symptom, Arena *arena, const Tra
     Blame blame = {0};
     if (symptom->kind == FAULT_NONE) {
         blame = blame_for_outputs(symptom, tracer);
-    } else if (*tracer->ledger.running) {
-        blame.node = symptom->is_hang ? busiest_loop(tracer, *tracer->ledger.running)
-                                      : *tracer->ledger.running;
-        ledger_note_node(&tracer->ledger, blame.node);
+    } else if (*tracer->run.running) {
+        blame.node =
+            symptom->is_hang ? busiest_loop(tracer, *tracer->run.running) : *tracer->run.running;
+        run_state_note_node(&tracer->run, blame.node);
     }
     *origin = (Origin){blame.node, blame.source, .is_traced = true};
     if (blame.node) {
-        const NodeState *state = &tracer->ledger.nodes[blame.node->id];
+        const NodeState *state = &tracer->run.nodes[blame.node->id];
         memcpy(origin->iterations, state->iterations, sizeof origin->iterations);
-        origin->inputs = arena_copy(arena, &tracer->ledger.noted_inputs[state->first_input],
+        origin->inputs = arena_copy(arena, &tracer->run.noted_inputs[state->first_input],
                                     blame.node->input_count, sizeof(TensorSummary));
     }
     return arena_status(arena, error);
@@ -183,11 +183,11 @@ Status model_trace(Origin *origin, Symptom *symptom, Arena *arena, const Sandbox
                    const Model *model, const Facts *facts, const TensorList *inputs, Error *error)
 {
     Tracer tracer = {sandbox, model, facts, .inputs = inputs};
-    TRY(ledger_open(&tracer.ledger, model, error));
+    TRY(run_state_open(&tracer.run, model, error));
     Status status = isolate(symptom, sandbox, 1, run_tapped, &tracer, error);
     if (status == STATUS_OK)
         status = conclude(origin, symptom, arena, &tracer, error);
-    ledger_close(&tracer.ledger);
+    run_state_close(&tracer.run);
     return status;
 }
 
@@ -195,7 +195,7 @@ Status model_trace_here(Origin *origin, Arena *arena, Runtime *runtime, const Mo
                         const Facts *facts, const TensorList *inputs, Error *error)
 {
     Tracer tracer = {&(Sandbox){.runtime = runtime}, model, facts, .inputs = inputs};
-    TRY(ledger_open(&tracer.ledger, model, error));
+    TRY(run_state_open(&tracer.run, model, error));
     Status status = open_taps(&tracer, error);
     if (status == STATUS_OK)
         status = taps_run(tracer.taps, inputs, observe, &tracer, error);
@@ -203,6 +203,6 @@ Status model_trace_here(Origin *origin, Arena *arena, Runtime *runtime, const Mo
         status = conclude(origin, &(Symptom){0}, arena, &tracer, error);
     taps_free(tracer.taps);
     model_free(tracer.tapped);
-    ledger_close(&tracer.ledger);
+    run_state_close(&tracer.run);
     return status;
 }

@@ -8,7 +8,7 @@ static void read_labels(Arena *arena, Bytes file, bool is_oriented)
 {
     Error error;
     LabelLines lines;
-    Columns columns;
+    LabelColumns columns;
     ColumnSurvey survey = {.wants_outlines = is_oriented};
     Status status = label_lines_parse(&lines, arena, file, &error);
     for (size_t i = 0; status == STATUS_OK && i < lines.count; i++)

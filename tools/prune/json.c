@@ -3,11 +3,11 @@
 
 #include "tools/prune/summary.h"
 
-static void add_census(Json *json, json_t *object, const Census *census)
+static void add_size(Json *json, json_t *object, const ModelSize *size)
 {
-    json_add_int(json, object, "nodes", (int64_t)census->nodes);
-    json_add_int(json, object, "initializers", (int64_t)census->initializers);
-    json_add_int(json, object, "bytes", (int64_t)census->bytes);
+    json_add_int(json, object, "nodes", (int64_t)size->nodes);
+    json_add_int(json, object, "initializers", (int64_t)size->initializers);
+    json_add_int(json, object, "bytes", (int64_t)size->bytes);
 }
 
 static void add_changes(Json *json, json_t *list, const ChangeLog *log)
@@ -72,8 +72,8 @@ Status text_append_summary_json(Text *text, const Summary *summary, Error *error
     Json json = {0};
     json_t *root = json_versioned_root(&json);
     json_add_string(&json, root, "model", summary->path);
-    add_census(&json, json_add_object(&json, root, "before"), &summary->before);
-    add_census(&json, json_add_object(&json, root, "after"), &summary->after);
+    add_size(&json, json_add_object(&json, root, "before"), &summary->before);
+    add_size(&json, json_add_object(&json, root, "after"), &summary->after);
     add_changes(&json, json_add_array(&json, root, "changes"), &summary->result->log);
     json_add_strings(&json, root, "warnings", summary->result->log.warnings);
     if (summary->is_verified)

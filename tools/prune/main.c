@@ -175,10 +175,10 @@ static Status prune_file(Work *work, const char *path, Error *error)
     *summary = (Summary){.settings = settings, .path = path, .result = &work->result};
     TRY(open_files(work, path, error));
     summary->model = work->model;
-    TRY(census_take(&summary->before, work->model, error));
+    TRY(model_size_measure(&summary->before, work->model, error));
     if (rewrite(work, error) != STATUS_OK)
         return error_prefix(error, "%s", path);
-    TRY(census_take(&summary->after, work->model, error));
+    TRY(model_size_measure(&summary->after, work->model, error));
 
     warn(work);
     if (work->result.reference)

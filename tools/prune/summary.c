@@ -6,14 +6,14 @@
 
 enum { NAME_WIDTH = 22 };
 
-Status census_take(Census *census, const Model *model, Error *error)
+Status model_size_measure(ModelSize *size, const Model *model, Error *error)
 {
-    *census = (Census){0};
+    *size = (ModelSize){0};
     for (size_t i = 0; i < model->nodes.count; i++)
-        census->nodes += !model->nodes.items[i]->is_removed;
+        size->nodes += !model->nodes.items[i]->is_removed;
     for (size_t i = 0; i < model->values.count; i++)
-        census->initializers += model->values.items[i]->initializer != NULL;
-    return model_stored_size(&census->bytes, model, error);
+        size->initializers += model->values.items[i]->initializer != NULL;
+    return model_stored_size(&size->bytes, model, error);
 }
 
 static void append_pass(Text *text, const ChangeLog *log, size_t first)
@@ -60,7 +60,7 @@ static void append_counts(Text *text, size_t before, size_t after, const char *n
 }
 
 /* "425 -> 318 nodes, 127 -> 150 initializers, 12.7 MB -> 12.6 MB" */
-static void append_censuses(Text *text, const Census *before, const Census *after)
+static void append_sizes(Text *text, const ModelSize *before, const ModelSize *after)
 {
     append_counts(text, before->nodes, after->nodes, "node");
     append_counts(text, before->initializers, after->initializers, "initializer");
@@ -118,7 +118,7 @@ void text_append_summary(Text *text, const Summary *summary)
     text_append(text, "wrote ");
     text_append_printable(text, summary->is_written ? settings->output : "nothing");
     text_append(text, ": ");
-    append_censuses(text, &summary->before, &summary->after);
+    append_sizes(text, &summary->before, &summary->after);
     text_append(text, "\n");
     if (summary->is_written && settings->decoder) {
         size_t nodes = summary->result->decoder->graph->node_count;

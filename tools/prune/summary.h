@@ -9,9 +9,9 @@
 typedef struct {
     size_t nodes, initializers; /* counting subgraphs */
     uint64_t bytes;
-} Census;
+} ModelSize;
 
-Status census_take(Census *census, const Model *model, Error *error);
+Status model_size_measure(ModelSize *size, const Model *model, Error *error);
 
 typedef struct {
     const Settings *settings;
@@ -19,7 +19,7 @@ typedef struct {
     const Model *model;
     const PipelineResult *result;
     PixelPlan pixels;
-    Census before, after;
+    ModelSize before, after;
     Verification verification; /* zeroed unless it ran */
     bool is_verified, verified_on_noise;
     bool is_written;

@@ -111,9 +111,9 @@ static void compare_image(BoxResult *result, Arena *arena, SamplePair *pair, siz
     bool keeps_rows = has_same_anchors(pair);
     for (size_t i = 0; pairs.items && i < expected.count; i++) {
         const Detection *one = &expected.items[i], *other = pairs.items[i];
-        Sighting sighting = {(size_t)one->class_index, one->score, other ? other->score : 0,
-                             other ? overlap_credit(&one->box, &other->box) : 0};
-        census_add(&result->census, arena, sighting, threshold);
+        ObjectScores object = {(size_t)one->class_index, one->score, other ? other->score : 0,
+                               other ? overlap_credit(&one->box, &other->box) : 0};
+        census_add(&result->census, arena, object, threshold);
         if (!keeps_rows)
             weigh_detection(result, one, other);
         if (pair->actual->fits && head_selects(head)) {
@@ -126,7 +126,7 @@ static void compare_image(BoxResult *result, Arena *arena, SamplePair *pair, siz
         if (pairs.is_taken[i])
             continue;
         census_add(&result->census, arena,
-                   (Sighting){(size_t)other->class_index, .actual = other->score}, threshold);
+                   (ObjectScores){(size_t)other->class_index, .actual = other->score}, threshold);
         if (!keeps_rows && other->score >= threshold)
             result->harm += (double)other->score * other->score;
     }

@@ -38,19 +38,18 @@ static void add_to_class(Census *census, Arena *arena, ClassCensus part)
     census->classes.items[low] = part;
 }
 
-void census_add(Census *census, Arena *arena, Sighting sighting, double threshold)
+void census_add(Census *census, Arena *arena, ObjectScores object, double threshold)
 {
-    double score = isfinite(sighting.actual) ? sighting.actual : 0;
-    double forgiven = fmin(fmax(sighting.expected - score, -tolerance), tolerance);
-    double expected = presence(sighting.expected, threshold);
-    double actual = presence(fabs(sighting.expected - score) <= tolerance ? sighting.expected
-                                                                          : score + forgiven,
-                             threshold);
-    census->objects += sighting.expected >= threshold;
+    double score = isfinite(object.actual) ? object.actual : 0;
+    double forgiven = fmin(fmax(object.expected - score, -tolerance), tolerance);
+    double expected = presence(object.expected, threshold);
+    double actual = presence(
+        fabs(object.expected - score) <= tolerance ? object.expected : score + forgiven, threshold);
+    census->objects += object.expected >= threshold;
     if (expected + actual > 0)
         add_to_class(census, arena,
-                     (ClassCensus){sighting.class_index, expected, actual,
-                                   sighting.credit * fmin(expected, actual)});
+                     (ClassCensus){object.class_index, expected, actual,
+                                   object.credit * fmin(expected, actual)});
 }
 
 void census_merge(Census *sum, Arena *arena, const Census *part)

@@ -20,9 +20,9 @@ typedef struct {
     size_t class_index;
     double expected, actual;
     double credit; /* for the rest of it, from 0 to 1 */
-} Sighting;
+} ObjectScores;
 
-void census_add(Census *census, Arena *arena, Sighting sighting, double threshold);
+void census_add(Census *census, Arena *arena, ObjectScores object, double threshold);
 void census_merge(Census *sum, Arena *arena, const Census *part);
 
 /* From 0 to 1. What is lost and what is invented count alike. */

@@ -98,7 +98,7 @@ typedef struct {
 static void add_hit(const LevelTally *tally, size_t class_index, double expected, double actual)
 {
     census_add(&tally->result->census, tally->arena,
-               (Sighting){tally->first_class + class_index, expected, actual, 1},
+               (ObjectScores){tally->first_class + class_index, expected, actual, 1},
                score_threshold(&tally->level->scores));
     tally->result->harm += isfinite(actual) ? pow(actual - expected, 2) : 1;
     tally->result->weight += expected * expected;

@@ -9,23 +9,23 @@
 
 enum { CONV_BIAS = 2, BATCH_NORM_MEAN = 3, BATCH_NORM_VARIANCE = 4, MOST_STEPS = 64, WHITE = 255 };
 
-static const uint64_t glimpse_step = 2654435761; /* a prime, so that no axis is favoured */
+static const uint64_t subsample_step = 2654435761; /* a prime, so that no axis is favoured */
 static const double dead_variance = 1e-10;
 static const double most_squared_shift = 25;
 /* In no trained layer is the picture this faint beside the bias. */
 static const double faintest_signal = 0.04, drowned_misfit = 6;
 
-void glimpse_take(Glimpse *glimpse, const Tensor *tensor)
+void subsample_take(Subsample *subsample, const Tensor *tensor)
 {
     if (!tensor || !element_is_numeric(tensor->type) || tensor->count == 0 || tensor->rank < 2)
         return;
-    glimpse->count = MIN(tensor->count, GLIMPSE_SIZE);
-    glimpse->channel_count = (size_t)tensor->dims[1];
-    size_t plane = tensor->count / (size_t)tensor->dims[0] / glimpse->channel_count;
-    for (size_t i = 0; i < glimpse->count; i++) {
-        size_t place = i * glimpse_step % tensor->count;
-        glimpse->values[i] = (float)tensor_real(tensor, place);
-        glimpse->channels[i] = (uint32_t)(place / plane % glimpse->channel_count);
+    subsample->count = MIN(tensor->count, SUBSAMPLE_SIZE);
+    subsample->channel_count = (size_t)tensor->dims[1];
+    size_t plane = tensor->count / (size_t)tensor->dims[0] / subsample->channel_count;
+    for (size_t i = 0; i < subsample->count; i++) {
+        size_t place = i * subsample_step % tensor->count;
+        subsample->values[i] = (float)tensor_real(tensor, place);
+        subsample->channels[i] = (uint32_t)(place / plane % subsample->channel_count);
     }
 }
 
@@ -33,11 +33,11 @@ typedef struct {
     double count, mean, variance;
 } Channel;
 
-static Channel *measure_channels(Arena *arena, size_t count, const Glimpse *glimpses,
+static Channel *measure_channels(Arena *arena, size_t count, const Subsample *subsamples,
                                  size_t pictures)
 {
     Channel *channels = ARENA_ARRAY(arena, Channel, count);
-    for (const Glimpse *seen = glimpses; channels && seen < glimpses + pictures; seen++) {
+    for (const Subsample *seen = subsamples; channels && seen < subsamples + pictures; seen++) {
         for (size_t i = 0; seen->channel_count == count && i < seen->count; i++) {
             Channel *channel = &channels[seen->channels[i]];
             double step = seen->values[i] - channel->mean;
@@ -68,12 +68,13 @@ static double batch_norm_misfit(Arena *arena, const Channel *channels, const Ten
     return fabs(gains.items[gains.count / 2]) + 10 * log10(1 + shift / (double)gains.count);
 }
 
-double first_layer_misfit(Arena *arena, const Node *layer, const Glimpse *glimpses, size_t count)
+double first_layer_misfit(Arena *arena, const Node *layer, const Subsample *subsamples,
+                          size_t count)
 {
     size_t width = 0;
     for (size_t i = 0; i < count; i++)
-        width = MAX(width, glimpses[i].channel_count);
-    const Channel *channels = measure_channels(arena, width, glimpses, count);
+        width = MAX(width, subsamples[i].channel_count);
+    const Channel *channels = measure_channels(arena, width, subsamples, count);
     if (!channels || !node_is(layer, "Conv"))
         return 0;
     const Node *next = value_only_user(layer->outputs[0]);

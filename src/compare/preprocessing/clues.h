@@ -4,21 +4,23 @@
 
 #include "ir/model.h"
 
-enum { GLIMPSE_SIZE = 4096 };
+enum { SUBSAMPLE_SIZE = 4096 };
 
 /* Elements from all over a tensor; the same places for the same shape. */
 typedef struct {
     size_t count; /* 0 if there was no tensor of numbers */
     size_t channel_count;
-    float values[GLIMPSE_SIZE];
-    uint32_t channels[GLIMPSE_SIZE]; /* their places on axis 1 */
-} Glimpse;
+    float values[SUBSAMPLE_SIZE];
+    uint32_t channels[SUBSAMPLE_SIZE]; /* their places on axis 1 */
+} Subsample;
 
 /* Accepts NULL. */
-void glimpse_take(Glimpse *glimpse, const Tensor *tensor);
+void subsample_take(Subsample *subsample, const Tensor *tensor);
 
-/* In decibels, from glimpses of the layer's output: 0 if nothing is amiss, or nothing is known. */
-double first_layer_misfit(Arena *arena, const Node *layer, const Glimpse *glimpses, size_t count);
+/* In decibels, from subsamples of the layer's output: 0 if nothing is amiss, or nothing is known.
+ */
+double first_layer_misfit(Arena *arena, const Node *layer, const Subsample *subsamples,
+                          size_t count);
 
 /* If the graph normalizes this input by itself, the value that it takes for white; otherwise 0. */
 double white_expected_by_graph(const Value *input);

@@ -106,7 +106,7 @@ void probe_close(PixelProbe *probe)
 
 typedef struct {
     const PixelProbe *probe;
-    Glimpse *glimpses; /* by tap, then by picture */
+    Subsample *subsamples; /* by tap, then by picture */
 } Round;
 
 static Status look(void *user, const Sample *sample, size_t worker, Error *error)
@@ -120,8 +120,8 @@ static Status look(void *user, const Sample *sample, size_t worker, Error *error
     Results results;
     Status status = session_run(&results, probe->session, &sample->inputs, error);
     for (size_t i = 0; status == STATUS_OK && i < probe->taps.count; i++)
-        glimpse_take(&round->glimpses[i * PROBED_PICTURES + picture],
-                     tensors_find(&results.outputs, probe->taps.items[i]->name));
+        subsample_take(&round->subsamples[i * PROBED_PICTURES + picture],
+                       tensors_find(&results.outputs, probe->taps.items[i]->name));
     results_free(&results);
     return status;
 }
@@ -146,7 +146,7 @@ static PixelForm faded(PixelForm form, double pivot)
     return form;
 }
 
-static double mean_squared_distance(const Glimpse *a, const Glimpse *b)
+static double mean_squared_distance(const Subsample *a, const Subsample *b)
 {
     double sum = 0;
     for (size_t i = 0; i < a->count; i++)
@@ -154,7 +154,7 @@ static double mean_squared_distance(const Glimpse *a, const Glimpse *b)
     return sum / (double)a->count;
 }
 
-static double tap_steadiness(const Glimpse *plain, const Glimpse *changed, size_t count)
+static double tap_steadiness(const Subsample *plain, const Subsample *changed, size_t count)
 {
     double between = 0, within = 0, size = 0;
     size_t pairs = 0, pictures = 0;
@@ -182,14 +182,14 @@ static Status ask(Reaction *reaction, Arena *arena, PixelProbe *probe, const Pix
                   Error *error)
 {
     size_t taps = probe->taps.count;
-    Round plain = {probe, ARENA_ARRAY(arena, Glimpse, taps * PROBED_PICTURES)};
-    Round changed = {probe, ARENA_ARRAY(arena, Glimpse, taps * PROBED_PICTURES)};
+    Round plain = {probe, ARENA_ARRAY(arena, Subsample, taps * PROBED_PICTURES)};
+    Round changed = {probe, ARENA_ARRAY(arena, Subsample, taps * PROBED_PICTURES)};
     TRY(arena_status(arena, error));
     SampleSet all = probe->setup.samples;
     size_t half = all.count / 2;
     PixelForm dim = faded(*form, 0), flat = faded(*form, usual_grey);
     TRY(run_round(&plain, all, form, error));
-    reaction->misfit = first_layer_misfit(arena, probe->first, plain.glimpses, all.count);
+    reaction->misfit = first_layer_misfit(arena, probe->first, plain.subsamples, all.count);
     if (taps == 1 || half == 0)
         return arena_status(arena, error);
 
@@ -198,7 +198,7 @@ static Status ask(Reaction *reaction, Arena *arena, PixelProbe *probe, const Pix
                   error));
     for (size_t i = PROBED_PICTURES; i < taps * PROBED_PICTURES; i += PROBED_PICTURES)
         reaction->steadiness +=
-            tap_steadiness(plain.glimpses + i, changed.glimpses + i, all.count) /
+            tap_steadiness(plain.subsamples + i, changed.subsamples + i, all.count) /
             (double)(taps - 1);
     return arena_status(arena, error);
 }

@@ -130,7 +130,7 @@ Status columns_observe(ColumnSurvey *survey, Arena *scratch, const LabelLine *li
     return arena_status(scratch, error);
 }
 
-static bool allows(const ColumnSurvey *survey, Columns columns)
+static bool allows(const ColumnSurvey *survey, LabelColumns columns)
 {
     return !(survey->misfits & 1U << columns);
 }
@@ -142,7 +142,7 @@ static bool may_hide_poses(const ColumnSurvey *survey)
            survey->like_poses * 4 > survey->long_lines;
 }
 
-Status columns_choose(Columns *columns, const ColumnSurvey *survey, Error *error)
+Status columns_choose(LabelColumns *columns, const ColumnSurvey *survey, Error *error)
 {
     *columns = COLUMNS_DECLARED_POSE;
     if (survey->long_lines == 0 || allows(survey, COLUMNS_DECLARED_POSE))
@@ -164,7 +164,7 @@ Status columns_choose(Columns *columns, const ColumnSurvey *survey, Error *error
     return STATUS_OK;
 }
 
-LabelLine columns_trim(Columns columns, LabelLine line)
+LabelLine columns_trim(LabelColumns columns, LabelLine line)
 {
     if (columns < COLUMNS_OUTLINE)
         line.count = BOX_VALUES;

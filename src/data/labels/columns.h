@@ -15,7 +15,7 @@ typedef enum {
     COLUMNS_OUTLINE,
     COLUMNS_SCORED_OUTLINE,
     COLUMNS_KINDS,
-} Columns;
+} LabelColumns;
 
 /* Set the first four fields, and show it every line. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     bool is_described;       /* by a data.yaml, which would declare them */
     bool wants_keypoints, wants_outlines;
 
-    unsigned misfits;   /* a bit for each of the Columns that a line rules out */
+    unsigned misfits;   /* a bit for each of the LabelColumns that a line rules out */
     size_t long_lines;  /* with more than a box */
     size_t least, most; /* values in those */
     size_t like_poses;  /* those whose points lie in the box that they would begin with */
@@ -32,10 +32,10 @@ typedef struct {
 /* Fails if no meaning fits both the line and those before it. */
 Status columns_observe(ColumnSurvey *survey, Arena *scratch, const LabelLine *line, Error *error);
 /* Fails if meanings that give different objects are left. */
-Status columns_choose(Columns *columns, const ColumnSurvey *survey, Error *error);
+Status columns_choose(LabelColumns *columns, const ColumnSurvey *survey, Error *error);
 
 /* The line without what follows its box or its outline. */
-LabelLine columns_trim(Columns columns, LabelLine line);
+LabelLine columns_trim(LabelColumns columns, LabelLine line);
 /* From a trimmed line. */
 Label label_make(Arena *arena, const LabelLine *line, bool is_oriented);
 

@@ -15,7 +15,7 @@ typedef struct {
     const DataYaml *yaml;
     VECTOR(LabelFile) files;
     ColumnSurvey survey;
-    Columns columns;
+    LabelColumns columns;
     ClassMap classes;
 } Group;
 
