@@ -49,7 +49,7 @@ Status check_layers(QuantJob *job, Error *error)
     const Candidate *candidate = &job->candidate;
     const Node *first = NULL;
     size_t earlier = 0;
-    FOR_EACH_NODE_DEEP(node, candidate->recipe.prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, candidate->recipe.prepared) {
         earlier += node_was_quantized(node);
         if (!first && node_is_layer(node))
             first = node;

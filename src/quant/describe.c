@@ -24,7 +24,7 @@ void describe_layers(QuantResult *result, const Candidate *candidate)
 {
     const Recipe *recipe = &candidate->recipe;
     double work = 0, integer_work = 0;
-    FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         if (!node_is_layer(node))
             continue;
         double own = notes_of(recipe->prepared, node)->work;
@@ -47,7 +47,7 @@ void describe_layers(QuantResult *result, const Candidate *candidate)
 static void list_float_nodes(QuantResult *result, const Recipe *recipe)
 {
     Arena *arena = &result->arena;
-    FOR_EACH_NODE_DEEP(node, recipe->prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         FloatReason reason = node_choice(recipe, node)->reason;
         if (!reason || node_was_quantized(node) || node_has_trait(node, OP_QUANTIZED) ||
             float_plan_verdict(recipe->prepared->plan, node).reason == FLOAT_NO_ACTIVATION)

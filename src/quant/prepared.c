@@ -105,7 +105,7 @@ static Status apply_pattern(PreparedModel *prepared, const char *pattern, bool k
 {
     bool found = false;
     Suggestions suggestions = {.typed = pattern};
-    FOR_EACH_NODE_DEEP(node, prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, prepared) {
         if (!matches(node, pattern))
             continue;
         found = true;
@@ -114,7 +114,7 @@ static Status apply_pattern(PreparedModel *prepared, const char *pattern, bool k
     }
     if (found)
         return STATUS_OK;
-    FOR_EACH_NODE_DEEP(node, prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, prepared) {
         suggestions_offer(&suggestions, node_label(node));
         suggestions_offer(&suggestions, node->op_type);
     }
@@ -131,7 +131,7 @@ static Status take_notes(PreparedModel *prepared, Error *error)
     for (size_t i = 0; i < options->quantize.count; i++)
         TRY(apply_pattern(prepared, options->quantize.items[i], false, error));
     find_runnable(prepared);
-    FOR_EACH_NODE_DEEP(node, prepared->model->graph) {
+    FOR_EACH_PLANNED_NODE(node, prepared) {
         NodeNotes *notes = &prepared->notes[node->id];
         notes->kind = node_kind(node, &prepared->activations);
         notes->can_run =

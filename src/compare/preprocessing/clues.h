@@ -17,8 +17,7 @@ typedef struct {
 /* Accepts NULL. */
 void subsample_take(Subsample *subsample, const Tensor *tensor);
 
-/* In decibels, from subsamples of the layer's output: 0 if nothing is amiss, or nothing is known.
- */
+/* In decibels, from subsamples of the layer's output: 0 if nothing is amiss or known. */
 double first_layer_misfit(Arena *arena, const Node *layer, const Subsample *subsamples,
                           size_t count);
 

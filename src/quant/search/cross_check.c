@@ -21,8 +21,8 @@ static const NodePrecision *limits_of(Arena *arena, const Recipe *recipe)
     return limits;
 }
 
-static Status measure_twin(double *value, QuantJob *job, SampleSet seen, SampleSet unseen,
-                           Error *error)
+static Status measure_from_half(double *value, QuantJob *job, SampleSet seen, SampleSet unseen,
+                                Error *error)
 {
     Arena *arena = &job->result->arena;
     PreparedModel prepared = job->prepared;
@@ -34,14 +34,16 @@ static Status measure_twin(double *value, QuantJob *job, SampleSet seen, SampleS
     evaluator.setup.is_quick = true;
     evaluator.setup.uses_labels = false;
 
-    Candidate twin = {0};
+    Candidate candidate = {0};
     Status status = calibrate(&prepared, &calibration, error);
     if (status == STATUS_OK)
-        status = candidate_make(&twin, &prepared, limits_of(arena, &job->candidate.recipe), error);
+        status =
+            candidate_make(&candidate, &prepared, limits_of(arena, &job->candidate.recipe), error);
     if (status == STATUS_OK)
-        status = candidate_measure(&twin, arena, &evaluator, error);
-    *value = twin.fidelity.evidence > 0 ? twin.fidelity.value : job->result->fidelity.value;
-    candidate_free(&twin);
+        status = candidate_measure(&candidate, arena, &evaluator, error);
+    *value =
+        candidate.fidelity.evidence > 0 ? candidate.fidelity.value : job->result->fidelity.value;
+    candidate_free(&candidate);
     statistics_free(&prepared.statistics);
     return status;
 }
@@ -56,7 +58,7 @@ Status cross_check(QuantJob *job, Error *error)
     double squares = 0;
     for (size_t turn = 0; turn < turns; turn++) {
         double value;
-        TRY(measure_twin(&value, job, halves[turn], halves[1 - turn], error));
+        TRY(measure_from_half(&value, job, halves[turn], halves[1 - turn], error));
         squares += (1 - value) * (1 - value);
     }
     double unseen = 1 - sqrt(squares / (double)turns);

@@ -26,7 +26,7 @@ typedef struct {
     size_t most;           /* of them at once */
     NodePrecision *first;  /* by node id, as are these two: what the first candidate gave it */
     NodePrecision *limits; /* of the best candidate */
-    NodePrecision *trial;
+    NodePrecision *offered;
     size_t tries, most_tries;
 } Search;
 
@@ -48,7 +48,7 @@ static bool can_take(const Search *search, const Node *layer, NodePrecision limi
             !dynamic_form.refuses(&search->best->recipe, layer));
 }
 
-/* Takes the trial's candidate if it passes, or is clearly better than a best that does not. */
+/* Takes the offer's candidate if it passes, or is clearly better than a best that does not. */
 static Status try_limits(bool *passes, Search *search, Error *error)
 {
     const Recovery *recovery = search->recovery;
@@ -56,18 +56,18 @@ static Status try_limits(bool *passes, Search *search, Error *error)
     progress_report(quiet.setup.workers.progress, stage, search->tries++, search->most_tries);
     quiet.setup.workers.progress = NULL;
     Candidate candidate;
-    Status status = candidate_make(&candidate, search->prepared, search->trial, error);
+    Status status = candidate_make(&candidate, search->prepared, search->offered, error);
     if (status == STATUS_OK)
         status = candidate_measure(&candidate, recovery->arena, &quiet, error);
     if (status == STATUS_OK)
         status = trade_add(recovery->trade, recovery->arena, &candidate, error);
-    *passes = candidate.fidelity.value >= recovery->bar;
+    *passes = candidate.fidelity.value >= recovery->goal;
     if (status == STATUS_OK &&
         (*passes || candidate.fidelity.value > search->best->fidelity.value + CLEAR_GAIN)) {
         Candidate former = *search->best;
         *search->best = candidate;
         candidate = former;
-        memcpy(search->limits, search->trial,
+        memcpy(search->limits, search->offered,
                search->prepared->model->nodes.count * sizeof *search->limits);
     }
     candidate_free(&candidate);
@@ -80,9 +80,9 @@ static Status try_worst(bool *passes, Search *search, size_t count, NodePrecisio
 {
     for (size_t i = 0; i < search->layers.count; i++) {
         const Node *layer = search->layers.items[i];
-        search->trial[layer->id] = i >= count                       ? NO_LIMIT
-                                   : can_take(search, layer, limit) ? limit
-                                                                    : PRECISION_FLOAT;
+        search->offered[layer->id] = i >= count                       ? NO_LIMIT
+                                     : can_take(search, layer, limit) ? limit
+                                                                      : PRECISION_FLOAT;
     }
     return try_limits(passes, search, error);
 }
@@ -116,16 +116,16 @@ static Status round_weights_of_worst(size_t *count, Search *search, Error *error
     return STATUS_OK;
 }
 
-/* Starts a trial from the best. Returns how many of the span's layers it changes. */
+/* Starts an offer from the best. Returns how many of the span's layers it changes. */
 static size_t offer(Search *search, Span span, NodePrecision limit)
 {
     size_t changed = 0;
-    memcpy(search->trial, search->limits,
-           search->prepared->model->nodes.count * sizeof *search->trial);
+    memcpy(search->offered, search->limits,
+           search->prepared->model->nodes.count * sizeof *search->offered);
     for (size_t i = span.first; i < span.first + span.count; i++) {
         const Node *layer = search->layers.items[i];
-        if (search->trial[layer->id] < limit && can_take(search, layer, limit)) {
-            search->trial[layer->id] = limit;
+        if (search->offered[layer->id] < limit && can_take(search, layer, limit)) {
+            search->offered[layer->id] = limit;
             changed++;
         }
     }
@@ -163,7 +163,7 @@ static Status open_search(Search *search, Error *error)
     NodeList all = candidate_layers(&search->arena, search->best);
     search->first = limits_new(&search->arena, search->prepared);
     search->limits = limits_new(&search->arena, search->prepared);
-    search->trial = limits_new(&search->arena, search->prepared);
+    search->offered = limits_new(&search->arena, search->prepared);
     for (size_t i = 0; i < all.count && search->first; i++) {
         Node *layer = all.items[i];
         search->first[layer->id] = node_choice(&search->best->recipe, layer)->precision;

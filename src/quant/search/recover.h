@@ -6,15 +6,15 @@
 
 typedef struct {
     const Evaluator *evaluator; /* on the samples that steer; a few of them rank the layers */
-    double bar;
+    double goal;
     Arena *arena;      /* for the details of fidelities */
     TradeTable *trade; /* gains a row for each candidate that is measured on all of them */
 } Recovery;
 
 /*
- * Replaces a measured candidate that is below the bar with one that reaches it. That spares as few
+ * Replaces a measured candidate that is below the goal with one that reaches it. That spares as few
  * layers as the search can find, each as little as it can: with a range found at run time, with
- * only its weights rounded, or in float. If none reaches the bar, layers are spared only as far as
+ * only its weights rounded, or in float. If none reaches the goal, layers are spared only as far as
  * that clearly helps.
  */
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error);

@@ -74,7 +74,7 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
     double steered = job->candidate.fidelity.value;
     Recovery recovery = {&steering, choose_goal(job, &graded, steered, minimum), &result->arena,
                          &result->trade};
-    if (steered < recovery.bar) {
+    if (steered < recovery.goal) {
         TRY(trade_add(&result->trade, &result->arena, &job->candidate, error));
         TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
         TRY(trade_finish(&result->trade, &result->arena, &job->candidate, error));

@@ -6,7 +6,7 @@
 
 /* Meanwhile it records the float model's outputs. */
 Status make_first_candidate(QuantJob *job, Error *error);
-/* Below the bar, recovery may replace the candidate. */
+/* Recovery may replace a candidate that fails. */
 Status verify_candidate(QuantJob *job, Error *error);
 Status measure_latency(QuantJob *job, Error *error);
 
