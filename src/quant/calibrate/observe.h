@@ -4,8 +4,9 @@
 
 #include "quant/calibrate/statistics.h"
 
-/* Skips all but float32. The seed picks the values that stand for a large tensor. */
+/* Skips all but float32. The seed picks the values that stand for a large tensor, and its
+ * `positions` for the moments. */
 Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          uint64_t seed, Error *error);
+                          size_t positions, uint64_t seed, Error *error);
 
 #endif
