@@ -61,6 +61,17 @@ static const Example running[] = {
     {"optimizer-fault", SILENT, NULL, CUBIC("w", "0.5")},
     {"optimizer-fault", REPAIRED, "squares", POWER_NORM("4")},
     {"optimizer-fault", SILENT, NULL, POWER_NORM("2")},
+    {"optimizer-fault", REPAIRED, "the Cast",
+     "input h float16[2,6]; const n float32[] 2; const g float32[6] ~1; x = Cast(h) to=float32\n"
+     "u = ReduceMean(x) axes=[-1]; c = Sub(x, u); p = Pow(c, n); m = ReduceMean(p) axes=[-1]\n"
+     "a = Add(m, n); s = Sqrt(a); d = Div(c, s); k = Mul(d, g); y = Add(k, g); output y"},
+    {"optimizer-fault", REPAIRED, "note[",
+     IMAGE "const m float32[6,4] ~1; const c float32[4] 1; p = MatMul(x, m)\n"
+           "y = BatchNormalization(p, c, c, c, c); output y"},
+    {"optimizer-fault", REPAIRED, "1.32",
+     "opset 21; input q int8[2,3,4]; const s float32[] 0.1; const z int8[] 1\n"
+     "const m float32[4,4] ~1; const b float32[4] ~1; d = DequantizeLinear(q, s, z)\n"
+     "p = MatMul(d, m); y = Add(p, b); output y"},
     {"optimizer-fault", REPAIRED, "fails to load",
      "input x float32[4,4]; t = Transpose(x); r = Relu(x); u = Transpose(r); y = Gemm(t, u)\n"
      "output y; output t"},

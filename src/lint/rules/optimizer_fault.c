@@ -33,7 +33,8 @@ const Rule optimizer_fault_rule = {
     .name = "optimizer-fault",
     .severity = SEVERITY_WARNING,
     .summary = "ONNX Runtime's optimizer will break the model",
-    .detects = "Two nodes that some release of ONNX Runtime fuses wrongly: a Pad of zeros before a "
+    .detects = "Two nodes that some release of ONNX Runtime fuses wrongly, such as a Pad of zeros "
+               "before a "
                "pool, a Transpose before a cubic Resize that may shrink, a Transpose that is an "
                "output and feeds a Gemm, an Add before a LayerNormalization over several axes, a "
                "spelled-out norm whose power is not 2, a DequantizeLinear of signed integers "

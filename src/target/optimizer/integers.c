@@ -39,6 +39,19 @@ bool spreads_int8(const Edge *edge)
            node_opset(edge->reader) >= OPSET_WITH_OUTPUT_DTYPE;
 }
 
+/* To make a Gemm of the two it adds a Reshape, and then copies the DQ across that. */
+bool adds_to_int8_product(const Edge *edge)
+{
+    const Node *product = edge->producer;
+    const Value *input = node_input(product, 0);
+    return node_is(product, "MatMul") && node_is(edge->reader, "Add") &&
+           node_opset(product) >= OPSET_WITH_OUTPUT_DTYPE && value_only_user(edge->value) &&
+           node_is_dequantize(producer_of(input)) &&
+           conversion_type(input->producer) == ELEMENT_INT8 &&
+           fact_of(edge->facts, input)->rank > 2 &&
+           fact_of(edge->facts, node_input(product, 1))->rank == 2;
+}
+
 static bool has_integer_kernel(const Node *node)
 {
     return node && !kernel_of(node) && kernel_for(node_float_op(node));

@@ -45,3 +45,22 @@ bool normalizes_with_one_scale(const Edge *edge)
     const Tensor *stored = power_of_norm(&scale, edge) ? value_fixed_tensor(scale) : NULL;
     return stored && stored->rank == 1 && stored->count == 1;
 }
+
+/* It takes the Cast into the fused node, and leaves the scale as float32. */
+bool normalizes_widened_halves(const Edge *edge)
+{
+    const Value *scale;
+    const Node *power = power_of_norm(&scale, edge);
+    const Node *centred = power ? producer_of(node_input(power, 0)) : NULL;
+    const Node *cast = node_is(centred, "Sub") ? producer_of(node_input(centred, 0)) : NULL;
+    return node_is(cast, "Cast") &&
+           fact_of(edge->facts, node_input(cast, 0))->element == ELEMENT_FLOAT16 &&
+           fact_of(edge->facts, scale)->element == ELEMENT_FLOAT &&
+           fact_of(edge->facts, scale)->rank == 1;
+}
+
+bool normalizes_stacked_product(const Edge *edge)
+{
+    return node_is(edge->producer, "MatMul") && node_is(edge->reader, "BatchNormalization") &&
+           edge->index == 0 && fact_of(edge->facts, edge->value)->rank > 2;
+}
