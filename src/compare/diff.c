@@ -1,9 +1,9 @@
 #include "compare/diff.h"
 
-#include "compare/host.h"
 #include "compare/latency.h"
 #include "compare/nan.h"
 #include "compare/preprocessing/rivals.h"
+#include "compare/running/host.h"
 #include "io/io.h"
 
 enum { MOST_LAYER_SAMPLES = 16 };

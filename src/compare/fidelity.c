@@ -2,7 +2,7 @@
 
 #include "compare/labels.h"
 #include "compare/parts.h"
-#include "compare/reframe.h"
+#include "compare/running/reframe.h"
 #include "compare/totals.h"
 
 typedef struct {

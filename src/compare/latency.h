@@ -2,7 +2,7 @@
 #ifndef COMPARE_LATENCY_H
 #define COMPARE_LATENCY_H
 
-#include "compare/driver.h"
+#include "compare/running/driver.h"
 
 /* Zeroed, it was not measured. */
 typedef struct {

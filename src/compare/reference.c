@@ -1,6 +1,6 @@
 #include "compare/reference.h"
 
-#include "compare/optimizer_check.h"
+#include "compare/running/optimizer_check.h"
 #include "compare/variety.h"
 
 static Status keep_sample(ReferenceSample *sample, Arena *arena, const Reference *reference,

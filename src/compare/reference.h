@@ -6,10 +6,10 @@
 #ifndef COMPARE_REFERENCE_H
 #define COMPARE_REFERENCE_H
 
-#include "compare/driver.h"
 #include "compare/metrics/metrics.h"
-#include "compare/preview.h"
-#include "compare/sample_slots.h"
+#include "compare/running/driver.h"
+#include "compare/running/preview.h"
+#include "compare/running/sample_slots.h"
 
 typedef struct {
     ReferenceOutputs outputs;

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "compare/diff.h"
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
 #include "io/io.h"
 #include "ir/build.h"
 #include "ir/edit.h"

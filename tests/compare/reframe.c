@@ -1,6 +1,6 @@
 /* One picture of 2 by 1, letterboxed into a square input and filling a wide one of twice the scale.
  */
-#include "compare/reframe.h"
+#include "compare/running/reframe.h"
 
 #include "tests/support/test.h"
 

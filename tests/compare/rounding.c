@@ -1,5 +1,5 @@
 /* What verifying takes for rounding, and what it asks of a default session. */
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
 #include "tests/compare/measure.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "compare/adapted_run.h"
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
+#include "compare/running/adapted_run.h"
 #include "ir/check.h"
 #include "passes/pipeline.h"
 #include "tests/passes/expect.h"

@@ -1,7 +1,7 @@
 #include "tests/passes/expect.h"
 
 #include "base/random.h"
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
 #include "ir/check.h"
 
 static Status check_ir(void *user, const Model *model, const Pass *pass, Error *error)

@@ -1,7 +1,7 @@
 #include "tools/cli/verdict.h"
 
 #include "base/printable.h"
-#include "compare/decoder.h"
+#include "compare/running/decoder.h"
 #include "io/io.h"
 #include "tools/cli/console.h"
 

@@ -1,4 +1,4 @@
-#include "compare/feeding.h"
+#include "compare/running/feeding.h"
 #include "html/reports.h"
 #include "io/io.h"
 #include "passes/device/integer_ports.h"

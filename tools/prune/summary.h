@@ -2,7 +2,7 @@
 #ifndef TOOLS_PRUNE_SUMMARY_H
 #define TOOLS_PRUNE_SUMMARY_H
 
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
 #include "data/image/pixel_plan.h"
 #include "tools/prune/settings.h"
 

@@ -2,7 +2,7 @@
 #ifndef COMPARE_LAYERS_LAYERS_H
 #define COMPARE_LAYERS_LAYERS_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "compare/tensor_error.h"
 
 #define NO_LAYER SIZE_MAX

@@ -1,7 +1,7 @@
 #include "compare/layers/probe.h"
 
-#include "compare/driver.h"
-#include "compare/reframe.h"
+#include "compare/running/driver.h"
+#include "compare/running/reframe.h"
 #include "ir/edit.h"
 #include "ir/order.h"
 #include "ir/query.h"

@@ -3,7 +3,7 @@
 #define COMPARE_LAYERS_PROBE_H
 
 #include "compare/layers/matching.h"
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "compare/tensor_error.h"
 #include "outputs/trace.h"
 

@@ -1,6 +1,6 @@
 /* The keypoints of a detector's objects: where they are, and whether they are visible. */
 #include "compare/metrics/counterparts.h"
-#include "compare/reframe.h"
+#include "compare/running/reframe.h"
 
 /* Of the object's side, as COCO allows for a shoulder or a wrist. */
 static const double deviation = 0.12;

@@ -9,7 +9,7 @@
 #define COMPARE_METRICS_METRICS_H
 
 #include "compare/reference_outputs.h"
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "compare/tensor_error.h"
 #include "outputs/evidence.h"
 

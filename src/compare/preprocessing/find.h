@@ -2,7 +2,7 @@
 #ifndef COMPARE_PREPROCESSING_FIND_H
 #define COMPARE_PREPROCESSING_FIND_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "data/pixels.h"
 
 /*

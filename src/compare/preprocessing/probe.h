@@ -2,7 +2,7 @@
 #ifndef COMPARE_PREPROCESSING_PROBE_H
 #define COMPARE_PREPROCESSING_PROBE_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "data/pixels.h"
 
 enum { PROBED_PICTURES = 6 };

@@ -2,7 +2,7 @@
 #ifndef QUANT_CALIBRATE_CALIBRATE_H
 #define QUANT_CALIBRATE_CALIBRATE_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "quant/prepared.h"
 
 /* Adds every tensor that some target could quantize to the prepared model's statistics, and counts.

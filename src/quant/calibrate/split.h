@@ -2,7 +2,7 @@
 #ifndef QUANT_CALIBRATE_SPLIT_H
 #define QUANT_CALIBRATE_SPLIT_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "quant/calibrate/statistics.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "quant/ort/faulty_fusions.h"
 
-#include "compare/default_session.h"
+#include "compare/running/default_session.h"
 #include "infer/facts.h"
 #include "ir/build.h"
 #include "ir/edit.h"

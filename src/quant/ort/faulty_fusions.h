@@ -2,7 +2,7 @@
 #ifndef QUANT_ORT_FAULTY_FUSIONS_H
 #define QUANT_ORT_FAULTY_FUSIONS_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "quant/options.h"
 
 /*

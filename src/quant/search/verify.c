@@ -1,9 +1,9 @@
 #include "quant/search/verify.h"
 
-#include "compare/host.h"
 #include "compare/latency.h"
 #include "compare/nan.h"
 #include "compare/preprocessing/rivals.h"
+#include "compare/running/host.h"
 #include "quant/search/cross_check.h"
 #include "quant/search/steer.h"
 

@@ -1,8 +1,8 @@
 /* What models are run with when they are compared. */
-#ifndef COMPARE_RUNNER_H
-#define COMPARE_RUNNER_H
+#ifndef COMPARE_RUNNING_RUNNER_H
+#define COMPARE_RUNNING_RUNNER_H
 
-#include "compare/adapted_run.h"
+#include "compare/running/adapted_run.h"
 #include "data/samples.h"
 #include "outputs/run.h"
 

@@ -1,10 +1,10 @@
-#include "compare/verify.h"
+#include "compare/equality/verify.h"
 
 #include <math.h>
 
 #include "base/printable.h"
-#include "compare/default_session.h"
 #include "compare/nan.h"
+#include "compare/running/default_session.h"
 #include "compare/variety.h"
 
 /* What one worker has seen. Its samples come in rising order. */

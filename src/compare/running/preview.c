@@ -1,4 +1,4 @@
-#include "compare/preview.h"
+#include "compare/running/preview.h"
 
 /* The first few show how many more there is room for. */
 enum { FIRST_PREVIEWS = 2, MOST_PREVIEW_BYTES = 32 << 20 };

@@ -1,4 +1,4 @@
-#include "compare/host.h"
+#include "compare/running/host.h"
 
 #include "infer/op.h"
 #include "ir/query.h"

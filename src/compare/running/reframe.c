@@ -1,4 +1,4 @@
-#include "compare/reframe.h"
+#include "compare/running/reframe.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "compare/default_session.h"
+#include "compare/running/default_session.h"
 
 #include "base/printable.h"
-#include "compare/driver.h"
-#include "compare/optimizer_check.h"
+#include "compare/running/driver.h"
+#include "compare/running/optimizer_check.h"
 
 /* A faulty fusion shows on most samples, and a box that crosses a threshold does not. */
 enum { TRIED_SAMPLES = 3 };

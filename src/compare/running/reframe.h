@@ -1,6 +1,6 @@
 /* Bringing what a model says of a picture to where another model, of another size, sees it. */
-#ifndef COMPARE_REFRAME_H
-#define COMPARE_REFRAME_H
+#ifndef COMPARE_RUNNING_REFRAME_H
+#define COMPARE_RUNNING_REFRAME_H
 
 #include "outputs/detection.h"
 #include "outputs/run.h"

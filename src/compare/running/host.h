@@ -1,8 +1,8 @@
 /* Allowing for a processor whose integer kernels saturate on weights made for another. */
-#ifndef COMPARE_HOST_H
-#define COMPARE_HOST_H
+#ifndef COMPARE_RUNNING_HOST_H
+#define COMPARE_RUNNING_HOST_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 #include "target/targets.h"
 
 /*

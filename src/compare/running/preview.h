@@ -1,8 +1,8 @@
 /* A model's whole outputs on a few samples, from which their meaning is found. */
-#ifndef COMPARE_PREVIEW_H
-#define COMPARE_PREVIEW_H
+#ifndef COMPARE_RUNNING_PREVIEW_H
+#define COMPARE_RUNNING_PREVIEW_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 
 enum { MOST_PREVIEWS = 8 };
 

@@ -1,6 +1,6 @@
 /* What a model computes for the padding of a sequence is never read, so it must not be scored. */
-#ifndef COMPARE_PADDING_H
-#define COMPARE_PADDING_H
+#ifndef COMPARE_RUNNING_PADDING_H
+#define COMPARE_RUNNING_PADDING_H
 
 #include "runtime/runtime.h"
 

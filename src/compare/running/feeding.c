@@ -1,4 +1,4 @@
-#include "compare/feeding.h"
+#include "compare/running/feeding.h"
 
 #include "data/pixels.h"
 #include "data/samples.h"

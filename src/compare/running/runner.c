@@ -1,9 +1,9 @@
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 
 #include "base/memory.h"
-#include "compare/decoder.h"
+#include "compare/running/decoder.h"
 
-#include "compare/padding.h"
+#include "compare/running/padding.h"
 
 SessionOptions setup_session_options(const RunSetup *setup)
 {

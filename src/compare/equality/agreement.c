@@ -1,4 +1,4 @@
-#include "compare/agreement.h"
+#include "compare/equality/agreement.h"
 
 #include <inttypes.h>
 #include <math.h>

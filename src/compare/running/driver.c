@@ -1,4 +1,4 @@
-#include "compare/driver.h"
+#include "compare/running/driver.h"
 
 typedef struct {
     const Runner *runners[SIDES];

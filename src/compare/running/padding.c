@@ -1,4 +1,4 @@
-#include "compare/padding.h"
+#include "compare/running/padding.h"
 
 #include "outputs/rows.h"
 

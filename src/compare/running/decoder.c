@@ -1,4 +1,4 @@
-#include "compare/decoder.h"
+#include "compare/running/decoder.h"
 
 #include "ir/edit.h"
 #include "ir/query.h"

@@ -1,9 +1,9 @@
 /* Whether a default session, with the runtime's optimizer, computes what a model says. */
-#ifndef COMPARE_DEFAULT_SESSION_H
-#define COMPARE_DEFAULT_SESSION_H
+#ifndef COMPARE_RUNNING_DEFAULT_SESSION_H
+#define COMPARE_RUNNING_DEFAULT_SESSION_H
 
-#include "compare/agreement.h"
-#include "compare/runner.h"
+#include "compare/equality/agreement.h"
+#include "compare/running/runner.h"
 
 /*
  * Holds one against `plain`, an unoptimized runner, on a few samples. `fault` is NULL, or printable

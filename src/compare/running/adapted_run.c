@@ -1,4 +1,4 @@
-#include "compare/adapted_run.h"
+#include "compare/running/adapted_run.h"
 
 #include "analysis/flow/layers.h"
 

@@ -1,6 +1,6 @@
 /* Running a model on a sample that was made for one which takes pixels, or another batch. */
-#ifndef COMPARE_ADAPTED_RUN_H
-#define COMPARE_ADAPTED_RUN_H
+#ifndef COMPARE_RUNNING_ADAPTED_RUN_H
+#define COMPARE_RUNNING_ADAPTED_RUN_H
 
 #include "data/dataset.h"
 #include "passes/device/pixel_input.h"

@@ -1,6 +1,6 @@
 /* A model that runs on the outputs of another, so that a raw head is judged by what it means. */
-#ifndef COMPARE_DECODER_H
-#define COMPARE_DECODER_H
+#ifndef COMPARE_RUNNING_DECODER_H
+#define COMPARE_RUNNING_DECODER_H
 
 #include "ir/model.h"
 

@@ -1,4 +1,4 @@
-#include "compare/optimizer_check.h"
+#include "compare/running/optimizer_check.h"
 
 #include <math.h>
 

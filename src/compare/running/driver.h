@@ -1,8 +1,8 @@
 /* The one loop that runs two models on the same samples. */
-#ifndef COMPARE_DRIVER_H
-#define COMPARE_DRIVER_H
+#ifndef COMPARE_RUNNING_DRIVER_H
+#define COMPARE_RUNNING_DRIVER_H
 
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 
 enum { REFERENCE, CANDIDATE, SIDES };
 

@@ -1,8 +1,8 @@
 /* Whether a rewritten model still gives the same outputs, up to float rounding. */
-#ifndef COMPARE_VERIFY_H
-#define COMPARE_VERIFY_H
+#ifndef COMPARE_EQUALITY_VERIFY_H
+#define COMPARE_EQUALITY_VERIFY_H
 
-#include "compare/agreement.h"
+#include "compare/equality/agreement.h"
 #include "compare/verdict.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* A slot for each sample of a dataset, which the workers fill, each from an arena of its own. */
-#ifndef COMPARE_SAMPLE_SLOTS_H
-#define COMPARE_SAMPLE_SLOTS_H
+#ifndef COMPARE_RUNNING_SAMPLE_SLOTS_H
+#define COMPARE_RUNNING_SAMPLE_SLOTS_H
 
 #include "base/memory.h"
-#include "compare/runner.h"
+#include "compare/running/runner.h"
 
 typedef struct {
     void *items; /* zeroed */

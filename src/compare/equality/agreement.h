@@ -1,6 +1,6 @@
 /* Whether two runs gave the same output, up to float rounding. */
-#ifndef COMPARE_AGREEMENT_H
-#define COMPARE_AGREEMENT_H
+#ifndef COMPARE_EQUALITY_AGREEMENT_H
+#define COMPARE_EQUALITY_AGREEMENT_H
 
 #include "outputs/layout.h"
 

@@ -1,8 +1,8 @@
 /* Whether a run shows what a model computes: the optimizer gets some wrong, and some draw lots. */
-#ifndef COMPARE_OPTIMIZER_CHECK_H
-#define COMPARE_OPTIMIZER_CHECK_H
+#ifndef COMPARE_RUNNING_OPTIMIZER_CHECK_H
+#define COMPARE_RUNNING_OPTIMIZER_CHECK_H
 
-#include "compare/preview.h"
+#include "compare/running/preview.h"
 
 /*
  * Opens and previews a runner that computes what the model says: a default session, unless that

@@ -1,6 +1,6 @@
 /* The same samples for two models, which may take them in different forms. */
-#ifndef COMPARE_FEEDING_H
-#define COMPARE_FEEDING_H
+#ifndef COMPARE_RUNNING_FEEDING_H
+#define COMPARE_RUNNING_FEEDING_H
 
 #include "data/dataset.h"
 
