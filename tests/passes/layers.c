@@ -20,7 +20,8 @@ START_TEST(batch_norm_folds)
              "Gemm"},
             {"a = Conv(x, w); output a" NORMALIZED, NULL}, {"a = Relu(x)" NORMALIZED, NULL},
             {"input u float32[4,4,1,1]; a = Conv(x, u)" NORMALIZED, NULL},
-            {"const u float32[6,4] ~1; a = MatMul(x, u)" NORMALIZED, NULL},
+            {"const u float32[6,4] ~1; a = MatMul(x, u)" NORMALIZED,
+             "MatMul Sum BatchNormalization"},
             {"a = Conv(x, w); y, p, q = BatchNormalization(a, g, b, m, v) training_mode=1", NULL}));
 }
 
