@@ -29,6 +29,7 @@ typedef struct PreparedModel {
     size_t repairs;
     StringList warnings; /* printable */
     Statistics statistics;
+    const double *noise_peaks; /* by value id: its largest magnitude on noise; or NULL */
 } PreparedModel;
 
 /* Repairs a clone of the model. Close it whether or not this succeeds. */

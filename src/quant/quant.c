@@ -3,6 +3,7 @@
 #include "base/printable.h"
 #include "io/io.h"
 #include "quant/calibrate/gather.h"
+#include "quant/calibrate/noise_peaks.h"
 #include "quant/checks.h"
 #include "quant/describe.h"
 #include "quant/integer_only.h"
@@ -36,6 +37,7 @@ static Status run_first_stages(QuantJob *job, Error *error)
     TRY(check_target(job, error));
     TRY(check_integer_outputs(job, error));
     TRY(gather_statistics(job, error));
+    TRY(measure_noise_peaks(job, error));
     return make_first_candidate(job, error);
 }
 

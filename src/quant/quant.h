@@ -7,7 +7,7 @@
 
 /* Where the work gets its samples and statistics, and what runs the models. */
 typedef struct {
-    Runtime *runtime; /* needed only with a dataset */
+    Runtime *runtime; /* needed with a dataset; without one, float16 tries noise on it */
     Dataset *dataset; /* without one, nothing is calibrated or verified */
     Workers workers;
     const char *provider;  /* for calibration; verification is always on the CPU */

@@ -47,6 +47,7 @@ typedef struct {
     uint64_t float_bytes, quantized_bytes;
     size_t repairs;
     size_t calibration_samples;
+    bool ran_on_noise; /* to look for overflows, for want of samples */
 
     size_t layers, integer_layers;              /* weighted nodes */
     double integer_share;                       /* of their multiply-adds */

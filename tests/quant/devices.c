@@ -81,6 +81,8 @@ static const struct {
     {"const k float32[] 900; r = Tanh(a); n: b = Add(r, k); c = Abs(b); m = Sub(c, k)",
      "precision"},
     {"n: r = Relu(a); m = Floor(r)", "precision"},
+    {"n: r = Sigmoid(a); m = Log(r)", "log"},
+    {"n: m = LpNormalization(a) axis=1", "range"},
     {"r = Tanh(a); n: m = Exp(r)", "none"},
     {"n: m = Softmax(a) axis=1", "none"},
 };

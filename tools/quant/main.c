@@ -63,6 +63,11 @@ static Status open_inputs(Tool *tool, Error *error)
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
         TRY(data_open_tried(&tool->sources.dataset, &tool->command, tool->model, &settings->data,
                             tool->sources.runtime, settings->runtime.threads, error));
+    } else if (settings->quant.form && settings->quant.form->precision == PRECISION_HALF) {
+        /* It can do without, unless the user has named one. */
+        Status status = runtime_open(&tool->sources.runtime, settings->runtime.library, error);
+        if (settings->runtime.library)
+            TRY(status);
     }
     return outputs_spare_data(&tool->outputs, tool->sources.dataset, error);
 }

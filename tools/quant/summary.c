@@ -31,7 +31,8 @@ static void say_half_form(Text *text, const QuantResult *result)
     if (samples > 0)
         text_printf(text, "from %zu sample%s\n", samples, plural(samples));
     else
-        text_append(text, "only what the graph proves; give --data to rule out an overflow\n");
+        text_printf(text, "only what the graph proves%s; give --data to rule out an overflow\n",
+                    result->ran_on_noise ? " and noise shows" : "");
 }
 
 static void say_ports(Text *text, const IntegerPorts *ports)

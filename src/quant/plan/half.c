@@ -117,15 +117,41 @@ static bool is_any_of(const Node *node, const char *const *op_types)
 static bool magnifies(const Node *node)
 {
     static const char *const op_types[] = {
-        "Cosh",      "CumSum",          "Exp",          "Pow",
-        "ReduceL1",  "ReduceL2",        "ReduceLogSum", "ReduceProd",
-        "ReduceSum", "ReduceSumSquare", "Sinh",         NULL};
+        "Cosh",      "CumSum",          "Exp",  "Pow", "ReduceL1", "ReduceLogSum", "ReduceProd",
+        "ReduceSum", "ReduceSumSquare", "Sinh", NULL};
     return is_any_of(node, op_types) ||
            (node_is(node, "Mul") && node_input(node, 0) == node_input(node, 1));
 }
 
-static bool is_out_of_range(double peak, const Value *value, bool may_vanish)
+/* No tensor shows these sums, and unlike LayerNormalization's they need not be float32. */
+static bool sums_squares_inside(const Node *node)
 {
+    static const char *const op_types[] = {
+        "GlobalLpPool", "LpNormalization", "LpPool", "MeanVarianceNormalization", "ReduceL2", NULL};
+    return is_any_of(node, op_types);
+}
+
+/* Their small results round to 0 in float16, whose logarithm is infinite. */
+static bool is_exponential_before_log(const Planner *planner, const Node *node)
+{
+    static const char *const op_types[] = {"Exp", "Sigmoid", "Softmax", NULL};
+    if (!is_any_of(node, op_types) || !node_output(node, 0))
+        return false;
+    FOR_EACH_USE(use, node->outputs[0])
+        if (node_is(use->node, "Log") ||
+            float_plan_verdict(planner->recipe->prepared->plan, use->node).reason ==
+                FLOAT_FEEDS_LOG)
+            return true;
+    return false;
+}
+
+/* Noise proves no bound, but what overflows on it is likely to on real samples. */
+static bool is_out_of_range(const Planner *planner, double peak, const Value *value,
+                            bool may_vanish)
+{
+    const double *on_noise = planner->recipe->prepared->noise_peaks;
+    if (on_noise && on_noise[value->id] * HEADROOM > LARGEST_HALF)
+        return true;
     return peak * (value->initializer ? 1 : HEADROOM) > LARGEST_HALF ||
            (peak > 0 && peak < SMALLEST_NORMAL_HALF && !may_vanish);
 }
@@ -140,16 +166,21 @@ static bool is_bias(const Node *node, size_t index)
 
 static FloatReason check_ranges(Planner *planner, const Node *node)
 {
+    if (is_exponential_before_log(planner, node))
+        return FLOAT_FEEDS_LOG;
+    if (sums_squares_inside(node))
+        return FLOAT_OUT_OF_RANGE;
     for (size_t i = 0; i < node->input_count; i++) {
         if (half_changes_input(planner->facts, node, i) &&
-            is_out_of_range(peak_of(planner, node->inputs[i]), node->inputs[i], is_bias(node, i)))
+            is_out_of_range(planner, peak_of(planner, node->inputs[i]), node->inputs[i],
+                            is_bias(node, i)))
             return FLOAT_OUT_OF_RANGE;
     }
     for (size_t i = 0; i < node->output_count; i++) {
         if (!half_changes_output(planner->facts, node, i))
             continue;
         double peak = peak_of(planner, node->outputs[i]);
-        if (is_out_of_range(peak, node->outputs[i], false))
+        if (is_out_of_range(planner, peak, node->outputs[i], false))
             return FLOAT_OUT_OF_RANGE;
         if (isnan(peak) && magnifies(node))
             return FLOAT_UNBOUNDED;
