@@ -117,7 +117,7 @@ static Status run_tapped(void *user, Isolation *isolation, Error *error)
 {
     Tracer *tracer = user;
     isolation_begin_load(isolation);
-    /* The runtime's time to load grows with the square of the number of taps. */
+    /* With a tap for each tensor, it loads much more slowly than the user's model. */
     isolation_allow(isolation, 10 * tracer->sandbox->seconds);
     TRY(open_taps(tracer, error));
     isolation_begin_run(isolation, 0);

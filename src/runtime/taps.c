@@ -10,7 +10,7 @@
 #define TAP_DOMAIN "onnx-preflight"
 #define TAP_OPERATOR "Tap"
 
-enum { TAP_TENSOR, TAP_NUMBER, TAP_WATCH, TAP_INPUTS };
+enum { TAP_TENSOR, TAP_NUMBER, TAP_WATCH, TAP_AFTER, TAP_INPUTS };
 
 struct Taps {
     OrtCustomOp operation; /* first, so that the runtime's pointer to it leads here */
@@ -163,11 +163,12 @@ static Status refuse_foreign_taps(const Model *model, Error *error)
     return STATUS_OK;
 }
 
-static Value *build_tap(Value *value, size_t place, Graph *graph, Value *watch)
+/* `after` is the result of a tap that runs before it, or NULL. */
+static Value *build_tap(Value *value, size_t place, Graph *graph, Value *watch, Value *after)
 {
     Builder builder = {graph, NULL, "tap"};
     Value *number = build_scalar(&builder, "number", ELEMENT_INT64, (double)place);
-    Value *done = BUILD(&builder, TAP_OPERATOR, value, number, watch);
+    Value *done = BUILD(&builder, TAP_OPERATOR, value, number, watch, after ? after : number);
     node_set_operator(producer_of(done), TAP_DOMAIN, TAP_OPERATOR);
     return done;
 }
@@ -183,12 +184,17 @@ static void add_taps(Taps *taps, Model *model, const ValueList *inner)
     const Type *empty = type_tensor(&model->arena, ELEMENT_INT64, 1, (const int64_t[]){0});
     /* The runtime works towards the last node first, so that must be the earliest tap. */
     for (size_t i = graph->outputs.count; i-- > 0;) {
-        graph_set_output(graph, i, build_tap(graph->outputs.items[i].value, i, graph, watch));
+        graph_set_output(graph, i, build_tap(graph->outputs.items[i].value, i, graph, watch, NULL));
         port_set_type(&graph->outputs.items[i], empty);
     }
-    for (size_t i = inner->count; i-- > 0;)
-        if (!inner->items[i]->is_removed)
-            build_tap(inner->items[i], graph->outputs.count + i, inner->items[i]->graph, watch);
+    /* A chain keeps their order too, and the runtime sorts it in linear time, not quadratic. */
+    Value *last = NULL;
+    for (size_t i = 0; i < inner->count; i++) {
+        Value *value = inner->items[i];
+        if (!value->is_removed)
+            last = build_tap(value, graph->outputs.count + i, value->graph, watch,
+                             last && last->graph == value->graph ? last : NULL);
+    }
 }
 
 static Status start(Taps *taps, Runtime *runtime, Model *model, const ValueList *inner,
