@@ -20,6 +20,7 @@ typedef struct {
     struct pollfd readers[STREAMS];
     int writers[STREAMS];
     char *tails[STREAMS];
+    const char *awaited;
 } Child;
 
 /* One that is ignored, as under nohup, must not be held: it would then seem to be waiting. */
@@ -115,8 +116,11 @@ static Status start(Child *child, const ChildJob *job, Error *error)
     return STATUS_OK;
 }
 
-static void append_to_tail(char *tail, const char *bytes, size_t size)
+static void append_to_tail(char *tail, const char *awaited, const char *bytes, size_t size)
 {
+    const char *found = awaited ? strstr(tail, awaited) : NULL;
+    if (found && (strchr(found, '\n') || strlen(found) > CHILD_TAIL_SIZE / 4))
+        return;
     size_t length = strlen(tail), kept = MIN(length, CHILD_TAIL_SIZE - 1 - size);
     memmove(tail, tail + length - kept, kept);
     for (size_t i = 0; i < size; i++)
@@ -135,7 +139,7 @@ static bool read_streams(Child *child, int milliseconds)
         char bytes[CHILD_TAIL_SIZE / 2];
         ssize_t size = read(child->readers[i].fd, bytes, sizeof bytes);
         if (size > 0)
-            append_to_tail(child->tails[i], bytes, (size_t)size);
+            append_to_tail(child->tails[i], child->awaited, bytes, (size_t)size);
         else if (size == 0 || errno != EINTR)
             close_once(&child->readers[i].fd);
     }
@@ -190,7 +194,8 @@ Status child_run(ChildResult *result, const ChildJob *job, Error *error)
     result->out[0] = result->err[0] = '\0';
     Child child = {.readers = {{.fd = -1}, {.fd = -1}},
                    .writers = {-1, -1},
-                   .tails = {result->out, result->err}};
+                   .tails = {result->out, result->err},
+                   .awaited = job->awaited};
     sigset_t former = interrupts_hold();
     Status status = start(&child, job, error);
     if (status == STATUS_OK)

@@ -14,6 +14,7 @@ typedef struct {
     bool (*has_advanced)(void *user);
     void *user;
     double seconds;
+    const char *awaited; /* a stream is kept only up to the line with this text; may be NULL */
 } ChildJob;
 
 typedef enum { CHILD_EXITED, CHILD_SIGNALLED, CHILD_TIMED_OUT } ChildEnding;

@@ -115,7 +115,8 @@ static Status read_crash(Symptom *symptom, const Supervisor *supervisor, const C
 
 static Status supervise(Symptom *symptom, Supervisor *supervisor, Error *error)
 {
-    ChildJob job = {work_in_child, has_advanced, supervisor, supervisor->sandbox->seconds};
+    ChildJob job = {work_in_child, has_advanced, supervisor,
+                    .seconds = supervisor->sandbox->seconds};
     ChildResult result;
     TRY(child_run(&result, &job, error));
     const Isolation *shared = supervisor->shared;

@@ -74,8 +74,13 @@ bool messages_agree(const char *a, const char *b, const Model *model)
 
 void text_append_without_paths(Text *text, const char *message)
 {
-    while (*message) {
+    for (const char *first = message; *message;) {
         size_t length = strcspn(message, path_separators);
+        /* Between quotes, a path may hold spaces and brackets. */
+        bool is_quoted =
+            message > first && strchr("'\"", message[-1]) && memchr(message, '/', length);
+        const char *closing = is_quoted ? strchr(message, message[-1]) : NULL;
+        length = closing ? (size_t)(closing - message) : length;
         const char *slash = memrchr(message, '/', length);
         const char *start = slash && length > 1 ? slash + 1 : message;
         message += length + strspn(message + length, path_separators);

@@ -51,4 +51,8 @@ Status model_encode(Text *bytes, ValueList *detached, Arena *arena, const Model 
 Status tensor_read(const Tensor **tensor, const char **name, Arena *arena, const char *path,
                    Error *error);
 
+/* A copy without the names, doc strings and metadata of its values and indices. NULL if the arena
+ * fails. */
+const Tensor *sparse_tensor_without_notes(Arena *arena, const Tensor *tensor);
+
 #endif

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "io/io.h"
 #include "io/writer.h"
 
 static void drop_data(Onnx__TensorProto *proto)
@@ -55,6 +56,29 @@ Onnx__SparseTensorProto *write_sparse_tensor(Writer *writer, const Tensor *tenso
     if (proto->values)
         set_string(&proto->values->name, value->name);
     return proto;
+}
+
+static Onnx__TensorProto *without_notes(Arena *arena, const Onnx__TensorProto *proto)
+{
+    Onnx__TensorProto *bare = proto ? arena_copy(arena, proto, 1, sizeof *proto) : NULL;
+    if (bare) {
+        bare->name = bare->doc_string = NULL;
+        bare->base.n_unknown_fields = 0;
+    }
+    return bare;
+}
+
+const Tensor *sparse_tensor_without_notes(Arena *arena, const Tensor *tensor)
+{
+    Tensor *copy = arena_copy(arena, tensor, 1, sizeof *tensor);
+    Onnx__SparseTensorProto *proto = arena_copy(arena, tensor->origin, 1, sizeof *proto);
+    if (!copy || !proto)
+        return NULL;
+    proto->base.n_unknown_fields = 0;
+    proto->values = without_notes(arena, proto->values);
+    proto->indices = without_notes(arena, proto->indices);
+    copy->origin = proto;
+    return copy;
 }
 
 void mark_external(Writer *writer, const StoredTensor *stored, const char *location,

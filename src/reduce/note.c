@@ -2,6 +2,7 @@
 
 #include "base/printable.h"
 #include "debug/wording.h"
+#include "infer/signature.h"
 #include "io/file_kind.h"
 #include "ir/query.h"
 
@@ -12,14 +13,20 @@ static size_t count_private_elements(const Node *node, const Attribute *attribut
 {
     if (attribute->reference)
         return 0;
+    /* Nothing tells the settings of an unknown operator from what it learned, or whom it serves. */
+    bool is_foreign = node->domain[0] && !node_signature(node);
     switch (attribute->kind) {
     case ATTRIBUTE_TENSOR:
         return node_is(node, "ConstantOfShape") ? 0 : attribute->tensor->count;
     case ATTRIBUTE_STRING:
-        return attribute->string.size > LONGEST_SETTING ||
+        return is_foreign || node_is(node, "Constant") ||
+               attribute->string.size > LONGEST_SETTING ||
                strchr((const char *)attribute->string.data, '/');
     case ATTRIBUTE_INTS:
-        return attribute->count > LONGEST_SETTING ? attribute->count : 0;
+        return is_foreign || same_string(node->domain, "ai.onnx.ml") ||
+                       attribute->count > LONGEST_SETTING
+                   ? attribute->count
+                   : 0;
     case ATTRIBUTE_FLOATS:
     case ATTRIBUTE_STRINGS:
     case ATTRIBUTE_TENSORS:

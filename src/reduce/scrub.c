@@ -1,4 +1,5 @@
 /* Doc strings, paths and all else that the IR does not model go with the origins. */
+#include "io/io.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "reduce/stages.h"
@@ -36,9 +37,13 @@ static const Type *scrub_type(Scrubber *scrubber, const Type *type)
     return copy;
 }
 
-/* A sparse tensor exists only as its origin. */
 static const Tensor *scrub_tensor(Arena *arena, const Tensor *tensor)
 {
+    /* A sparse tensor exists only as its origin. */
+    const Tensor *sparse =
+        tensor->state == TENSOR_SPARSE ? sparse_tensor_without_notes(arena, tensor) : NULL;
+    if (sparse)
+        return sparse;
     Tensor *copy =
         tensor->state == TENSOR_SOUND ? arena_copy(arena, tensor, 1, sizeof *tensor) : NULL;
     if (!copy)

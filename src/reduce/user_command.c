@@ -100,7 +100,8 @@ static Status launch_and_read(CommandResult *result, const UserCommand *command,
                               Error *error)
 {
     ChildResult child;
-    TRY(child_run(&child, &(ChildJob){execute, NULL, launch, command->seconds}, error));
+    TRY(child_run(&child, &(ChildJob){execute, NULL, launch, command->seconds, command->expected},
+                  error));
     errno = *launch->refusal;
     if (errno != 0)
         return fail_errno(error, "cannot run '%s'", launch->words.items[0]);

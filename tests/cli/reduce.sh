@@ -102,6 +102,25 @@ reduced Add 'input x uint8[4]; const w uint8[4] 65 66 67 68; y = Add(x, w); z = 
     -- sh -c '! grep -qa ABCD "$0"' {}
 holds out '.private == [{kind: "weight", name: "w0", elements: 4}]'
 
+# The attributes of an operator of the user's own may be anything.
+reduced Secret 'input x float32[2]; a = Neg(x); y = com.acme.Secret(a) customer="Bob" table=[3,1,4]
+    output y float32[2]'
+holds out '[.private[].name] == ["n0.customer", "n0.table"]'
+
+# A sparse weight is kept as it came, but for the notes on its parts. Here it is y = Identity(w).
+printf '\010\010B\002\020\021:\123\012\020\012\001w\022\001y"\010Identity\022\001gb\003\012\001y' >m.onnx
+printf 'z\067\012\031\010\001\020\001B\001wJ\004ABCDb\012secret doc' >>m.onnx
+printf '\022\030\010\001\020\007B\010secret_iJ\010\0\0\0\0\0\0\0\0\030\002' >>m.onnx
+# shellcheck disable=SC2016 # for the inner shell to expand
+run 0 onnx-reduce m.onnx -o small -- sh -c '! grep -qa ABCD "$0"' {}
+lacks small/model.onnx secret
+
+# The text that is expected may be followed by a long log.
+# shellcheck disable=SC2016 # for the inner shell to expand
+reduced Tanh 'input x float32[2]; a = Neg(x); y = Tanh(a); output y' --expect 'no Tanh' \
+    -- sh -c '! grep -qa Tanh "$0" || echo "no Tanh here"; seq 20000' {}
+holds out '.fault.message | endswith("no Tanh here")'
+
 run 2 onnx-reduce "$model" --data "$FIXTURES/detector/images" --limit 2 -o none
 has err 'runs without a fault on 2 samples'
 run 2 onnx-reduce "$model" -o none -- false {}

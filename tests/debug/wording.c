@@ -46,7 +46,8 @@ END_TEST
 START_TEST(cuts_paths_to_names)
 {
     Text text = {0};
-    text_append_without_paths(&text, "File \"/home/ann/convert.py\", 1 / 2 in=data/cat.jpg");
+    text_append_without_paths(
+        &text, "File \"/home/Ann Lee/Acme (new)/convert.py\", 1 / 2 in=data/cat.jpg");
     const char *words = text_finish(&text, &test_arena);
     ck_assert_str_eq(words, "File \"convert.py\", 1 / 2 in=cat.jpg");
 }
