@@ -163,7 +163,8 @@ static void warn(const Work *work)
     bool is_guarded = false;
     for (size_t i = 0; i < log->changes.count; i++)
         is_guarded |= log->changes.items[i].pass == &guard_reductions_pass;
-    if (is_guarded && !work->settings->pipeline.prune.shield && !work->settings->exclusions)
+    if (is_guarded && model_has_guard(work->model) && !work->settings->pipeline.prune.shield &&
+        !work->settings->exclusions)
         console_warn(work->command, "a guard holds an infinity, which ONNX Runtime's quantizer "
                                     "would turn into NaN; for that quantizer, add --shield");
 }
