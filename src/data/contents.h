@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "analysis/flow/quantized.h"
 #include "data/source.h"
 #include "data/ultralytics.h"
 
@@ -14,6 +15,11 @@ typedef struct {
     const char *damage; /* that showed only when it was loaded */
 } Row;
 
+typedef struct {
+    const char *name;
+    Grid grid;
+} IntegerInput;
+
 struct Dataset {
     Arena arena;
     pthread_mutex_t *lock;  /* guards the arena and each row's `damage` once it is open */
@@ -21,6 +27,7 @@ struct Dataset {
     DataSourceList sources; /* none for noise */
     VECTOR(Row) rows;
     size_t batch;
+    VECTOR(IntegerInput) integer_inputs; /* loaded as reals, and then rounded */
     double footprint;
     UltralyticsMetadata exported; /* of the model */
     StringList class_names;
@@ -37,5 +44,6 @@ static inline const Item *row_item(const Row *row, const DataSource *source)
 const DataSource *dataset_pictured_source(const Dataset *dataset);
 /* Sets `preprocessing` and `assumptions` from the sources. */
 void dataset_describe_preprocessing(Dataset *dataset);
+void sample_quantize(Sample *sample, Arena *arena, const Dataset *dataset);
 
 #endif

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "base/table.h"
 #include "data/contents.h"
 #include "data/labels/find.h"
 
@@ -33,43 +34,67 @@ bool dataset_has_images(const Dataset *dataset)
     return dataset_pictured_source(dataset) != NULL;
 }
 
-static bool is_file(const char *path, const struct stat *identity)
+typedef struct {
+    uint64_t device, inode;
+} Identity;
+
+/* Those of some paths that exist. There may be as many as samples, so each is looked at once. */
+typedef struct {
+    Table by_identity;
+    StringList tensor_files;
+    bool has_text;
+} Suspects;
+
+static bool identify(Identity *identity, const char *path)
 {
     struct stat file;
-    return stat(path, &file) == 0 && file.st_dev == identity->st_dev &&
-           file.st_ino == identity->st_ino;
-}
-
-static bool is_among(const DataFile *file, const struct stat *identity, const char *path)
-{
-    Arena arena = {0};
-    bool is_used = is_file(file->path, identity);
-    if (file->kind == FILE_TEST_SET)
-        is_used = is_file(path_join(&arena, file->path, path_base(path)), identity) &&
-                  path_has_extension(path, ".pb");
-    if (!is_used && file->kind == FILE_IMAGE && path_has_extension(path, ".txt")) {
-        const char *labels = labels_find(&arena, file->path);
-        is_used = labels && is_file(labels, identity);
-    }
-    arena_free(&arena);
-    return is_used;
-}
-
-bool dataset_uses_file(const Dataset *dataset, const char *path)
-{
-    struct stat identity;
-    if (stat(path, &identity) != 0)
+    if (!identity || !path || stat(path, &file) != 0)
         return false;
-    for (size_t i = 0; i < dataset->sources.count; i++) {
-        const Listing *listing = &dataset->sources.items[i].listing;
-        for (size_t k = 0; k < listing->indexes.count; k++)
-            if (is_file(listing->indexes.items[k], &identity))
-                return true;
-        for (size_t k = 0; k < listing->files.count; k++)
-            if (is_among(&listing->files.items[k], &identity, path))
-                return true;
+    *identity = (Identity){file.st_dev, file.st_ino};
+    return true;
+}
+
+static const char *suspect_at(const Suspects *suspects, const char *path)
+{
+    Identity identity;
+    return identify(&identity, path)
+               ? table_get_bytes(&suspects->by_identity, &identity, sizeof identity)
+               : NULL;
+}
+
+static const char *suspect_among(const Suspects *suspects, Arena *arena, const DataFile *file)
+{
+    const char *found = suspect_at(suspects, file->path);
+    for (size_t i = 0; !found && file->kind == FILE_TEST_SET && i < suspects->tensor_files.count;
+         i++)
+        found = suspect_at(suspects, path_join(arena, file->path, suspects->tensor_files.items[i]));
+    if (!found && file->kind == FILE_IMAGE && suspects->has_text)
+        found = suspect_at(suspects, labels_find(arena, file->path));
+    return found;
+}
+
+const char *dataset_find_own_file(Arena *arena, const Dataset *dataset, const StringList *paths)
+{
+    Suspects suspects = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        Identity *identity = ARENA_NEW(arena, Identity);
+        if (!identify(identity, path))
+            continue;
+        table_put_bytes(&suspects.by_identity, arena, identity, sizeof *identity, path);
+        suspects.has_text |= path_has_extension(path, ".txt");
+        if (path_has_extension(path, ".pb"))
+            VECTOR_PUSH(arena, &suspects.tensor_files, path_base(path));
     }
-    return false;
+    const char *found = NULL;
+    for (size_t i = 0; suspects.by_identity.count > 0 && i < dataset->sources.count; i++) {
+        const Listing *listing = &dataset->sources.items[i].listing;
+        for (size_t k = 0; !found && k < listing->indexes.count; k++)
+            found = suspect_at(&suspects, listing->indexes.items[k]);
+        for (size_t k = 0; !found && k < listing->files.count; k++)
+            found = suspect_among(&suspects, arena, &listing->files.items[k]);
+    }
+    return found;
 }
 
 StringList dataset_skipped(Arena *arena, const Dataset *dataset)

@@ -35,6 +35,9 @@ typedef struct {
  */
 Status dataset_open(Dataset **dataset, const Model *model, const DataOptions *options,
                     Error *error);
+/* Likewise, but an input that --integer-io made takes pictures and reals as well as integers. */
+Status dataset_open_quantizing(Dataset **dataset, const Model *model, const DataOptions *options,
+                               Error *error);
 /* Accepts NULL. */
 void dataset_free(Dataset *dataset);
 
@@ -42,8 +45,8 @@ size_t dataset_count(const Dataset *dataset);
 const char *dataset_sample_name(const Dataset *dataset, size_t index);
 bool dataset_is_random(const Dataset *dataset);
 bool dataset_has_images(const Dataset *dataset);
-/* Whether `path` is one of its files, which no output may replace. */
-bool dataset_uses_file(const Dataset *dataset, const char *path);
+/* One of `paths` that is a file of its own, which no output may replace; or NULL. */
+const char *dataset_find_own_file(Arena *arena, const Dataset *dataset, const StringList *paths);
 
 /* Several threads may load at once. The sample lives in the arena. */
 Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index, Error *error);

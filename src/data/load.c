@@ -84,7 +84,8 @@ static Status load_rows(Loader *loader, Error *error)
     return STATUS_OK;
 }
 
-Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index, Error *error)
+static Status load_sample(Sample *sample, Arena *arena, Dataset *dataset, size_t index,
+                          Error *error)
 {
     *sample = (Sample){.index = index, .name = dataset_sample_name(dataset, index)};
     if (dataset_is_random(dataset))
@@ -110,5 +111,12 @@ Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index
         VECTOR_PUSH(arena, &sample->inputs,
                     (NamedTensor){source->inputs.items[0]->name, loader.batches[i]});
     }
+    return arena_status(arena, error);
+}
+
+Status dataset_load(Sample *sample, Arena *arena, Dataset *dataset, size_t index, Error *error)
+{
+    TRY(load_sample(sample, arena, dataset, index, error));
+    sample_quantize(sample, arena, dataset);
     return arena_status(arena, error);
 }

@@ -49,6 +49,12 @@ static const struct {
                   "val.txt\nnames: [cat, dog]"},
 };
 
+static bool uses_file(const Dataset *dataset, const char *name)
+{
+    const char *paths[] = {test_path("absent.npz"), test_path(name)};
+    return dataset_find_own_file(&test_arena, dataset, &(StringList){paths, 2, 2}) == paths[1];
+}
+
 START_TEST(a_data_yaml_gives_splits_names_and_labels)
 {
     put_grey("set/images/train/a.png", 1);
@@ -67,10 +73,10 @@ START_TEST(a_data_yaml_gives_splits_names_and_labels)
     LabelList labels = label_set_find(&set, load_sample(dataset, 0).pictures.items);
     ck_assert(labels.count == 1 && labels.items[0].class_index == 1 &&
               labels.items[0].box.y == 0.25F);
-    ck_assert(dataset_uses_file(dataset, test_path(yamls[_i].name)));
-    ck_assert(dataset_uses_file(dataset, test_path("set/labels/val/c.1.txt")));
-    ck_assert(dataset_uses_file(dataset, test_path("set/labels/../images/val/c.1.png")));
-    ck_assert(!dataset_uses_file(dataset, test_path("set/images/train/a.png")));
+    ck_assert(uses_file(dataset, yamls[_i].name));
+    ck_assert(uses_file(dataset, "set/labels/val/c.1.txt"));
+    ck_assert(uses_file(dataset, "set/labels/../images/val/c.1.png"));
+    ck_assert(!uses_file(dataset, "set/images/train/a.png"));
     dataset_free(dataset);
 
     ck_assert_str_eq(first_values(pixel_model(), &options), "3");

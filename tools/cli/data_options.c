@@ -89,7 +89,7 @@ void data_announce(const Command *command, const Dataset *dataset, const DataOpt
 Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error)
 {
-    TRY(dataset_open(dataset, model, options, error));
+    TRY(dataset_open_quantizing(dataset, model, options, error));
     TRY(dataset_estimate_footprint(*dataset, model, error));
     data_announce(command, *dataset, options);
     return STATUS_OK;
@@ -98,10 +98,9 @@ Status data_open(Dataset **dataset, const Command *command, const Model *model,
 /* Here, so that the tools which read no data need not link its libraries. */
 Status outputs_spare_data(const Outputs *outputs, const Dataset *dataset, Error *error)
 {
-    for (size_t i = 0; dataset && i < outputs->paths.count; i++)
-        if (dataset_uses_file(dataset, outputs->paths.items[i]))
-            return outputs_refuse_input(outputs->paths.items[i], error);
-    return STATUS_OK;
+    Arena *arena = &outputs->command->arena;
+    const char *input = dataset ? dataset_find_own_file(arena, dataset, &outputs->paths) : NULL;
+    return input ? outputs_refuse_input(input, error) : arena_status(arena, error);
 }
 
 void data_warn_skipped(const Command *command, const Dataset *dataset)

@@ -10,7 +10,7 @@ extern const Option image_options[]; /* "Images": --preset, --size, --resize, --
 
 /* Says on stderr how images are fed, and warns of what is doubtful, such as --random-data. */
 void data_announce(const Command *command, const Dataset *dataset, const DataOptions *options);
-/* dataset_open, and then that. */
+/* dataset_open_quantizing, and then that. */
 Status data_open(Dataset **dataset, const Command *command, const Model *model,
                  const DataOptions *options, Error *error);
 

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "data/array/npz_writer.h"
 #include "io/io.h"
-#include "passes/device/integer_ports.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
@@ -84,8 +83,6 @@ static Status open_inputs(Run *run, Error *error)
     const Settings *settings = run->settings;
     TRY(model_read(&run->model, run->command->operands.items[0], error));
     TRY(model_require_data(run->model, error));
-    if (run->test.words.count == 0)
-        TRY(model_restore_floats(run->model, error));
     DataOptions data = settings->data;
     data.random |= data.sources.count == 0;
     Status runtime = sandbox_open(&run->sandbox, &settings->runtime, settings->seconds, error);

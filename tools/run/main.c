@@ -1,6 +1,5 @@
 /* onnx-run: runs a model on samples, and finds the node where a fault begins. */
 #include "io/io.h"
-#include "passes/device/integer_ports.h"
 #include "tools/cli/console.h"
 #include "tools/cli/data_options.h"
 #include "tools/cli/outputs.h"
@@ -60,7 +59,6 @@ static Status open_inputs(Run *run, Error *error)
     const Settings *settings = run->settings;
     TRY(model_read(&run->model, run->command->operands.items[0], error));
     TRY(model_require_data(run->model, error));
-    TRY(model_restore_floats(run->model, error));
     TRY(data_open(&run->dataset, run->command, run->model, &settings->data, error));
     run->extraction =
         (Extraction){&run->sandbox, run->dataset, settings->tensors, .folder = settings->folder};

@@ -129,7 +129,8 @@ static void append_profile(Text *text, Arena *arena, const Profile *profile)
         text_append_shortened(text, work->node, LONGEST_NODE_NAME);
         text_append(text, "'\n");
     }
-    if (profile->kind_seconds[WORK_CONVERSION] > profile->seconds * NOTABLE_SHARE)
+    if (profile->kind_seconds[WORK_CONVERSION] > profile->seconds * NOTABLE_SHARE &&
+        profile->kind_seconds[WORK_FLOAT] > 0)
         text_append(text,
                     "\nConversions run around each node that the runtime has no kernel for in "
                     "the model's own type.\nThe float rows above are those nodes.\n");

@@ -9,12 +9,17 @@ enum { PORTS_VERSION = 1 };
 
 static bool is_real(const Port *port)
 {
-    return port->type && element_is_float(port->type->element) && !port->value->initializer;
+    /* An output's type may be left out. */
+    if (!port->type)
+        return node_is_dequantize(port->value->producer);
+    return element_is_float(port->type->element) && !port->value->initializer;
 }
 
 static void retype(Port *port, ElementType element)
 {
-    Type *type = type_copy(&port->value->graph->model->arena, port->type);
+    Arena *arena = &port->value->graph->model->arena;
+    const Type *former = port->type ? port->type : type_unranked(arena, element);
+    Type *type = former ? type_copy(arena, former) : NULL;
     if (!type)
         return;
     type->element = element;
