@@ -8,7 +8,7 @@ void fit_opset(QuantJob *job)
 {
     int64_t opset = model_opset(job->prepared.model, "");
     if (opset == 0 || opset >= PER_CHANNEL_OPSET || job->options.per_tensor ||
-        job->options.form->precision == PRECISION_HALF)
+        !form_has_integers(job->options.form))
         return;
     job->options.per_tensor = true;
     quant_warn(job->result, "each weight gets one scale: one for each channel needs opset %d",

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef VECTOR(OperatorPair) OperatorPairs;
 
-/* Zeroed, these ask for the whole recipe in the default form and target, with no bar. */
+/* Zeroed, these ask for the whole recipe in the default form and target, with no minimum. */
 struct QuantOptions {
     const Target *target;
     Method method;

@@ -14,7 +14,7 @@ static void add_form(Json *json, json_t *root, const QuantOptions *options)
     json_add_string(json, root, "activations", element_name(options->activation));
     json_add_bool(json, root, "symmetric", options->symmetric);
     json_add_bool(json, root, "per_channel",
-                  !options->per_tensor && options->form->precision != PRECISION_HALF);
+                  !options->per_tensor && form_has_integers(options->form));
     json_add_bool(json, root, "dynamic", options->form->precision == PRECISION_DYNAMIC);
     json_add_string(json, root, "method",
                     !options->form->needs_statistics ? NULL : method_name(options->method));

@@ -26,7 +26,7 @@ static void warn_of_speed(QuantResult *result)
 {
     const Latency *latency = &result->latency;
     if (latency->seconds[REFERENCE] >= least_seconds && result->options.target->has_mlas_kernels &&
-        result->options.form->precision != PRECISION_HALF && latency->high < plainly_slower)
+        form_has_integers(result->options.form) && latency->high < plainly_slower)
         quant_warn(result,
                    "the result is %s than the original on this CPU; time both on your device "
                    "before you choose",

@@ -63,7 +63,7 @@ static Status open_inputs(Tool *tool, Error *error)
         TRY(runtime_open(&tool->sources.runtime, settings->runtime.library, error));
         TRY(data_open_tried(&tool->sources.dataset, &tool->command, tool->model, &settings->data,
                             tool->sources.runtime, settings->runtime.threads, error));
-    } else if (settings->quant.form && settings->quant.form->precision == PRECISION_HALF) {
+    } else if (settings->quant.form && !form_has_integers(settings->quant.form)) {
         /* It can do without, unless the user has named one. */
         Status status = runtime_open(&tool->sources.runtime, settings->runtime.library, error);
         if (settings->runtime.library)
@@ -150,7 +150,7 @@ static const char *advice_for(const QuantOptions *options)
     if (options->integer_only)
         return "no layer may return to float; onnx-diff --layers shows where the error begins, "
                "and --activations uint16 may keep more";
-    if (options->form->precision == PRECISION_HALF)
+    if (!form_has_integers(options->form))
         return "onnx-diff --layers shows where the error begins; give that node to --keep-float";
     return "no choice of float layers that was tried is enough; onnx-diff --layers shows where the "
            "error begins, and --activations uint16 or --dynamic-activations may keep more";

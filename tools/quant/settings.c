@@ -140,7 +140,7 @@ static void check_sources(const Settings *settings, Command *command)
     if (settings->dynamic && (has_stats || settings->save_stats))
         command_refuse(command, "--dynamic-activations has no statistics to save or to use");
     const Form *form = settings->quant.form;
-    if (settings->dynamic && form && form->precision == PRECISION_HALF)
+    if (settings->dynamic && form && !form_has_integers(form))
         command_refuse(command, "--dynamic-activations are integers, which float16 has none of");
     bool calibrates =
         (!form || form->needs_statistics || settings->save_stats) && !settings->dynamic;

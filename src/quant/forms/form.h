@@ -36,6 +36,11 @@ typedef struct {
     Status (*write)(Model *clone, const Recipe *recipe, Error *error);
 } Form;
 
+static inline bool form_has_integers(const Form *form)
+{
+    return form->precision >= PRECISION_WEIGHTS;
+}
+
 /* The first is the default. NULL past the end. */
 const Form *form_at(size_t index);
 /* The first of that name, or NULL. */
