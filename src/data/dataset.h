@@ -3,7 +3,7 @@
 #define DATA_DATASET_H
 
 #include "data/image/image.h"
-#include "data/listing/labels.h"
+#include "data/labels/label.h"
 #include "data/options.h"
 #include "passes/metadata.h"
 #include "runtime/runtime.h"

@@ -2,7 +2,7 @@
 #ifndef OUTPUTS_DETECTION_H
 #define OUTPUTS_DETECTION_H
 
-#include "data/listing/labels.h"
+#include "data/labels/label.h"
 
 /* In the pixels of the model's input; Picture.place leads back to the image. */
 typedef struct {

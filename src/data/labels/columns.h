@@ -5,8 +5,8 @@
 #ifndef DATA_LABELS_COLUMNS_H
 #define DATA_LABELS_COLUMNS_H
 
+#include "data/labels/label.h"
 #include "data/labels/lines.h"
-#include "data/listing/labels.h"
 
 typedef enum {
     COLUMNS_DECLARED_POSE, /* a box, and as many keypoints as `kpt_shape` says */

@@ -1,6 +1,6 @@
 /* An object that a label shows, and the shapes of objects. */
-#ifndef DATA_LISTING_LABELS_H
-#define DATA_LISTING_LABELS_H
+#ifndef DATA_LABELS_LABEL_H
+#define DATA_LABELS_LABEL_H
 
 #include "base/vector.h"
 #include "data/image/image.h"

@@ -1,4 +1,4 @@
-#include "data/listing/labels.h"
+#include "data/labels/label.h"
 
 #include <math.h>
 #include <stdlib.h>
