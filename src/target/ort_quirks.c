@@ -84,3 +84,9 @@ bool ort_may_saturate_here(const Target *target)
     return false;
 #endif
 }
+
+/* 1.24 and 1.26: bytes are pooled quickly only in channels-last, behind an integer Conv. */
+bool ort_slows_before_q(const Node *node)
+{
+    return node_is(node, "MaxPool");
+}

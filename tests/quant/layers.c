@@ -197,6 +197,20 @@ START_TEST(a_slow_region_keeps_only_integer_weights)
     ck_assert_uint_eq(result.weights_only_layers, 0);
 }
 
+START_TEST(a_slow_region_keeps_its_fast_tail)
+{
+    quantized("input x float32[1,64,64,64]; const w float32[64,1,7,7] ~0.1\n"
+              "const v float32[64,64,3,3] ~0.04\n"
+              "a = Conv(x, w) group=64 pads=[3,3,3,3]; b = Conv(a, w) group=64 pads=[3,3,3,3]\n"
+              "p = MaxPool(b) kernel_shape=[8,8] strides=[8,8]\n"
+              "c = Conv(p, v) pads=[1,1,1,1]; d = Conv(c, v) pads=[1,1,1,1]; y = Conv(d, v)",
+              (QuantOptions){0});
+    ck_assert_uint_eq(result.weights_only_layers, 2);
+    ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
+    ck_assert_ptr_nonnull(strstr(operators_of(result.model), "MaxPool Sum QuantizeLinear"));
+    ck_assert_double_gt(decibels(), 25);
+}
+
 START_TEST(a_fast_region_stays_on_integers)
 {
     quantized("input x float32[1,64,16,16]; const w float32[64,64,3,3] ~0.04\n"
@@ -221,5 +235,6 @@ TEST_CASE(layers)
                         COUNT_OF(einsums));
     tcase_add_test(tcase, an_einsum_of_activations_counts_as_float_work);
     tcase_add_test(tcase, a_slow_region_keeps_only_integer_weights);
+    tcase_add_test(tcase, a_slow_region_keeps_its_fast_tail);
     tcase_add_test(tcase, a_fast_region_stays_on_integers);
 }

@@ -142,7 +142,7 @@ static void write_node(Writer *writer, const Node *node)
     if (node_output(node, 0) &&
         value_is_gate(&writer->recipe->prepared->activations, node->outputs[0]))
         write_gate(writer, node);
-    Node *last = cloned_node(writer, node);
+    Node *last = write_rear_fence(writer, node);
     if (node_choice(writer->recipe, node)->reads_table)
         last = cloned_value(writer, node->outputs[0])->producer;
     Node *next = node_next(last);

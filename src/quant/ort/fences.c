@@ -47,6 +47,29 @@ static Value *flatten_and_restore(const Builder *builder, Value *value)
     return restored;
 }
 
+static bool slows_before_q(const Recipe *recipe, const Node *node)
+{
+    return recipe->options->target->has_mlas_kernels && ort_slows_before_q(node) &&
+           !reads_integers(recipe, node) && !recipe_writes_integer(recipe, node->inputs[0]) &&
+           node_output(node, 0) && value_choice(recipe, node->outputs[0])->is_quantized;
+}
+
+Node *write_rear_fence(Writer *writer, const Node *node)
+{
+    Node *copy = cloned_node(writer, node);
+    if (!node_input(node, 0) || !slows_before_q(writer->recipe, node))
+        return copy;
+    Builder builder = builder_after(copy);
+    Value *output = copy->outputs[0], *inner = BUILD(&builder, "Sum", output);
+    Node *fence = producer_of(inner);
+    if (!fence)
+        return copy;
+    node_set_output(fence, 0, output);
+    node_set_output(copy, 0, inner);
+    node_set_input(fence, 0, inner);
+    return fence;
+}
+
 void write_fences(Writer *writer, const Node *node)
 {
     if (!node_input(node, 0))

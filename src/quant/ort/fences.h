@@ -1,9 +1,11 @@
-/* Nodes that do nothing, before one that ONNX Runtime would otherwise rewrite wrongly. */
+/* Nodes that do nothing, beside one that ONNX Runtime would otherwise rewrite wrongly. */
 #ifndef QUANT_ORT_FENCES_H
 #define QUANT_ORT_FENCES_H
 
 #include "quant/forms/qdq_writer.h"
 
 void write_fences(Writer *writer, const Node *node);
+/* Returns what now makes the node's output: the fence, or else the node's clone. */
+Node *write_rear_fence(Writer *writer, const Node *node);
 
 #endif

@@ -6,6 +6,8 @@
 
 /* Rounding activations costs accuracy, so a region must be clearly faster for it. */
 #define LEAST_SPEEDUP 1.1
+/* A target that saturates is timed on its slowest processors. The others gain more. */
+#define LEAST_SPEEDUP_ON_SLOWEST 1.03
 
 /* In a model this small, with this little time at stake, there is nothing to choose by. */
 #define FEWEST_WEIGHTS 32768
@@ -17,14 +19,22 @@ enum { MAP_RANK = 4 };
 typedef struct {
     double float_time, integer_time;
     double layout_time; /* at its borders, which only a Conv needs */
+    double weights;
     bool has_conv, is_forced;
 } Region;
+
+/* The part of a slow region that is still worth keeping: from one of its layers to its end. */
+typedef struct {
+    const Node *first;
+    double time_lost;
+    bool is_reached;
+} Tail;
 
 typedef struct {
     Recipe *recipe;
     size_t *sets;    /* of node ids */
     Region *regions; /* at their leaders */
-    double weights;
+    Tail *tails;     /* likewise */
 } Estimate;
 
 static double time_of(const Recipe *recipe, TimedKernel kernel, Workload workload)
@@ -76,15 +86,14 @@ static void time_layer(Region *region, const Recipe *recipe, const Node *node, c
     region->integer_time += time_of(recipe, on_integers, workload);
 }
 
-static void time_node(Estimate *estimate, Region *region, const Node *node)
+static void time_node(Region *region, const Recipe *recipe, const Node *node)
 {
-    const Recipe *recipe = estimate->recipe;
     const NodeNotes *notes = notes_of(recipe->prepared, node);
     Layer layer;
     region->is_forced |= notes->is_forced;
     if (layer_of(&layer, node)) {
         time_layer(region, recipe, node, &layer);
-        estimate->weights += (double)layer.weight->count;
+        region->weights += (double)layer.weight->count;
     } else if (ort_has_arithmetic_kernel(node)) {
         region->float_time += pass_time(recipe, TIME_FLOAT_ARITHMETIC, node->inputs[0]);
         region->integer_time += pass_time(recipe, TIME_INTEGER_ARITHMETIC, node->inputs[0]);
@@ -107,20 +116,51 @@ static bool has_float_reader(const Recipe *recipe, const Value *value)
 }
 
 /* A matrix kernel's own time includes its Q. */
-static void time_borders(Region *region, const Recipe *recipe, const Node *node)
+static bool pays_for_input(const Recipe *recipe, const Node *node, size_t index)
 {
-    for (size_t i = 0; i < node->input_count && !ort_kernel_writes_floats(node); i++)
-        if (recipe_reads_integer(recipe, node, i) &&
-            !recipe_writes_integer(recipe, node->inputs[i]))
-            time_border(region, recipe, node->inputs[i]);
+    return recipe_reads_integer(recipe, node, index) && !ort_kernel_writes_floats(node);
+}
+
+static void time_exits(Region *region, const Recipe *recipe, const Node *node)
+{
     for (size_t i = 0; i < node->output_count && node_choice(recipe, node)->writes_integers; i++)
         if (node->outputs[i] && has_float_reader(recipe, node->outputs[i]))
             time_border(region, recipe, node->outputs[i]);
 }
 
-static Region *region_of(const Estimate *estimate, const Node *node)
+static void add_node(Region *region, const Recipe *recipe, const Node *node)
 {
-    return &estimate->regions[set_leader(estimate->sets, node->id)];
+    time_node(region, recipe, node);
+    time_exits(region, recipe, node);
+    for (size_t i = 0; i < node->input_count; i++)
+        if (pays_for_input(recipe, node, i) && !recipe_writes_integer(recipe, node->inputs[i]))
+            time_border(region, recipe, node->inputs[i]);
+}
+
+/* The border moves from the inputs of the region's first node to its outputs. */
+static void remove_first_node(Region *region, const Recipe *recipe, const Node *node)
+{
+    Region own = {0};
+    time_node(&own, recipe, node);
+    time_exits(&own, recipe, node);
+    for (size_t i = 0; i < node->input_count; i++)
+        if (pays_for_input(recipe, node, i))
+            time_border(&own, recipe, node->inputs[i]);
+    region->float_time -= own.float_time;
+    region->integer_time -= own.integer_time;
+    region->layout_time -= own.layout_time;
+    for (size_t i = 0; i < node->output_count && node_choice(recipe, node)->writes_integers; i++) {
+        if (!node->outputs[i])
+            continue;
+        FOR_EACH_USE(use, node->outputs[i])
+            if (pays_for_input(recipe, use->node, use->index))
+                time_border(region, recipe, node->outputs[i]);
+    }
+}
+
+static size_t leader_of(const Estimate *estimate, const Node *node)
+{
+    return set_leader(estimate->sets, node->id);
 }
 
 static double time_lost(const Region *region)
@@ -128,35 +168,70 @@ static double time_lost(const Region *region)
     return region->integer_time + (region->has_conv ? region->layout_time : 0) - region->float_time;
 }
 
-static bool is_slow(const Region *region)
+static bool is_slow(const Region *region, const Target *target)
 {
+    double speedup = target->saturates ? LEAST_SPEEDUP_ON_SLOWEST : LEAST_SPEEDUP;
     return !region->is_forced &&
-           (region->float_time + time_lost(region)) * LEAST_SPEEDUP > region->float_time;
+           (region->float_time + time_lost(region)) * speedup > region->float_time;
+}
+
+static void time_regions(Estimate *estimate)
+{
+    const Recipe *recipe = estimate->recipe;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        join_region(estimate, node);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        if (reads_integers(recipe, node))
+            add_node(&estimate->regions[leader_of(estimate, node)], recipe, node);
+}
+
+static bool is_worth_choosing(const Estimate *estimate)
+{
+    double lost = 0, weights = 0;
+    for (size_t id = 0; id < estimate->recipe->prepared->model->nodes.count; id++) {
+        lost += MAX(time_lost(&estimate->regions[id]), 0);
+        weights += estimate->regions[id].weights;
+    }
+    return weights >= FEWEST_WEIGHTS || lost >= LEAST_NANOSECONDS;
+}
+
+static bool is_layer(const Recipe *recipe, const Node *node)
+{
+    return notes_of(recipe->prepared, node)->kind == KIND_LAYER;
+}
+
+/* The first layers, with large maps of few channels, often lose what the later ones gain. */
+static void find_tails(Estimate *estimate)
+{
+    const Recipe *recipe = estimate->recipe;
+    const Target *target = recipe->options->target;
+    for (size_t id = 0; id < recipe->prepared->model->nodes.count; id++)
+        estimate->tails[id].is_reached = !is_slow(&estimate->regions[id], target);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        Region *rest = &estimate->regions[leader_of(estimate, node)];
+        Tail *tail = &estimate->tails[leader_of(estimate, node)];
+        if (!reads_integers(recipe, node) || tail->is_reached)
+            continue;
+        if (is_layer(recipe, node) && !is_slow(rest, target) && time_lost(rest) < tail->time_lost)
+            *tail = (Tail){.first = node, .time_lost = time_lost(rest)};
+        remove_first_node(rest, recipe, node);
+    }
 }
 
 static void drop_slow_regions(Estimate *estimate)
 {
     Recipe *recipe = estimate->recipe;
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-        join_region(estimate, node);
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
-        if (!reads_integers(recipe, node))
-            continue;
-        time_node(estimate, region_of(estimate, node), node);
-        time_borders(region_of(estimate, node), recipe, node);
-    }
-    double lost = 0;
-    for (size_t id = 0; id < recipe->prepared->model->nodes.count; id++)
-        lost += MAX(time_lost(&estimate->regions[id]), 0);
-    if (estimate->weights < FEWEST_WEIGHTS && lost < LEAST_NANOSECONDS)
+    time_regions(estimate);
+    if (!is_worth_choosing(estimate))
         return;
+    find_tails(estimate);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
-        if (!reads_integers(recipe, node) || !is_slow(region_of(estimate, node)))
-            continue;
-        bool is_layer = notes_of(recipe->prepared, node)->kind == KIND_LAYER;
-        *node_choice(recipe, node) =
-            is_layer ? (NodeChoice){PRECISION_WEIGHTS, .reason = FLOAT_NO_FASTER}
-                     : (NodeChoice){.reason = FLOAT_ISOLATED};
+        Tail *tail = &estimate->tails[leader_of(estimate, node)];
+        tail->is_reached |= node == tail->first;
+        if (reads_integers(recipe, node) && !tail->is_reached)
+            *node_choice(recipe, node) =
+                is_layer(recipe, node) ? (NodeChoice){PRECISION_WEIGHTS, .reason = FLOAT_NO_FASTER}
+                                       : (NodeChoice){.reason = FLOAT_ISOLATED};
     }
 }
 
@@ -174,7 +249,7 @@ void recipe_drop_slow_regions(Recipe *recipe)
     size_t count = recipe->prepared->model->nodes.count;
     Arena arena = {0};
     Estimate estimate = {recipe, ARENA_ARRAY(&arena, size_t, count),
-                         ARENA_ARRAY(&arena, Region, count), 0};
+                         ARENA_ARRAY(&arena, Region, count), ARENA_ARRAY(&arena, Tail, count)};
     if (!arena.failed)
         drop_slow_regions(&estimate);
     recipe->arena.failed |= arena.failed;
