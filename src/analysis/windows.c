@@ -124,3 +124,15 @@ bool window_may_overhang(const Facts *facts, const Node *node)
     }
     return false;
 }
+
+bool window_may_begin_in_padding(const Facts *facts, const Node *node)
+{
+    for (size_t axis = 0; node_int(node, "ceil_mode", 0) && axis < spatial_axes(facts, node);
+         axis++) {
+        Window window;
+        if (!read_window(&window, facts, node, axis) ||
+            (window.after > 0 && window.after + window.stride > window.extent))
+            return true;
+    }
+    return false;
+}

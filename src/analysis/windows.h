@@ -25,5 +25,7 @@ bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node);
 bool window_is_lopsided(Pads *pads, const Facts *facts, const Node *node);
 /* Whether ceil_mode may let a last window reach beyond the padding. */
 bool window_may_overhang(const Facts *facts, const Node *node);
+/* Whether it may let one begin in the padding after the input, so that a runtime drops it. */
+bool window_may_begin_in_padding(const Facts *facts, const Node *node);
 
 #endif

@@ -5,6 +5,7 @@
 #include "analysis/ir_version.h"
 #include "infer/signature.h"
 #include "passes/opset/steps.h"
+#include "target/ort_support.h"
 
 enum { OLDEST_OPSET = 7 };
 
@@ -127,6 +128,18 @@ static void stamp(PassContext *context)
     }
 }
 
+void warn_of_changing_averages(PassContext *context, const Facts *facts)
+{
+    FOR_EACH_NODE_DEEP(node, context->model->graph) {
+        const char *releases = ort_miscounts_average(facts, node);
+        if (releases && node_opset(node) < OPSET_WITH_DILATED_AVERAGE)
+            pass_warn(context,
+                      "on ONNX Runtime %s, the border of %s changes at opset %d, to what ONNX "
+                      "specifies",
+                      releases, pass_node_name(context, node), OPSET_WITH_DILATED_AVERAGE);
+    }
+}
+
 static Status check_target(int64_t source, int64_t target, Error *error)
 {
     int64_t newest = domain_newest_opset("");
@@ -156,6 +169,8 @@ static Status convert_opset(PassContext *context, Error *error)
     if (obstacle)
         return fail(error, STATUS_UNSUPPORTED, "cannot convert to opset %" PRId64 ": %s %s", target,
                     pass_node_name(context, obstacle), why);
+    if (target >= OPSET_WITH_DILATED_AVERAGE)
+        warn_of_changing_averages(context, facts);
 
     size_t rewritten = 0;
     Graph *top;

@@ -42,6 +42,8 @@ static const struct {
      {"1.18 to 1.26", "rounds the result again as uint8, which erases the negative values",
       .cure = CURE_ZERO_POINT}},
     {spreads_int8, {"1.32", "adds a Q of the wrong type, and fails to load", .cure = CURE_FENCE}},
+    {spreads_int32,
+     {"1.24 and 1.26", "rounds the result again as uint8, or fails to load", .cure = CURE_FENCE}},
     {reads_scale_per_channel, {"1.24 and 1.26", channel_harm, .cure = CURE_FENCE}},
     {writes_scale_per_channel, {"1.24 and 1.26", channel_harm, .cure = CURE_FENCE}},
 };
@@ -57,20 +59,22 @@ const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value
     return NULL;
 }
 
-OptimizerCure fault_cure(const OptimizerFault *fault, const Value *value)
+OptimizerCure fault_cure(const OptimizerFault *fault, const Facts *facts, const Value *value)
 {
-    /* An old Pad has its fill as an attribute, whose sign the runtime does not look at. */
-    bool is_old_pad = fault->cure == CURE_NEGATIVE_ZERO && node_attribute(value->producer, "pads");
-    return is_old_pad ? CURE_FENCE : fault->cure;
+    /* Integers have one zero. An old Pad's fill is an attribute, whose sign the runtime ignores. */
+    bool lacks_sign = !element_is_float(fact_of(facts, value)->element) ||
+                      node_attribute(value->producer, "pads");
+    return fault->cure == CURE_NEGATIVE_ZERO && lacks_sign ? CURE_FENCE : fault->cure;
 }
 
 bool node_is_fence(const Facts *facts, const Node *node)
 {
-    if (!node_is(node, "Sum") || node->input_count != 1 || !node_output(node, 0))
+    if (!(node_is(node, "Sum") || node_is(node, "Concat")) || node->input_count != 1 ||
+        !node_output(node, 0))
         return false;
     FOR_EACH_USE(use, node->outputs[0]) {
         const OptimizerFault *fault = ort_optimizer_fault(facts, node->inputs[0], use);
-        if (fault && fault_cure(fault, node->inputs[0]) == CURE_FENCE)
+        if (fault && fault_cure(fault, facts, node->inputs[0]) == CURE_FENCE)
             return true;
     }
     return false;

@@ -9,7 +9,7 @@
 
 /* What stops the optimizer, and changes no result. */
 typedef enum {
-    CURE_FENCE,         /* a Sum of that one value, which it neither removes nor looks through */
+    CURE_FENCE,         /* a Sum or Concat of that one value, which it leaves and stops at */
     CURE_POOL,          /* an AveragePool of single pixels, through which it moves no Transpose */
     CURE_NEGATIVE_ZERO, /* as the fill of the Pad that makes the value */
     CURE_ZERO_POINT,    /* spelled out, for the DQ that makes the value */
@@ -26,9 +26,9 @@ typedef struct {
 const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value, const Use *use);
 
 /* The fault's own cure, unless the node that makes the value cannot take it. */
-OptimizerCure fault_cure(const OptimizerFault *fault, const Value *value);
+OptimizerCure fault_cure(const OptimizerFault *fault, const Facts *facts, const Value *value);
 
-/* Whether it is a Sum of one value that keeps such a fault away. */
+/* Whether it is a Sum or a Concat of one value that keeps such a fault away. */
 bool node_is_fence(const Facts *facts, const Node *node);
 
 #endif

@@ -1,5 +1,7 @@
 #include "target/ort_support.h"
 
+#include "analysis/flow/quantized.h"
+#include "analysis/weights/weights.h"
 #include "analysis/windows.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
@@ -56,6 +58,28 @@ const OrtRelease *ort_lacks_kernel(const Node *node, size_t input, ElementType t
     return NULL;
 }
 
+static bool scales_activation_by_channel(const Node *node)
+{
+    enum { WEIGHT_SCALE = 4 };
+    const Kernel *kernel = kernel_of(node);
+    for (size_t i = 0; kernel && i < node->input_count; i++) {
+        const Tensor *scale = value_fixed_tensor(node->inputs[i]);
+        char role = kernel_role(kernel, i);
+        bool is_of_weight = i == WEIGHT_SCALE && node_is_weighted(node);
+        if ((role == 's' || role == 'S') && !is_of_weight && scale && scale->count > 1)
+            return true;
+    }
+    return false;
+}
+
+/* 1.26 and 1.32. */
+const char *ort_refused_form(const Node *node)
+{
+    if (node_has_trait(node, OP_RECURRENT) && node_int(node, "layout", 0))
+        return "the batch as its first axis";
+    return scales_activation_by_channel(node) ? "several scales for one activation" : NULL;
+}
+
 /* 1.17 to 1.32. */
 bool ort_mishandles_padding(const Node *node)
 {
@@ -80,7 +104,7 @@ const char *ort_miscounts_average(const Facts *facts, const Node *node)
 bool ort_cannot_read_operand(const Node *node, size_t index)
 {
     const Value *input = node_input(node, index);
-    const Tensor *stored = value_constant(input);
-    return stored && stored->side_file && !node->domain[0] && input->graph == node->graph &&
+    const Tensor *stored = value_stored_tensor(input);
+    return tensor_is_readable(stored) && stored->side_file && !node->domain[0] &&
            node_input_decides_shape(node, index) && !node_has_trait(node, OP_DATA_DEPENDENT);
 }

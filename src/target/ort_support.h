@@ -16,6 +16,8 @@ int64_t ort_newest_opset(const OrtRelease *release, const char *domain);
 
 /* The newest release without a kernel for the node, were that input of that type; or NULL. */
 const OrtRelease *ort_lacks_kernel(const Node *node, size_t input, ElementType type);
+/* What the node has that its kernel refuses, whatever the types; or NULL. */
+const char *ort_refused_form(const Node *node);
 
 /* SAME padding with a dilation: a Conv fails to run, and a pool gives too small a result. */
 bool ort_mishandles_padding(const Node *node);

@@ -17,6 +17,13 @@
           "m = ReduceMean(p) axes=[-1]; a = Add(m, e); s = Sqrt(a); d = Div(x, s); y = Mul(d, "    \
           "g); output y"
 #define AVERAGE(more) IMAGE "y = AveragePool(x) count_include_pad=1 " more "; output y"
+#define INTEGER_CONV(of_weight, of_result)                                                         \
+    "input x uint8[1,2,4,4]; const w uint8[2,2,1,1] 1; const z uint8[] 0\n"                        \
+    "const one float32[] 1; const each float32[2] 1 2\n"                                           \
+    "y = QLinearConv(x, one, z, w, " of_weight ", z, " of_result ", z); output y"
+#define PADDED(type)                                                                               \
+    "input x " type "[1,1,4,4]\n" BORDER "p = Pad(x, pads); y = MaxPool(p) kernel_shape=[2,2]\n"   \
+    "output y"
 #define NORM "input x float32[1,3,8]; r = Relu(x); a = Add(x, r)\n"
 
 static const Example running[] = {
@@ -41,6 +48,11 @@ static const Example running[] = {
     {"missing-kernel", FIRES, "vendor's plugin",
      "input b float32[1,9,4]; input s float32[1,9,2]; n, y, c, l = EfficientNMS_TRT(b, s); output "
      "y"},
+    {"missing-kernel", FIRES, "the batch as its first axis",
+     "input x float32[1,3,2]; const m float32[1,2,2] ~1\n"
+     "y = RNN(x, m, m) hidden_size=2 layout=1; output y"},
+    {"missing-kernel", FIRES, "several scales", INTEGER_CONV("one", "each")},
+    {"missing-kernel", SILENT, NULL, INTEGER_CONV("each", "one")},
     {"missing-kernel", SILENT, NULL, MASKS "y = Where(p, x, k); output y"},
     {"missing-kernel", SILENT, NULL, "input x float16[4]; y = Erf(x); output y"},
     {"missing-kernel", SILENT, NULL, "input x float32[4]; y = HardSwish(x); output y"},
@@ -56,6 +68,11 @@ static const Example running[] = {
     {"optimizer-fault", REPAIRED, "warning[",
      "opset 19\n" IMAGE "const pads int64[8] 0 0 0 0 0 0 1 1; p = Pad(x, pads)\n"
      "y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "the zeros", PADDED("int8")},
+    {"optimizer-fault", SILENT, NULL, PADDED("uint8")},
+    {"optimizer-fault", REPAIRED, "again as uint8",
+     "input q int32[2,8]; const s float32[] 0.1; d = DequantizeLinear(q, s); y = Transpose(d)\n"
+     "output y"},
     {"optimizer-fault", REPAIRED, "refuses to shrink", CUBIC("x", "0.5")},
     {"optimizer-fault", SILENT, NULL, CUBIC("x", "2")},
     {"optimizer-fault", SILENT, NULL, CUBIC("w", "0.5")},
@@ -107,6 +124,14 @@ static const Example running[] = {
      KEPT "const ten int64[1] 10; y, i = TopK(kept, ten); output y"},
     {"too-few-elements", FIRES, "needs 1 element of",
      KEPT "const last int64[] -1; y = Gather(kept, last); output y"},
+    {"too-few-elements", FIRES, "needs 3 elements",
+     KEPT "const at int64[2] 0 2; y = GatherElements(kept, at); output y"},
+    {"too-few-elements", FIRES, "needs 5 elements",
+     KEPT "const parts int64[2] 2 3; y, z = Split(kept, parts); output y"},
+    {"too-few-elements", FIRES, "needs 6 elements",
+     KEPT "const to int64[2] 2 3; y = Reshape(kept, to); output y"},
+    {"too-few-elements", SILENT, NULL,
+     KEPT "const to int64[2] 1 -1; y = Reshape(kept, to); output y"},
     {"too-few-elements", SILENT, NULL,
      KEPT
      "const ten int64[1] 10; n = Shape(kept); m = Min(n, ten); y, i = TopK(kept, m); output y"},
@@ -119,6 +144,9 @@ static const Example running[] = {
 
     {"false-dynamic-size", FIRES, "batch is declared dynamic",
      "input x float32[batch,8]; const to int64[3] 1 2 4; y = Reshape(x, to); output y"},
+    {"false-dynamic-size", FIRES, "batch is declared dynamic",
+     "input x float32[3,batch,2]; const m float32[1,2,2] ~1; const h float32[1,1,2] 0\n"
+     "y = RNN(x, m, m, _, _, h) hidden_size=2; output y"},
     {"false-dynamic-size", SILENT, NULL,
      "input x float32[batch,8]; const to int64[3] -1 2 4; y = Reshape(x, to); output y"},
 
@@ -128,6 +156,10 @@ static const Example running[] = {
      IMAGE "const by float16[4] 1 1 2 2; y = Resize(x, _, by); output y"},
     {"operator-signature", FIRES, "same type",
      IMAGE "const h float16[] 1; y = Add(x, h); output y"},
+    {"operator-signature", SILENT, NULL, "opset 8\n" IMAGE "y = ThresholdedRelu(x); output y"},
+    {"operator-signature", SILENT, NULL,
+     "opset 18\n" IMAGE "const g float32[2] 1; y = GroupNormalization(x, g, g) num_groups=2\n"
+     "output y"},
     {"duplicate-name", SILENT, NULL,
      "k: a = Constant() value=float32[] 1; k: b = Constant() value=float32[] 2; y = Add(a, b)\n"
      "output y"},

@@ -1,4 +1,5 @@
 /* Repairs of models that a runtime refuses or gets wrong, against twins that it gets right. */
+#include "target/ort_support.h"
 #include "tests/passes/expect.h"
 
 #define IMAGE "input x float32[1,2,5,6]; const w float32[2,2,3,2] ~1\n"
@@ -22,6 +23,14 @@ static const struct {
      "ScatterElements"},
     {"opset 7\n" IMAGE "y = ImageScaler(x) scale=0.5 bias=[1.0,-2.0]", NULL, "Mul Add"},
     {"opset 7\n" IMAGE "y = Affine(x) alpha=3.0 beta=-1.0", NULL, "Mul Add"},
+    {"opset 6\n" IMAGE "y = Affine(x) alpha=3.0 beta=-1.0", NULL, "Mul Add"},
+    {"opset 9\n" IMAGE "const a int64[1] 1; const b int64[1] 3; y = DynamicSlice(x, a, b, b)", NULL,
+     "Slice"},
+    {"opset 8\n" IMAGE "y = ThresholdedRelu(x) alpha=0.5", NULL, "ThresholdedRelu"},
+    {"opset 8\n" IMAGE "y = MeanVarianceNormalization(x) across_channels=1", NULL,
+     "MeanVarianceNormalization"},
+    {"opset 9\n" IMAGE SCALES "y = Upsample(x, by) mode=\"bilinear\"",
+     "opset 9\n" IMAGE SCALES "y = Upsample(x, by) mode=\"linear\"", "Resize"},
     {"opset 7\n" IMAGE "y = ScaledTanh(x) alpha=3.0 beta=0.5", NULL, "Mul Tanh Mul"},
     {"opset 7\n" IMAGE "y = ParametricSoftplus(x) alpha=3.0 beta=0.5", NULL, "Mul Softplus Mul"},
     {"opset 7\n" IMAGE "y = Crop(x) border=[1,2,3,0]", NULL, "Slice"},
@@ -43,6 +52,9 @@ static const struct {
     {"input x float16[1,1,2,2]; const w float16[1,1,1,1] 1e-3; const k float16[] 1e-4\n"
      "a = Conv(x, w); y = Mul(a, k)",
      NULL, "Conv Mul"},
+    {"input x float16[4]; const k float16[] 1e-4; const l float16[] 60000\n"
+     "a = Mul(k, k); b = Mul(a, l); y = Mul(x, b)",
+     NULL, "Mul Mul Mul"},
 };
 
 START_TEST(a_repair_gives_what_its_twin_does)
@@ -102,6 +114,43 @@ START_TEST(a_higher_opset_avoids_faulty_kernels)
 }
 END_TEST
 
+#define OVERHANG(more)                                                                             \
+    IMAGE "y = AveragePool(x) kernel_shape=[3,3] strides=[2,2] ceil_mode=1 "                       \
+          "count_include_pad=1 " more "; output y"
+
+START_TEST(a_lower_opset_keeps_an_averages_border)
+{
+    const char *source = _i ? OVERHANG("pads=[1,1,1,1]") : OVERHANG("");
+    Runtime *runtime;
+    assert_ok(runtime_open(&runtime, NULL, &test_error));
+    Model *model = sketch("opset 19\n%s", source);
+    prune_checked(model, &(PruneOptions){.opset = 17});
+    assert_same_outputs(runtime, sketch("opset 19\n%s", source), model, source);
+    runtime_free(runtime);
+}
+END_TEST
+
+START_TEST(a_border_that_a_higher_opset_changes_is_named)
+{
+    assert_contains(prune_checked(sketch(OVERHANG("")), &(PruneOptions){.opset = 19}),
+                    "changes at opset 19");
+}
+END_TEST
+
+START_TEST(a_constant_node_in_a_side_file_is_found_from_a_branch)
+{
+    Model *model = sketch("input x float32[4]; input c bool[]; to = Constant() value=int64[2] 2 2\n"
+                          "y = If(c) then_branch={ a = Reshape(x, to); output a } "
+                          "else_branch={ b = Reshape(x, to); output b }; output y");
+    ((Tensor *)node_tensor(node_making(model, "to"), "value"))->side_file = "m.data";
+    const Node *reshape = node_graph(node_making(model, "y"), "then_branch")->first;
+    ck_assert(ort_cannot_read_operand(reshape, 1));
+    const char *names[] = {"external-shapes"};
+    prune_checked(model, &(PruneOptions){.only = {names, 1, 1}});
+    ck_assert(!ort_cannot_read_operand(reshape, 1));
+}
+END_TEST
+
 START_TEST(a_shape_leaves_the_side_file)
 {
     Model *model =
@@ -118,5 +167,8 @@ TEST_CASE(runtimes)
     tcase_add_test(tcase, of_two_imports_the_last_is_kept);
     tcase_add_test(tcase, a_vendors_subgraph_keeps_its_input_names);
     tcase_add_loop_test(tcase, a_higher_opset_avoids_faulty_kernels, 0, COUNT_OF(converted));
+    tcase_add_loop_test(tcase, a_lower_opset_keeps_an_averages_border, 0, 2);
+    tcase_add_test(tcase, a_border_that_a_higher_opset_changes_is_named);
+    tcase_add_test(tcase, a_constant_node_in_a_side_file_is_found_from_a_branch);
     tcase_add_test(tcase, a_shape_leaves_the_side_file);
 }

@@ -3,12 +3,16 @@
 
 void infer_recurrent(Inference *in)
 {
-    enum { RECURRENCE = 2 };
+    enum { RECURRENCE = 2, INITIAL_STATE = 5, INITIAL_CELL = 6 };
     Shape input = infer_ranked(in, 0, 3);
     if (!input.has_rank)
         return;
     bool is_batch_first = node_int(in->node, "layout", 0);
     const Expr *steps = input.dims[is_batch_first], *batch = input.dims[!is_batch_first];
+    /* A state is not broadcast, so one that tracing stored pins the batch. */
+    for (size_t state = INITIAL_STATE; state <= INITIAL_CELL; state++)
+        if (infer_shape(in, state).rank == input.rank)
+            batch = infer_same_dims(in, 0, !is_batch_first, state, !is_batch_first);
     bool runs_both_ways = same_string(node_string(in->node, "direction", ""), "bidirectional");
     const Expr *directions = infer_number(in, runs_both_ways ? 2 : 1);
     /* The quantized form stores its weights transposed. */

@@ -24,6 +24,10 @@ DOMAINS = {
 }
 # ONNX Runtime's optimizer puts these in ONNX's own domain.
 RUNTIME_EXTRAS = {"LayerNormalization", "SimplifiedLayerNormalization"}
+# ONNX Runtime also runs these at opsets before ONNX adopted them.
+FORERUNNERS = {"MeanVarianceNormalization", "ThresholdedRelu"}
+# Deprecated long after its release, and ONNX Runtime still runs it.
+STILL_RUN = {"GroupNormalization"}
 # ONNX has forgotten these, and ONNX Runtime runs them until opset 10.
 EXPERIMENTS = {"Affine", "Crop", "DynamicSlice", "ImageScaler", "ParametricSoftplus", "Scale"}
 EXPERIMENTS |= {"ScaledTanh"}
@@ -79,7 +83,8 @@ def parameters(schema: OpSchema, formals: Iterable[OpSchema.FormalParameter]) ->
 
 
 def from_schema(schema: OpSchema, is_open: bool) -> Signature:
-    flags = "SIGNATURE_DEPRECATED" if schema.deprecated else "SIGNATURE_OPEN" if is_open else "0"
+    is_withdrawn = schema.deprecated and schema.name not in STILL_RUN
+    flags = "SIGNATURE_DEPRECATED" if is_withdrawn else "SIGNATURE_OPEN" if is_open else "0"
     attributes = tuple(
         f'{{"{name}", ATTRIBUTE_{KINDS.get(spec.type.value, "OPAQUE")}, {int(spec.required)}}}'
         for name, spec in sorted(schema.attributes.items())
@@ -112,10 +117,12 @@ def from_plugin(domain: str, name: str, inputs: str, outputs: str) -> Signature:
 def collect() -> list[Signature]:
     found = [from_schema(schema, False) for schema in onnx.defs.get_all_schemas_with_history()]
     for schema in _pybind_state.get_all_operator_schema():
-        is_extra = not schema.domain and schema.name in RUNTIME_EXTRAS and schema.since_version == 1
-        if is_extra or schema.domain == "com.microsoft":
+        is_first = not schema.domain and schema.since_version == 1
+        if (is_first and schema.name in RUNTIME_EXTRAS) or schema.domain == "com.microsoft":
             found.append(from_schema(schema, True))
-        elif not schema.domain and schema.name in EXPERIMENTS:
+        elif (schema.name in FORERUNNERS and is_first) or (
+            not schema.domain and schema.name in EXPERIMENTS
+        ):
             found.append(from_schema(schema, False))
     found += [from_plugin(*plugin) for plugin in PLUGINS]
     return sorted(found, key=lambda signature: (signature.name, signature.since))

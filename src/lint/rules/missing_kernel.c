@@ -30,8 +30,20 @@ static void report_plugin(Lint *lint, const Node *node)
                     "runtime, lint it with --target.";
 }
 
+static void report_form(Lint *lint, const Node *node, const char *form)
+{
+    Finding *finding = lint_at_node(lint, node, "ONNX Runtime has no CPU kernel for %s with %s",
+                                    lint_node(lint, node), form);
+    finding->consequence = "Unless another provider takes the node, the model fails to load or "
+                           "stops on the first run.";
+    finding->help = "Export or quantize the model again without that.";
+}
+
 static void examine(Lint *lint, const Node *node)
 {
+    const char *form = ort_refused_form(node);
+    if (form)
+        report_form(lint, node, form);
     if (node_is_plugin(node) && op_find(node)) {
         report_plugin(lint, node);
         return;
@@ -62,6 +74,8 @@ const Rule missing_kernel_rule = {
                "has no kernel, such as a Where of bools or a Conv of float64; and a known plugin "
                "of TensorRT or MMDeploy. The kernels are those that the runtime itself lists. "
                "float16 is fine where float32 is, as the runtime casts it.\n\n"
+               "It also finds a recurrent layer with layout=1, and an integer operator with "
+               "several scales for one activation.\n\n"
                "The rule is silent for a target with a runtime of its own.",
     .harm = "ONNX's checker passes the model, and the runtime refuses it: \"Could not find an "
             "implementation for Where(16) node\".",

@@ -7,28 +7,52 @@
 /* How many elements the node needs along its axis, whatever the input; 0 if that is not known. */
 static int64_t elements_needed(const Facts *facts, const Node *node)
 {
-    bool is_top = node_is(node, "TopK");
+    bool is_top = node_is(node, "TopK"), is_split = node_is(node, "Split");
     if (is_top && node_attribute(node, "k"))
         return node_int(node, "k", 0);
-    IntOperand numbers = int_operand(facts, node, 1, NULL);
+    IntOperand numbers = int_operand(facts, node, 1, "split");
     int64_t needed = 0;
     for (size_t i = 0; numbers.is_known && i < numbers.count; i++) {
         int64_t number = MIN(MAX(numbers.items[i], INT32_MIN), INT32_MAX);
-        needed = MAX(needed, is_top ? number : number < 0 ? -number : number + 1);
+        if (is_split)
+            needed += MAX(number, 0);
+        else
+            needed = MAX(needed, is_top ? number : number < 0 ? -number : number + 1);
     }
     return needed;
+}
+
+/* The size of a Reshape's input, if that varies while the target is all numbers. */
+static const Expr *reshaped_size(int64_t *needed, const Facts *facts, const Node *node)
+{
+    const Fact *input = fact_of(facts, node_input(node, 0));
+    IntOperand target = int_operand(facts, node, 1, "shape");
+    *needed = target.is_known;
+    for (size_t i = 0; target.is_known && i < target.count; i++)
+        if (target.items[i] < 1 || __builtin_mul_overflow(*needed, target.items[i], needed))
+            return NULL;
+    const Expr *size = input->rank > 0 ? input->dims[0] : NULL;
+    for (size_t axis = 1; axis < input->rank; axis++)
+        size = expr_multiply(size, input->dims[axis]);
+    return size;
+}
+
+static const Expr *size_along_axis(int64_t *needed, const Facts *facts, const Node *node)
+{
+    const Fact *input = fact_of(facts, node_input(node, 0));
+    size_t axis;
+    *needed = elements_needed(facts, node);
+    bool has_axis = fact_axis(&axis, input, node_int(node, "axis", node_is(node, "TopK") ? -1 : 0));
+    return has_axis ? input->dims[axis] : NULL;
 }
 
 static void examine(Lint *lint, const Node *node)
 {
     const Value *input = node_input(node, 0);
-    const Fact *fact = fact_of(lint->facts, input);
-    size_t axis;
-    if (!fact_axis(&axis, fact, node_int(node, "axis", node_is(node, "TopK") ? -1 : 0)) ||
-        !expr_depends_on_data(fact->dims[axis]))
-        return;
-    int64_t needed = elements_needed(lint->facts, node);
-    if (needed == 0 || expr_least(fact->dims[axis]) >= needed)
+    int64_t needed;
+    const Expr *size = node_is(node, "Reshape") ? reshaped_size(&needed, lint->facts, node)
+                                                : size_along_axis(&needed, lint->facts, node);
+    if (!size || needed == 0 || !expr_depends_on_data(size) || expr_least(size) >= needed)
         return;
     Finding *finding =
         lint_at_node(lint, node, "%s needs %" PRId64 " element%s of %s %s, which can have fewer",
@@ -42,12 +66,17 @@ static void examine(Lint *lint, const Node *node)
                     "pad the tensor.";
 }
 
+static bool may_hold_a_count(const Node *node)
+{
+    return node_is(node, "TopK") || node_is(node, "Gather") || node_is(node, "GatherElements") ||
+           node_is(node, "Split") || node_is(node, "Reshape");
+}
+
 /* A subgraph may be entered only when there are enough. */
 static void check(Lint *lint)
 {
     FOR_EACH_NODE(node, lint->model->graph)
-        if ((node_is(node, "TopK") || node_is(node, "Gather")) &&
-            !node_is_dead(lint_liveness(lint), node))
+        if (may_hold_a_count(node) && !node_is_dead(lint_liveness(lint), node))
             examine(lint, node);
 }
 
@@ -55,7 +84,8 @@ const Rule too_few_elements_rule = {
     .name = "too-few-elements",
     .severity = SEVERITY_WARNING,
     .summary = "a constant count or index follows a filter",
-    .detects = "A TopK with a constant k, or a Gather with constant indices, along an axis whose "
+    .detects = "A TopK with a constant k, a Gather with constant indices, or a Split or Reshape to "
+               "constant sizes, along an axis whose "
                "size depends on the contents of a tensor, as after NonZero or NonMaxSuppression. "
                "A k that is limited to that size is fine, and so is a node inside an If.",
     .harm = "The model works on the picture that it was traced with, and fails on one with fewer "

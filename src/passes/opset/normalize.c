@@ -97,3 +97,18 @@ void group_norm_per_channel(const Conversion *conversion)
         node_set_input(conversion->node, i, BUILD(&builder, "Reshape", channels, flat));
     }
 }
+
+const char *mean_variance_only_centres(const Conversion *conversion)
+{
+    bool divides = node_int(conversion->node, "normalize_variance", 1);
+    return divides ? NULL : "leaves the variance alone, which later versions cannot";
+}
+
+void mean_variance_list_axes(const Conversion *conversion)
+{
+    Node *node = conversion->node;
+    if (node_int(node, "across_channels", 0))
+        node_set_ints(node, "axes", INTS(0, 1, 2, 3));
+    node_remove_attribute(node, "across_channels");
+    node_remove_attribute(node, "normalize_variance");
+}

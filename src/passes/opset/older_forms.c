@@ -150,6 +150,27 @@ static bool attribute_says(const Conversion *conversion, const char *name, const
     return same_string(node_string(conversion->node, name, ""), word);
 }
 
+/* The older kernel of ONNX Runtime 1.20 to 1.26 would count what overhangs the padding. */
+static const char *average_leave_overhang_out(const Conversion *conversion)
+{
+    Node *node = conversion->node;
+    if (!node_int(node, "count_include_pad", 0) || !window_may_overhang(conversion->facts, node))
+        return NULL;
+    if (window_pads_same(node) || window_may_begin_in_padding(conversion->facts, node))
+        return "has a border that older kernels miscount";
+    Ints given = node_ints(node, "pads");
+    Pads pads = {.count = given.count};
+    bool is_padded = false;
+    for (size_t i = 0; i < given.count; i++) {
+        pads.items[i] = given.items[i];
+        is_padded |= given.items[i] != 0;
+    }
+    if (is_padded)
+        pool_pads_to_node(conversion, &pads);
+    node_remove_attribute(node, "count_include_pad");
+    return NULL;
+}
+
 static const char *pad_without_wrapping(const Conversion *conversion)
 {
     return attribute_says(conversion, "mode", "wrap") ? "wraps around" : NULL;
@@ -276,6 +297,7 @@ const LoweringStep older_forms[] = {
     {18, "ScatterElements", scatter_without_extremes},
     {18, "ScatterND", scatter_without_extremes},
     {18, "Split", split_state_sizes},
+    {19, "AveragePool", average_leave_overhang_out},
     {19, "Pad", pad_without_wrapping},
     {19, "Resize", resize_without_symmetry},
     {20, "DFT", dft_axis_to_attribute},

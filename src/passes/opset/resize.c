@@ -16,6 +16,9 @@ void upsample_scales_to_input(const Conversion *conversion)
 void upsample_to_resize(const Conversion *conversion)
 {
     node_set_operator(conversion->node, "", "Resize");
+    /* The first Upsample called it so, and exporters went on doing that. */
+    if (same_string(node_string(conversion->node, "mode", ""), "bilinear"))
+        node_set_string(conversion->node, "mode", "linear");
 }
 
 static void state_resize(const Conversion *conversion, Node *node, Value *scales,

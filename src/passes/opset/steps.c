@@ -1,8 +1,8 @@
 /* The list of steps, and those that only move or rename an attribute. */
 #include "passes/opset/steps.h"
 
-#include "analysis/windows.h"
 #include "infer/operands.h"
+#include "passes/repair/withdrawn.h"
 
 const Fact *conversion_fact(const Conversion *conversion, size_t input)
 {
@@ -211,6 +211,21 @@ static void dft_axis_to_input(const Conversion *conversion)
                        tensor_scalar(conversion_arena(conversion), ELEMENT_INT64, axis));
 }
 
+void pool_pads_to_node(const Conversion *conversion, const Pads *pads)
+{
+    Node *node = conversion->node;
+    size_t axes = pads->count / 2, rank = axes + 2;
+    int64_t amounts[2 * MAX_RANK] = {0};
+    memcpy(amounts + 2, pads->items, axes * sizeof *amounts);
+    memcpy(amounts + rank + 2, pads->items + axes, axes * sizeof *amounts);
+    Builder builder = builder_before(node);
+    Value *border = conversion_constant(
+        conversion, "pads", tensor_of_ints(conversion_arena(conversion), amounts, 2 * rank));
+    node_set_input(node, 0, BUILD(&builder, "Pad", node->inputs[0], border));
+    node_remove_attribute(node, "pads");
+    node_remove_attribute(node, "auto_pad");
+}
+
 /* The newer kernel of ONNX Runtime 1.24 miscounts padding that differs at the two ends. */
 static void average_pads_to_node(const Conversion *conversion)
 {
@@ -219,16 +234,7 @@ static void average_pads_to_node(const Conversion *conversion)
     if (!node_int(node, "count_include_pad", 0) || node_int(node, "ceil_mode", 0) ||
         !window_is_lopsided(&pads, conversion->facts, node) || pads.count / 2 + 2 > MAX_RANK)
         return;
-    size_t axes = pads.count / 2, rank = axes + 2;
-    int64_t amounts[2 * MAX_RANK] = {0};
-    memcpy(amounts + 2, pads.items, axes * sizeof *amounts);
-    memcpy(amounts + rank + 2, pads.items + axes, axes * sizeof *amounts);
-    Builder builder = builder_before(node);
-    Value *border = conversion_constant(
-        conversion, "pads", tensor_of_ints(conversion_arena(conversion), amounts, 2 * rank));
-    node_set_input(node, 0, BUILD(&builder, "Pad", node->inputs[0], border));
-    node_remove_attribute(node, "pads");
-    node_remove_attribute(node, "auto_pad");
+    pool_pads_to_node(conversion, &pads);
 }
 
 static const char *window_of_old_coefficients(const Conversion *conversion)
@@ -239,9 +245,17 @@ static const char *window_of_old_coefficients(const Conversion *conversion)
 
 const Step opset_steps[] = {
     {9, "BatchNormalization", batch_norm_drop_spatial, batch_norm_per_element},
+    {9, "MeanVarianceNormalization", mean_variance_list_axes, mean_variance_only_centres},
     {9, "Scan", NULL, scan_over_batches},
     {9, "Upsample", upsample_scales_to_input, NULL},
+    {10, "Affine", experiment_to_successor, experiment_without_successor},
+    {10, "Crop", experiment_to_successor, experiment_without_successor},
     {10, "Dropout", dropout_drop_mask, dropout_mask_is_read},
+    {10, "DynamicSlice", experiment_to_successor, experiment_without_successor},
+    {10, "ImageScaler", experiment_to_successor, experiment_without_successor},
+    {10, "ParametricSoftplus", experiment_to_successor, experiment_without_successor},
+    {10, "Scale", experiment_to_successor, experiment_without_successor},
+    {10, "ScaledTanh", experiment_to_successor, experiment_without_successor},
     {10, "Slice", slice_bounds_to_inputs, NULL},
     {10, "TopK", top_k_to_input, NULL},
     {10, "Upsample", upsample_to_resize, NULL},

@@ -2,6 +2,7 @@
 #ifndef PASSES_OPSET_STEPS_H
 #define PASSES_OPSET_STEPS_H
 
+#include "analysis/windows.h"
 #include "infer/facts.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
@@ -35,6 +36,8 @@ const Fact *conversion_fact(const Conversion *conversion, size_t input);
 Value *conversion_constant(const Conversion *conversion, const char *role, const Tensor *tensor);
 /* Gives the node's result to a new last node, which reads what the node now makes instead. */
 Node *conversion_append(const Conversion *conversion, const char *op_type);
+/* Puts a Pad of zeros in place of a pool's own padding. Its rank must be within MAX_RANK. */
+void pool_pads_to_node(const Conversion *conversion, const Pads *pads);
 
 /* Where the tensors of new constants belong. */
 static inline Arena *conversion_arena(const Conversion *conversion)
@@ -49,7 +52,8 @@ StepObstacle resize_lost_mode;
 
 /* normalize.c */
 StepRewrite softmax_along_one_axis, batch_norm_drop_spatial, batch_norm_drop_statistics;
-StepRewrite group_norm_per_channel;
+StepRewrite group_norm_per_channel, mean_variance_list_axes;
 StepObstacle batch_norm_per_element, batch_norm_training, group_norm_open_channels;
+StepObstacle mean_variance_only_centres;
 
 #endif

@@ -1,4 +1,5 @@
 /* ONNX Runtime infers shapes before it reads side files, and stops at an operand in one. */
+#include "analysis/weights/weights.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
 #include "target/ort_support.h"
@@ -11,10 +12,14 @@ static Status run(PassContext *context, Error *error)
             if (!ort_cannot_read_operand(node, i))
                 continue;
             Value *value = node->inputs[i];
-            const Tensor *stored = value->initializer;
+            const Tensor *stored = value_stored_tensor(value);
             pass_report(context, "moved %s out of the side file", pass_value_name(context, value));
-            value_set_initializer(value, tensor_view(&model->arena, stored->type, stored->rank,
-                                                     stored->dims, stored->payload.data));
+            const Tensor *inside = tensor_view(&model->arena, stored->type, stored->rank,
+                                               stored->dims, stored->payload.data);
+            if (value->producer)
+                node_set_tensor(value->producer, "value", inside);
+            else
+                value_set_initializer(value, inside);
         }
     return model_status(model, error);
 }

@@ -15,6 +15,10 @@ static void cure(const Facts *facts, OptimizerCure cure, Node *reader, size_t in
         Value *pooled = BUILD(&builder, "AveragePool", value);
         node_set_ints(producer_of(pooled), "kernel_shape", INTS(1, 1));
         node_set_input(reader, index, pooled);
+    } else if (cure == CURE_FENCE && element_is_integer(fact_of(facts, value)->element)) {
+        Value *joined = BUILD(&builder, "Concat", value); /* a Sum takes only floats */
+        node_set_int(producer_of(joined), "axis", 0);
+        node_set_input(reader, index, joined);
     } else if (cure == CURE_FENCE) {
         node_set_input(reader, index, BUILD(&builder, "Sum", value));
     } else if (cure == CURE_NEGATIVE_ZERO) {
@@ -41,7 +45,7 @@ static Status run(PassContext *context, Error *error)
                 continue;
             pass_report(context, "kept ONNX Runtime from fusing %s with %s",
                         pass_node_name(context, value->producer), pass_node_name(context, node));
-            cure(facts, fault_cure(fault, value), node, i);
+            cure(facts, fault_cure(fault, facts, value), node, i);
         }
     return STATUS_OK;
 }

@@ -1,7 +1,6 @@
 #include "passes/repair/withdrawn.h"
 
 #include "infer/signature.h"
-#include "passes/opset/steps.h"
 #include "passes/rewrite.h"
 
 /* ONNX Runtime still runs the experimental operators at this version, and on floats only. */
@@ -139,10 +138,10 @@ static bool fits_last_form(const Node *node)
            (!node_is(node, "Crop") || crop_is_sound(node));
 }
 
-static Replacement *replacement_for(const Node *node)
+static Replacement *replacement_for(const Node *node, int64_t opset)
 {
     for (size_t i = 0; i < COUNT_OF(successors); i++)
-        if (node_is(node, successors[i].op_type) && node_opset(node) >= successors[i].first_opset &&
+        if (node_is(node, successors[i].op_type) && opset >= successors[i].first_opset &&
             !node_callee(node) && fits_last_form(node))
             return successors[i].replace;
     return NULL;
@@ -150,14 +149,26 @@ static Replacement *replacement_for(const Node *node)
 
 bool node_has_successor(const Node *node)
 {
-    return replacement_for(node) != NULL;
+    return replacement_for(node, node_opset(node)) != NULL;
+}
+
+const char *experiment_without_successor(const Conversion *conversion)
+{
+    /* The body of a function can hold no initializer. */
+    bool has_one = conversion->facts && replacement_for(conversion->node, conversion->target);
+    return has_one ? NULL : "was withdrawn, and has no later form";
+}
+
+void experiment_to_successor(const Conversion *conversion)
+{
+    replacement_for(conversion->node, conversion->target)(conversion);
 }
 
 static Status run(PassContext *context, Error *error)
 {
     const Facts *facts = NULL;
     FOR_EACH_NODE_DEEP(node, context->model->graph) {
-        Replacement *replace = replacement_for(node);
+        Replacement *replace = replacement_for(node, node_opset(node));
         if (!replace || (context->only_fatal && !node_breaks_signature(NULL, node, NULL)))
             continue;
         if (!facts)

@@ -26,7 +26,7 @@ EdgeTest transposes_for_cubic_resize, transposes_an_output_for_gemm;
 EdgeTest adds_before_odd_norm, normalizes_by_another_power, normalizes_with_one_scale;
 EdgeTest normalizes_widened_halves, normalizes_stacked_product;
 /* integers.c */
-EdgeTest spreads_without_zero_point, spreads_int8, adds_to_int8_product, reads_scale_per_channel,
-    writes_scale_per_channel;
+EdgeTest spreads_without_zero_point, spreads_int8, spreads_int32, adds_to_int8_product;
+EdgeTest reads_scale_per_channel, writes_scale_per_channel;
 
 #endif

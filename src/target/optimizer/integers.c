@@ -26,6 +26,13 @@ bool spreads_without_zero_point(const Edge *edge)
     return type == ELEMENT_INT8 || type == ELEMENT_INT16 || type == ELEMENT_UINT16;
 }
 
+/* As a bias is, on its way to an Add. No Q writes that type. */
+bool spreads_int32(const Edge *edge)
+{
+    return spreads_encoding(edge) &&
+           fact_of(edge->facts, node_input(edge->producer, 0))->element == ELEMENT_INT32;
+}
+
 static bool dequantizes_activation(const Edge *edge)
 {
     return node_is_dequantize(edge->producer) &&

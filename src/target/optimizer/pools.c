@@ -51,8 +51,7 @@ static bool is_never_negative(const Value *value)
 static const Node *padded_pool(IntOperand *pads, const Edge *edge)
 {
     const Node *pad = edge->producer, *pool = edge->reader;
-    if (!node_is(pad, "Pad") || !value_only_user(edge->value) || !fills_with_plain_zero(pad) ||
-        !element_is_float(fact_of(edge->facts, edge->value)->element))
+    if (!node_is(pad, "Pad") || !value_only_user(edge->value) || !fills_with_plain_zero(pad))
         return NULL;
     if (node_is(pool, "Cast") && node_output(pool, 0))
         pool = value_only_user(pool->outputs[0]);
@@ -80,7 +79,7 @@ bool pads_a_pool(const Edge *edge)
         node_is(producer_of(input), "Pad"))
         return true;
     if (node_is(pool, "MaxPool"))
-        return !is_never_negative(input);
+        return !is_never_negative(input) && fact_of(edge->facts, input)->element != ELEMENT_UINT8;
     return node_opset(pool) >= OPSET_WITH_DILATED_AVERAGE && !is_symmetric(&pads);
 }
 
