@@ -66,13 +66,12 @@ run 0 onnx-prune plugin.onnx -o body.onnx --split-decoder decode.onnx
 has err 'was not verified'
 run 2 onnx-prune plugin.onnx -o none.onnx --split-decoder decode.onnx --verify
 
-# Only the body is quantized, so a guard in the decoder harms nothing.
+# A guard is in float64, so it needs no shield.
 sketch selects.onnx <<'END'
 input x float32[8,4]; const w float32[4,4] ~0.5; const limit float32[] 0; a = MatMul(x, w)
 s = ReduceSum(a) keepdims=0; high = Greater(a, limit); i = NonZero(high); f = Cast(i) to=1
 m = ReduceMax(f) keepdims=0; y = Add(s, m); output y
 END
 run 0 onnx-prune selects.onnx -o whole.onnx
-has err 'a guard holds an infinity'
-run 0 onnx-prune selects.onnx -o body.onnx --split-decoder decode.onnx
-lacks err 'a guard holds an infinity'
+has out 'guard'
+lacks err 'shield'

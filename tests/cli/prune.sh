@@ -90,8 +90,7 @@ y = ReduceMax(kept)
 output y
 END
 run 0 onnx-prune kept.onnx --dry-run
-has err "add --shield"
-run 0 onnx-prune kept.onnx --dry-run --shield
+has out "guarded"
 lacks err "add --shield"
 
 # Bad usage and bad input.

@@ -1,6 +1,5 @@
 /* onnx-prune: repairs and simplifies a model. */
 #include "io/io.h"
-#include "passes/repair/repairs.h"
 #include "tools/cli/console.h"
 #include "tools/prune/summary.h"
 #include "tools/prune/verify.h"
@@ -160,13 +159,6 @@ static void warn(const Work *work)
     const ChangeLog *log = &work->result.log;
     for (size_t i = 0; i < log->warnings.count; i++)
         console_warn(work->command, "%s", log->warnings.items[i]);
-    bool is_guarded = false;
-    for (size_t i = 0; i < log->changes.count; i++)
-        is_guarded |= log->changes.items[i].pass == &guard_reductions_pass;
-    if (is_guarded && model_has_guard(work->model) && !work->settings->pipeline.prune.shield &&
-        !work->settings->exclusions)
-        console_warn(work->command, "a guard holds an infinity, which ONNX Runtime's quantizer "
-                                    "would turn into NaN; for that quantizer, add --shield");
 }
 
 static Status prune_file(Work *work, const char *path, Error *error)

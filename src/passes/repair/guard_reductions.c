@@ -40,16 +40,6 @@ static void guard(PassContext *context, const Facts *facts, Node *node)
     build_cast_after(node, 0, data->element);
 }
 
-bool model_has_guard(const Model *model)
-{
-    FOR_EACH_NODE_DEEP(node, model->graph) {
-        bool reduces = node_is(node, "ReduceMax") || node_is(node, "ReduceMin");
-        if (reduces && node_is(producer_of(node_input(node, 0)), "Pad"))
-            return true;
-    }
-    return false;
-}
-
 static Status run(PassContext *context, Error *error)
 {
     const Facts *facts;

@@ -27,7 +27,4 @@ extern const Pass unused_initializers_pass;
 /* Changes the stamp and reports that. */
 void ir_version_set(PassContext *context, int64_t version);
 
-/* Whether a guard of guard-reductions is still there, as a cut may have taken them all. */
-bool model_has_guard(const Model *model);
-
 #endif
