@@ -59,24 +59,14 @@ static void compare_outputs(Tally *tally, const Verifier *verifier, const Sample
     }
 }
 
-static Status decode(Results *results, const Runner *decoder, RunPair *pair, Error *error)
-{
-    Sample handed = {0};
-    const TensorList *sources[] = {&pair->runs[CANDIDATE].outputs, &pair->sample->inputs};
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        for (size_t k = 0; k < sources[i]->count; k++)
-            if (sources[i]->items[k].tensor)
-                VECTOR_PUSH(&pair->scratch, &handed.inputs, sources[i]->items[k]);
-    TRY(arena_status(&pair->scratch, error));
-    return runner_run(results, decoder, &handed, error);
-}
-
 static Status verify_sample(void *user, RunPair *pair, Error *error)
 {
     const Verifier *verifier = user;
     Results decoded = {0};
     bool decodes = verifier->decoder.session != NULL;
-    Status status = decodes ? decode(&decoded, &verifier->decoder, pair, error) : STATUS_OK;
+    Status status = decodes ? decoder_run(&decoded, &pair->scratch, &verifier->decoder,
+                                          pair->sample, &pair->runs[CANDIDATE].outputs, error)
+                            : STATUS_OK;
     if (status == STATUS_OK)
         compare_outputs(&verifier->tallies[pair->worker], verifier, pair->sample,
                         &pair->runs[REFERENCE].outputs,

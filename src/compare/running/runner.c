@@ -185,13 +185,13 @@ static Status run_alone(Results *results, const Runner *runner, const Sample *sa
     return blame(runner, status, error);
 }
 
-/* Beside the model's outputs, a decoder may read some of its inputs. */
-static Status decode(Results *results, Arena *arena, const Runner *decoder, const Sample *sample,
-                     const TensorList *outputs, Error *error)
+Status decoder_run(Results *results, Arena *arena, const Runner *decoder, const Sample *sample,
+                   const TensorList *outputs, Error *error)
 {
     Sample raw = {.index = sample->index, .name = sample->name, .pictures = sample->pictures};
     for (size_t i = 0; i < outputs->count; i++)
-        VECTOR_PUSH(arena, &raw.inputs, outputs->items[i]);
+        if (outputs->items[i].tensor)
+            VECTOR_PUSH(arena, &raw.inputs, outputs->items[i]);
     for (size_t i = 0; i < sample->inputs.count; i++)
         VECTOR_PUSH(arena, &raw.inputs, sample->inputs.items[i]);
     TRY(arena_status(arena, error));
@@ -207,7 +207,7 @@ Status runner_run(Results *results, const Runner *runner, const Sample *sample, 
     Results raw;
     Status status = run_alone(&raw, runner, sample, error);
     if (status == STATUS_OK)
-        status = decode(results, &arena, runner->decoder, sample, &raw.outputs, error);
+        status = decoder_run(results, &arena, runner->decoder, sample, &raw.outputs, error);
     results_free(&raw);
     arena_free(&arena);
     return status;

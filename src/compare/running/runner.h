@@ -63,5 +63,8 @@ Status runner_feed(TensorList *inputs, Arena *arena, const Runner *runner, const
                    Error *error);
 /* Feeds it and runs it, as session_run does, and then any decoder. */
 Status runner_run(Results *results, const Runner *runner, const Sample *sample, Error *error);
+/* Runs a decoder on a model's outputs, and on those of the sample's inputs that it reads. */
+Status decoder_run(Results *results, Arena *arena, const Runner *decoder, const Sample *sample,
+                   const TensorList *outputs, Error *error);
 
 #endif
