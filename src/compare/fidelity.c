@@ -1,6 +1,7 @@
 #include "compare/fidelity.h"
 
 #include "compare/labels.h"
+#include "compare/metrics/counterparts.h"
 #include "compare/parts.h"
 #include "compare/running/reframe.h"
 #include "compare/totals.h"
@@ -34,14 +35,7 @@ static Status find_detections(SamplePair *pair, const Measurement *measurement, 
     Reading own = *pair->actual;
     if (!own.fits && head_detects(&measurement->own_layout.head))
         TRY(reading_make(&own, pair->scratch, &measurement->own_layout, own.run, NULL, error));
-    DetectionList *found = ARENA_ARRAY(pair->scratch, DetectionList, pair->expected->image_count);
-    for (size_t i = 0; found && i < pair->expected->image_count; i++)
-        found[i] = reading_detections(pair->scratch, &own, i);
-    for (size_t i = 0; found && pair->is_reframed && i < pair->expected->image_count; i++)
-        detections_reframe(&found[i], &own.run->pictures[i], &pair->pictures[i]);
-    pair->found = found;
-    pair->detector = arena_copy(pair->scratch, &own, 1, sizeof own);
-    return arena_status(pair->scratch, error);
+    return pair_detect(pair, &own) ? STATUS_OK : fail_memory(error);
 }
 
 static void list_pictures(SampleResult *result, Arena *arena, const SamplePair *pair)

@@ -78,14 +78,48 @@ Layout layout_of_head(Arena *arena, const Evidence *evidence, const Head *head)
     return layout;
 }
 
+static Layout layout_with_parts(Arena *arena, const Evidence *evidence, const Head *head)
+{
+    Layout layout = layout_of_head(arena, evidence, head);
+    for (size_t i = 0; !evidence->tracer->arena.failed && i < layout.outputs.count; i++)
+        add_parts(&layout, arena, evidence->tracer, i);
+    return layout;
+}
+
+/* Without the shapes and values of the outputs that the head reads, so that no other takes them. */
+static Evidence evidence_beside(const Evidence *evidence, const Head *head)
+{
+    Arena *arena = &evidence->tracer->arena;
+    Evidence rest = *evidence;
+    rest.outlets.items = arena_copy(arena, rest.outlets.items, rest.outlets.count, sizeof(Outlet));
+    rest.runs.items = arena_copy(arena, rest.runs.items, rest.runs.count, sizeof(ModelRun));
+    for (size_t i = 0; !arena->failed && i < rest.outlets.count; i++)
+        if (head_reads(head, i))
+            rest.outlets.items[i].rank = 0;
+    for (size_t run = 0; !arena->failed && run < rest.runs.count; run++) {
+        TensorList *outputs = &rest.runs.items[run].outputs;
+        outputs->items = arena_copy(arena, outputs->items, outputs->count, sizeof(NamedTensor));
+        for (size_t i = 0; outputs->items && i < outputs->count; i++)
+            if (head_reads(head, i))
+                outputs->items[i].tensor = NULL;
+    }
+    return arena->failed ? (Evidence){.tracer = evidence->tracer} : rest;
+}
+
 Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error)
 {
+    Evidence rest = *evidence;
     Head head = head_recognize(evidence);
-    *layout = layout_of_head(arena, evidence, &head);
-    layout->raw_head = raw_head_find(arena, evidence, &head);
+    *layout = layout_with_parts(arena, evidence, &head);
+    for (Layout *last = layout, *next; last && head_detects(&head); last = next) {
+        rest = evidence_beside(&rest, &head);
+        head = head_recognize(&rest);
+        last->next = next = head_detects(&head) ? ARENA_NEW(arena, Layout) : NULL;
+        if (next)
+            *next = layout_with_parts(arena, evidence, &head);
+    }
+    layout->raw_head = raw_head_find(arena, &rest);
     TRY(arena_status(&evidence->tracer->arena, error));
-    for (size_t i = 0; i < layout->outputs.count; i++)
-        add_parts(layout, arena, evidence->tracer, i);
     return arena_status(arena, error);
 }
 

@@ -22,9 +22,10 @@ typedef struct {
     bool is_in_head; /* it follows the head's rows */
 } OutputLayout;
 
-typedef struct {
+typedef struct Layout {
     Head head;
-    RawHead raw_head; /* in outputs that the head does not read */
+    const struct Layout *next; /* the same outputs as a further head reads them, or NULL */
+    RawHead raw_head;          /* in outputs that no head reads */
     VECTOR(OutputLayout) outputs;
     VECTOR(OutputPart) parts; /* by output */
 } Layout;

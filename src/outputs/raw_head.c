@@ -192,14 +192,14 @@ static int channel_axis(size_t rank, bool comes_last)
     return comes_last || rank <= 2 ? -1 : rank == 3 ? -2 : -3;
 }
 
-static void search_outputs(Search *search, const Head *head, bool has_channels_last)
+static void search_outputs(Search *search, bool has_channels_last)
 {
     const Evidence *evidence = search->evidence;
     const TensorList *outputs = &evidence->runs.items[0].outputs;
     for (size_t i = 0; i < MIN(MIN(outputs->count, evidence->outlets.count), MOST_OUTPUTS); i++) {
         const Tensor *tensor = outputs->items[i].tensor;
         Columns *map = &search->maps[search->count];
-        if (tensor && tensor->rank >= 2 && element_is_float(tensor->type) && !head_reads(head, i) &&
+        if (tensor && tensor->rank >= 2 && element_is_float(tensor->type) &&
             columns_along(map, evidence, i, channel_axis(tensor->rank, has_channels_last)) &&
             is_grid(map, evidence->runs.items))
             search->count++;
@@ -212,13 +212,13 @@ static void search_outputs(Search *search, const Head *head, bool has_channels_l
             find_in_group(search, i);
 }
 
-RawHead raw_head_find(Arena *arena, const Evidence *evidence, const Head *head)
+RawHead raw_head_find(Arena *arena, const Evidence *evidence)
 {
     if (!evidence->sees_images || evidence->runs.count == 0)
         return (RawHead){0};
     Search first = {.evidence = evidence}, last = {.evidence = evidence};
-    search_outputs(&first, head, false);
-    search_outputs(&last, head, true);
+    search_outputs(&first, false);
+    search_outputs(&last, true);
     bool is_last = last.used != first.used ? last.used > first.used : last.places > first.places;
     RawHead found = is_last ? last.found : first.found;
     found.items = arena_copy(arena, found.items, found.count, sizeof *found.items);

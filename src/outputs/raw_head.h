@@ -6,7 +6,7 @@
 #define OUTPUTS_RAW_HEAD_H
 
 #include "outputs/evidence.h"
-#include "outputs/head.h"
+#include "outputs/field.h"
 
 enum { MOST_TERM_FIELDS = 6 };
 
@@ -20,8 +20,8 @@ typedef struct {
 /* Empty, there is none. */
 typedef VECTOR(Level) RawHead;
 
-/* Among the outputs that `head` does not read. It needs runs. */
-RawHead raw_head_find(Arena *arena, const Evidence *evidence, const Head *head);
+/* Among the outputs that have values in the runs. */
+RawHead raw_head_find(Arena *arena, const Evidence *evidence);
 
 bool raw_head_reads(const RawHead *raw_head, size_t output);
 

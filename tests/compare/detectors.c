@@ -14,6 +14,7 @@
     "box = Concat(centre, size) axis=1; const wt float32[4,3,1,1] ~1; t = Conv(x, wt)\n"           \
     "terms = Reshape(t, rows)\n"
 
+#define FIRST_HEAD "y = Concat(box, score) axis=1; output y\n"
 #define POINTS "const seen float32[1,1,256] 0.9\n"
 #define WITH_POINT "y = Concat(box, score, point, visible) axis=1; output y"
 
@@ -62,6 +63,17 @@ static const struct {
     {&metric_attributes,
      ANCHORS PICKED "const looks float32[256,5] ~3; own = Gather(looks, index)\n"
                     "look = Mul(own, gain); output look",
+     0.98, 0.5},
+    /* A second head on the same anchors, whose boxes move or whose scores sink. */
+    {&metric_further_head,
+     ANCHORS FIRST_HEAD "b = Mul(box, gain); z = Concat(b, score) axis=1; output z", 1.00005,
+     1.003},
+    {&metric_further_head,
+     ANCHORS FIRST_HEAD "s = Mul(score, gain); z = Concat(box, s) axis=1; output z", 0.97, 0.6},
+    /* One that picks its rows, and says more of each. */
+    {&metric_further_head,
+     ANCHORS FIRST_HEAD PICKED "const looks float32[256,5] ~3; own = Gather(looks, index)\n"
+                               "look = Mul(own, gain); output look",
      0.98, 0.5},
     {&metric_hits, ANCHORS "d = Sub(gain, one); s = Add(l, d); output s; output t", 0.9, -4},
     {&metric_hits, ANCHORS "u = Mul(t, gain); output l; output u", 0.99, 0.5},

@@ -53,7 +53,7 @@ START_TEST(plain_outputs_are_judged_by_their_worst_part)
 {
     Fidelity fidelity =
         measure(sketch("%s", pairs[_i].reference), sketch("%s", pairs[_i].candidate));
-    ck_assert_ptr_eq(fidelity.metric, &metric_tensor);
+    ck_assert(fidelity.metric == &metric_tensor || fidelity.metric == &metric_decisions);
     ck_assert_double_eq_tol(fidelity.value, pairs[_i].value, 2e-3);
     ck_assert(isfinite(fidelity.loss) && (fidelity.loss < 1e-6) == (pairs[_i].value == 1));
 }

@@ -10,6 +10,8 @@
     "const k float32[] 2000; const rows int64[3] 1 3 256; const maps int64[4] 1 3 16 16\n"         \
     "m = Mul(g, k); r = Reshape(m, rows); s = Softmax(r)\n"
 
+#define RARE "input x float32[256,1]; g = Mul(x, gain)\n"
+
 /* Models and the metric that claims them first. A `gain` of 1 is the original. */
 static const struct {
     const Metric *metric;
@@ -79,6 +81,14 @@ static const struct {
      "v = Add(g, mean)\n"
      "y = LayerNormalization(v, k); output y",
      0.9, 0.2},
+    /* One input in fifty gives a barely positive logit, a barely negative one, or a true bool. */
+    {&metric_decisions,
+     RARE "const w float32[1,1] 5; const b float32[1] -10; y = Gemm(g, w, b); output y", 0.99,
+     0.87},
+    {&metric_decisions,
+     RARE "const w float32[1,1] -5; const b float32[1] 10; y = Gemm(g, w, b); output y", 0.99,
+     0.87},
+    {&metric_decisions, RARE "const most float32[] 2; y = Greater(g, most); output y", 0.99, 0.5},
     /* Landmarks that stay at their mean places. */
     {&metric_tensor,
      "input x float32[4,4]; const k float32[4,4] ~4; const mean float32[4] 10 40 70 100\n"
@@ -88,6 +98,16 @@ static const struct {
     {&metric_tensor,
      "input x float32[4,2]; const large float32[2] 1000 0; const small float32[2] 0 1\n"
      "g = Mul(small, gain); k = Add(large, g); y = Mul(x, k); output y",
+     0.9, 0},
+    {&metric_tensor,
+     "input x float32[4,2]; const large float32[2,2] 1000 0 0 0; const small float32[2,2] 0 0 0 1\n"
+     "const b float32[2] 9000 0; g = Mul(small, gain); w = Add(large, g); y = Gemm(x, w, b)\n"
+     "output y",
+     0.9, 0},
+    /* A latitude and a longitude that stay at their means. */
+    {&metric_tensor,
+     "input x float32[4,4]; const k float32[4,2] ~0.3; const mean float32[2] 11 148\n"
+     "w = Mul(k, gain); y = Gemm(x, w, mean); output y",
      0.9, 0},
     /* A filter that hands its input through. */
     {&metric_tensor,
@@ -153,6 +173,13 @@ static const struct {
     {POOLED "const w float32[3,4] ~1; y = Gemm(f, w); output y", "tensor"},
     {POOLED "const w float32[3,136] ~1; const b float32[136] ~2; y = Gemm(f, w, b); output y",
      "embedding tensor"},
+    /* Logits that gave one class on every preview, and those of labels that seldom hold. */
+    {POOLED "const w float32[3,2] ~1; const b float32[2] 4 -4; y = Gemm(f, w, b); output y",
+     "decisions tensor"},
+    {POOLED "const w float32[3,4] ~1; const b float32[4] -6; y = Gemm(f, w, b); output y",
+     "decisions tensor"},
+    {POOLED "const w float32[3,1] ~1; const b float32[1] 500; y = Gemm(f, w, b); output y",
+     "tensor"},
     {"input x float32[1,3]; const w float32[3,10] ~0.1; y = Gemm(x, w); output y", "tensor"},
     {"input x float32[1,50]; const k float32[] 0.01; m = Mul(x, k); y = Softmax(m); output y",
      "tensor"},
@@ -189,11 +216,26 @@ START_TEST(the_user_may_name_the_metric)
 }
 END_TEST
 
+START_TEST(an_invented_peak_counts)
+{
+    const char *source =
+        "input x float32[1,3,16,16]; g = Identity(x)\n" SPOTS
+        "const seen float32[3,1] 1 1 %g; p = Mul(s, seen); y = Reshape(p, maps); output y";
+    Model *model = sketch(source, 0.0);
+    RunSetup setup = noise_setup(model, 8);
+    setup.scoring.metric = &metric_peaks;
+    ck_assert_double_eq(measure_on(&setup, model, sketch(source, 0.1)).value, 1);
+    ck_assert_double_lt(measure_on(&setup, model, sketch(source, 1.0)).value, USUAL_MINIMUM);
+    close_setup(&setup);
+}
+END_TEST
+
 TEST_CASE(metrics)
 {
     tcase_add_loop_test(tcase, a_slight_change_passes_and_a_ruined_model_fails, 0,
                         COUNT_OF(examples));
     tcase_add_test(tcase, every_metric_has_an_example);
     tcase_add_loop_test(tcase, outputs_are_claimed_by_their_values, 0, COUNT_OF(claims));
+    tcase_add_test(tcase, an_invented_peak_counts);
     tcase_add_test(tcase, the_user_may_name_the_metric);
 }

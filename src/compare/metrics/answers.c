@@ -4,6 +4,10 @@
 
 TopClass answer_at(const OutputRows *scores, ClassAxis classes, size_t row)
 {
+    if (classes.is_by_sign) {
+        float logit = scores->values[row];
+        return (TopClass){logit > 0, fabsf(logit) < classes.tie ? logit <= 0 : NO_CLASS};
+    }
     if (classes.axis == 0) {
         double label = tensor_real(scores->tensor, row);
         return (TopClass){fabs(label) <= INT32_MAX ? (int32_t)label : NO_CLASS, NO_CLASS};

@@ -7,8 +7,9 @@
 enum { NO_CLASS = -1 };
 
 typedef struct {
-    int axis;   /* of the scores, from the end; 0 when the output holds labels */
-    double tie; /* a lead of the top score up to which the runner-up is as right */
+    int axis;        /* of the scores, from the end; 0 when the output holds labels */
+    double tie;      /* a lead of the top score up to which the runner-up is as right */
+    bool is_by_sign; /* with no axis: each element is a logit, whose class is 1 if it is above 0 */
 } ClassAxis;
 
 typedef struct {

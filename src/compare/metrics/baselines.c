@@ -8,11 +8,23 @@
 enum {
     MOST_MAP_CHANNELS = 8, /* such as x, y and z, or colours and alpha */
     MOST_COLUMNS = 2048,
-    LEAST_VALUES = 8, /* of a channel, to know how much it varies */
+    MOST_QUANTITIES = 32, /* more channels than these are features, none of which matters alone */
+    MOST_MEASURES = 4,    /* more may be the logits of classes, which a bias rules */
+    LEAST_VALUES = 8,     /* of a channel, to know how much it varies */
 };
 
 /* Of the squared values. What lies nearer to a baseline than 3% is that baseline. */
 static const double least_work = 1e-3;
+/* But a place on a map, or a year, is read for far less than that. */
+static const double least_measured_work = 1e-8;
+/* Of the largest squares: a channel with a tenth of that size and variation has a unit of its own.
+ */
+static const double other_unit = 0.01;
+
+typedef struct {
+    int axis;
+    bool are_quantities; /* a learned layer gives a few numbers, each of which is read */
+} Channels;
 
 typedef struct {
     double count, sum, squares; /* of the expected values */
@@ -22,6 +34,7 @@ typedef struct {
 typedef struct {
     VECTOR(ChannelSum) channels;
     double change; /* the squared distance from an input of the same shape; 0 without one */
+    bool are_quantities;
 } BaselineSums;
 
 /* From the end; 0 for a single channel. */
@@ -43,7 +56,11 @@ const void *baselines_find(Claiming *claiming, size_t output)
     SeenValues seen;
     if (!seen_gather(&seen, claiming->evidence, output) || !seen.is_float)
         return NULL;
-    return arena_copy(claiming->arena, (int[]){channel_axis(&seen)}, 1, sizeof(int));
+    Channels channels = {.axis = channel_axis(&seen)};
+    channels.are_quantities = seen_vector_axis(&seen) && channels.axis != 0 &&
+                              seen_size(&seen, channels.axis) <= MOST_QUANTITIES &&
+                              seen_last_layer(&seen);
+    return arena_copy(claiming->arena, &channels, 1, sizeof channels);
 }
 
 static const float *input_like(const SamplePair *pair, const Tensor *output)
@@ -59,15 +76,16 @@ static const float *input_like(const SamplePair *pair, const Tensor *output)
 const void *baselines_compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
     (void)kept;
-    const int *axis = claim->detail;
+    const Channels *channels = claim->detail;
     OutputRows actual = comparable_output(claim, pair);
-    if (!axis || !actual.tensor)
+    if (!channels || !actual.tensor)
         return NULL;
     const Excerpt *expected = &pair->expected->excerpts[claim->outputs.items[0]];
     const float *input = input_like(pair, actual.tensor);
-    Fold fold = rows_along(&actual, *axis).fold;
+    Fold fold = rows_along(&actual, channels->axis).fold;
     BaselineSums sums = {
-        .channels = {ARENA_ARRAY(arena, ChannelSum, fold.fields), fold.fields, fold.fields}};
+        .channels = {ARENA_ARRAY(arena, ChannelSum, fold.fields), fold.fields, fold.fields},
+        .are_quantities = channels->are_quantities};
     size_t rows = MIN(expected->rows, MOST_KEPT_ELEMENTS);
     for (size_t i = 0; sums.channels.items && i < rows; i++) {
         size_t row = spread_index(i, rows, expected->rows), place = excerpt_row(expected, row);
@@ -98,6 +116,7 @@ static BaselineSums merge(Arena *scratch, const Compared *samples, size_t count)
         if (!sample || sample->channels.count != all.channels.count)
             continue;
         all.change += sample->change;
+        all.are_quantities = sample->are_quantities;
         for (size_t k = 0; k < all.channels.count; k++) {
             ChannelSum *sum = &all.channels.items[k], part = sample->channels.items[k];
             *sum = (ChannelSum){sum->count + part.count, sum->sum + part.sum,
@@ -107,9 +126,30 @@ static BaselineSums merge(Arena *scratch, const Compared *samples, size_t count)
     return all;
 }
 
-static double loss_beside(double baseline, const ChannelSum *sum)
+static double loss_beside(double baseline, const ChannelSum *sum, double least)
 {
-    return baseline > least_work * sum->squares ? sum->noise / baseline : 0;
+    return baseline > least * sum->squares ? sum->noise / baseline : 0;
+}
+
+static double channel_variation(const ChannelSum *sum)
+{
+    return sum->count < LEAST_VALUES ? 0 : sum->squares - sum->sum * sum->sum / sum->count;
+}
+
+/* Large channels would drown out the error of a small one. */
+static double worst_small_channel(const BaselineSums *sums, double least)
+{
+    const ChannelSum *first = sums->channels.items;
+    double largest = 0, widest = 0, worst = 0;
+    for (size_t k = 0; k < sums->channels.count; k++) {
+        largest = fmax(largest, first[k].squares);
+        widest = fmax(widest, channel_variation(&first[k]));
+    }
+    for (size_t k = 0; sums->are_quantities && k < sums->channels.count; k++)
+        if (first[k].squares < other_unit * largest &&
+            channel_variation(&first[k]) < other_unit * widest)
+            worst = fmax(worst, loss_beside(channel_variation(&first[k]), &first[k], least));
+    return worst;
 }
 
 double baselines_loss(Arena *scratch, const Compared *samples, size_t count)
@@ -121,8 +161,11 @@ double baselines_loss(Arena *scratch, const Compared *samples, size_t count)
         const ChannelSum *sum = &sums.channels.items[k];
         all.squares += sum->squares;
         all.noise += sum->noise;
-        variation +=
-            sum->count < LEAST_VALUES ? 0 : sum->squares - sum->sum * sum->sum / sum->count;
+        variation += channel_variation(sum);
     }
-    return fmax(loss_beside(variation, &all), loss_beside(sums.change, &all));
+    double least = sums.are_quantities && sums.channels.count <= MOST_MEASURES ? least_measured_work
+                                                                               : least_work;
+    return fmax(
+        fmax(loss_beside(variation, &all, least), loss_beside(sums.change, &all, least_work)),
+        worst_small_channel(&sums, least));
 }

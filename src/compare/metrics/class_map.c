@@ -70,7 +70,7 @@ static Fit recognize_scores(MapReading *reading, const SeenValues *seen, int axi
     if (classes < 2 || classes > MOST_CLASSES)
         return FIT_NONE;
     ScoreProfile profile = seen_profile(seen, axis);
-    *reading = (MapReading){.classes = {axis, tie_share * profile.lead}};
+    *reading = (MapReading){.classes = {axis, .tie = tie_share * profile.lead}};
     if (profile.is_distribution)
         return profile.confidence < confident ? FIT_NONE
                : profile.commonest_share < 1  ? FIT_SURE

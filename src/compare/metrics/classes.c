@@ -1,7 +1,7 @@
 /* The top class: of a classifier, or at each place of a sequence of tokens. */
-#include <math.h>
+#include "compare/metrics/classes.h"
 
-#include "compare/metrics/answers.h"
+#include <math.h>
 
 enum {
     LEAST_UNLABELLED_CLASSES = 10, /* fewer bare logits are as likely a regression */
@@ -15,11 +15,6 @@ static const double tie_share = 0.015;
 static const double decided_logit = 2, confident = 0.6;
 
 typedef struct {
-    ClassAxis classes;
-    bool is_ranking; /* labels from the best on, of which only the first keeps its place */
-} ClassReading;
-
-typedef struct {
     size_t count, step; /* of the rows that are read */
     TopClass *items;
 } Answers;
@@ -29,6 +24,11 @@ typedef struct {
 } AnswerPair;
 
 typedef VECTOR(AnswerPair) AnswerPairs;
+
+ClassAxis class_axis_of(int axis, const ScoreProfile *profile)
+{
+    return (ClassAxis){.axis = axis, .tie = tie_share * profile->lead};
+}
 
 /* Probabilities that are all alike hold no answer, and are better compared as numbers. */
 static bool is_decided(const ScoreProfile *profile, size_t classes)
@@ -83,7 +83,7 @@ static Fit recognize(Claim *claim, Arena *arena, const SeenValues *seen)
         fit = seen->is_forced ? FIT_SURE
               : vector_axis   ? fit_of_vector(seen, &profile, classes)
                               : fit_of_tokens(seen, &profile, classes);
-        reading.classes = (ClassAxis){axis, tie_share * profile.lead};
+        reading.classes = class_axis_of(axis, &profile);
         claim->description = vector_axis ? arena_printf(arena, "classifier, %zu classes", classes)
                                          : arena_printf(arena, "tokens, %zu classes", classes);
     }
@@ -96,8 +96,8 @@ static void claim(Claiming *claiming)
     claim_each_output(claiming, &metric_classes, recognize);
 }
 
-static const void *keep(Arena *arena, const Claim *claim, const Reading *reference,
-                        const ReferenceOutputs *outputs)
+const void *classes_keep(Arena *arena, const Claim *claim, const Reading *reference,
+                         const ReferenceOutputs *outputs)
 {
     (void)outputs;
     const ClassReading *reading = claim->detail;
@@ -117,10 +117,11 @@ static const void *keep(Arena *arena, const Claim *claim, const Reading *referen
     return arena_copy(arena, &answers, 1, sizeof answers);
 }
 
-static const void *compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
+const void *classes_compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
     const Answers *expected = kept;
-    ClassAxis exact = {((const ClassReading *)claim->detail)->classes.axis, 0};
+    ClassAxis exact = ((const ClassReading *)claim->detail)->classes;
+    exact.tie = 0;
     OutputRows actual = comparable_output(claim, pair), scores = rows_along(&actual, exact.axis);
     AnswerPairs pairs = {0};
     for (size_t i = 0; i < expected->count; i++) {
@@ -149,7 +150,7 @@ static int32_t majority_class(const Compared *samples, size_t count)
 
 /* Always giving the usual answer is mostly right, so the F1 score of the other answers counts too.
  */
-static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
+Total classes_total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
     int32_t usual = majority_class(samples, count);
     size_t answers = 0, right = 0, usual_answers = 0, rare = 0, rare_right = 0;
@@ -178,7 +179,7 @@ const Metric metric_classes = {
     .meaning = "how often the top class is the same",
     .lack = "gives no class",
     .claim = claim,
-    .keep = keep,
-    .compare = compare,
-    .total = total,
+    .keep = classes_keep,
+    .compare = classes_compare,
+    .total = classes_total,
 };

@@ -1,8 +1,22 @@
 #include "compare/metrics/counterparts.h"
 
+#include "compare/running/reframe.h"
+
 enum { MOST_OBJECTS_OF_AN_IMAGE = 64 };
 
 static const double least_overlap = 0.45, full_overlap = 0.95;
+
+bool pair_detect(SamplePair *pair, const Reading *detector)
+{
+    DetectionList *found = ARENA_ARRAY(pair->scratch, DetectionList, pair->expected->image_count);
+    for (size_t i = 0; found && i < pair->expected->image_count; i++)
+        found[i] = reading_detections(pair->scratch, detector, i);
+    for (size_t i = 0; found && pair->is_reframed && i < pair->expected->image_count; i++)
+        detections_reframe(&found[i], &detector->run->pictures[i], &pair->pictures[i]);
+    pair->found = found;
+    pair->detector = arena_copy(pair->scratch, detector, 1, sizeof *detector);
+    return !pair->scratch->failed;
+}
 
 double overlap_credit(const Box *a, const Box *b)
 {

@@ -4,6 +4,9 @@
 
 #include "compare/metrics/metrics.h"
 
+/* Sets `found` and `detector` from a reading of the candidate. False if the scratch arena fails. */
+bool pair_detect(SamplePair *pair, const Reading *detector);
+
 typedef struct {
     const Detection **items; /* for each that is expected, or NULL; itself NULL if memory ran out */
     bool *is_taken;          /* for each that was found */

@@ -169,10 +169,14 @@ static const void *compare(Arena *arena, const Claim *claim, const void *kept, S
     Maps maps = maps_of(&actual, reading->axes);
     Agreement result = {0};
     for (size_t i = 0; i < wanted.count; i++) {
-        if (!expected[i].is_lone || expected[i].height < reading->faint)
+        bool is_faint = expected[i].height < reading->faint;
+        if (!expected[i].is_lone && !is_faint)
+            continue;
+        Peak peak = i < maps.count ? find_peak(&maps, i) : (Peak){0};
+        /* A joint that is not in the picture counts once the candidate invents it. */
+        if (is_faint && !(peak.is_lone && least_kept_height * peak.height > reading->faint))
             continue;
         result.answers++;
-        Peak peak = i < maps.count ? find_peak(&maps, i) : (Peak){0};
         result.right += peak.height >= least_kept_height * expected[i].height &&
                         expected[i].height >= least_kept_height * peak.height &&
                         distance(&wanted, peak.place, expected[i].place) <= expected[i].radius;

@@ -44,7 +44,7 @@ static Fit recognize_scores(TextReading *reading, const SeenValues *seen, int ax
     int64_t batch = run->input_rank > 0 ? run->input_dims[0] : 1;
     ScoreProfile profile = seen_profile(seen, axis);
     bool is_last = profile.commonest == (int64_t)symbols - 1;
-    *reading = (TextReading){{axis, 0},
+    *reading = (TextReading){{.axis = axis},
                              is_last ? (int32_t)profile.commonest : 0,
                              axis == -1 && seen->dims[0] != batch && seen->dims[1] == batch};
     size_t frames = (size_t)seen->dims[reading->is_time_major ? 0 : axis == -1 ? 1 : 2];

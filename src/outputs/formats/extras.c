@@ -2,6 +2,7 @@
 
 #include "outputs/columns.h"
 #include "outputs/formats/clues.h"
+#include "outputs/formats/formats.h"
 #include "outputs/formats/spelling.h"
 
 enum { LEAST_MASK_SIDE = 7 };
@@ -201,6 +202,12 @@ static bool take_count(const Finder *finder, size_t output, const Columns *boxes
     return true;
 }
 
+static bool is_free(const Finder *finder, size_t output)
+{
+    return !head_reads(finder->head, output) &&
+           !outlet_is_head(finder->evidence, &finder->evidence->outlets.items[output]);
+}
+
 static void find_in_other_outputs(const Finder *finder)
 {
     const Evidence *evidence = finder->evidence;
@@ -209,7 +216,7 @@ static void find_in_other_outputs(const Finder *finder)
     if (!columns_of_field(&boxes, evidence, head->box))
         return;
     for (size_t i = 0; i < evidence->outlets.count; i++) {
-        if (head_reads(head, i) || take_count(finder, i, &boxes) ||
+        if (!is_free(finder, i) || take_count(finder, i, &boxes) ||
             (head->masks.kind == MASKS_NONE && take_maps(finder, i, &boxes)))
             continue;
         const Outlet *outlet = &evidence->outlets.items[i];
@@ -220,7 +227,7 @@ static void find_in_other_outputs(const Finder *finder)
             take_known(finder, beside.all, &beside);
     }
     for (size_t i = 0; i < evidence->outlets.count; i++)
-        if (!head_reads(head, i) && columns_beside(&beside, evidence, i, &boxes) &&
+        if (is_free(finder, i) && columns_beside(&beside, evidence, i, &boxes) &&
             !take_visibility(finder, &beside))
             take_attribute(head, beside.all);
 }

@@ -16,6 +16,14 @@ const BoxFormat *box_format_at(size_t index)
     return index < COUNT_OF(formats) ? formats[index] : NULL;
 }
 
+bool outlet_is_head(const Evidence *evidence, const Outlet *outlet)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->knows_boxes && formats[i]->recognize(&(Head){0}, evidence, outlet))
+            return true;
+    return false;
+}
+
 Head head_recognize(const Evidence *evidence)
 {
     size_t tried = evidence->sees_images ? MIN(evidence->outlets.count, MOST_TRIED_OUTPUTS) : 0;
