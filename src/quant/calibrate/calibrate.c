@@ -9,8 +9,6 @@
 #include "runtime/taps.h"
 
 enum { MOST_CHANNELS_APART = 1 << 16 };
-/* Moments cost more than histograms, and no rare value matters to them. */
-enum { MANY_SAMPLES = 96, MOMENTS_STRIDE = 3 };
 
 /* What is wanted of one value. */
 typedef struct {
@@ -32,7 +30,6 @@ typedef struct {
     ValueList outputs, inner; /* of the main graph, and of subgraphs */
     VECTOR(Probe) probes;     /* one for each of those */
     const Binner *binner;
-    bool has_many_samples; /* in all shards together */
     Model *part;
     Taps *taps;
     pthread_mutex_t lock; /* for the count of samples */
@@ -177,7 +174,6 @@ static Status place_probes(Calibration *calibration, Error *error)
 typedef struct {
     Calibration *calibration;
     size_t sample;
-    size_t positions; /* that add to the moments */
 } Visit;
 
 static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *error)
@@ -189,8 +185,7 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
         return STATUS_OK;
     uint64_t seed = visit->sample * calibration->probes.count + output;
     pthread_mutex_lock(&probe->lock);
-    Status status = statistics_observe(probe->tensor, calibration->binner, tensor, visit->positions,
-                                       seed, error);
+    Status status = statistics_observe(probe->tensor, calibration->binner, tensor, seed, error);
     pthread_mutex_unlock(&probe->lock);
     return status;
 }
@@ -199,9 +194,7 @@ static Status calibrate_sample(void *user, const Sample *sample, size_t worker, 
 {
     (void)worker;
     Calibration *calibration = user;
-    Visit visit = {calibration, sample->index, USUAL_POSITIONS};
-    if (calibration->has_many_samples)
-        visit.positions = sample->index % MOMENTS_STRIDE == 0 ? MOST_POSITIONS : 0;
+    Visit visit = {calibration, sample->index};
     Status status = taps_run(calibration->taps, &sample->inputs, read_tap, &visit, error);
     pthread_mutex_lock(&calibration->lock);
     calibration->prepared->statistics.sample_count++;
@@ -235,7 +228,6 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
     if (!setup->provider)
         keep_pointwise_layers_planar(calibration->part);
     TRY(model_status(calibration->part, error));
-    calibration->has_many_samples = dataset_count(setup->samples.dataset) >= MANY_SAMPLES;
     SessionOptions options = setup_session_options(setup);
     ValueList *inner = &calibration->inner;
     for (size_t i = 0; i < inner->count; i++)

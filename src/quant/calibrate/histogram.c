@@ -5,7 +5,7 @@
 enum {
     BLOCK = 2048, /* values that are located at a time */
     PICKS = 512,  /* so many strides stay in the first cache between the two passes */
-    USUAL_COUNTED = 160,
+    USUAL_COUNTED = 512,
     LONGEST_STRIDE = 9,
     LAST_LEVEL = LEVELS - 1,
 };

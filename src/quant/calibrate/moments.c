@@ -5,6 +5,8 @@
 #include "base/random.h"
 #include "quant/calibrate/dot.h"
 
+enum { POSITIONS = 64 }; /* of one sample */
+
 #define FRACTION_UNIT 0x1p40
 #define SMALL_TERM 0x1p22F /* its units fit in 63 bits */
 #define LARGEST_TERM 0x1p50F
@@ -58,7 +60,7 @@ Moments *moments_new(Arena *arena, size_t channels)
 
 typedef struct {
     size_t count;
-    size_t offsets[MOST_POSITIONS], neighbours[MOST_POSITIONS];
+    size_t offsets[POSITIONS], neighbours[POSITIONS];
 } Positions;
 
 static bool is_finite_at(const ChannelView *view, size_t offset)
@@ -70,12 +72,11 @@ static bool is_finite_at(const ChannelView *view, size_t offset)
 }
 
 /* One from each of as many even stretches, or all of them when there are few. */
-static void pick_positions(Positions *picked, const ChannelView *view, size_t positions,
-                           uint64_t seed)
+static void pick_positions(Positions *picked, const ChannelView *view, uint64_t seed)
 {
     Random random = {seed};
     size_t total = view->outer * view->inner;
-    size_t wanted = MIN(total, positions);
+    size_t wanted = MIN(total, POSITIONS);
     picked->count = 0;
     for (size_t i = 0; i < wanted; i++) {
         size_t first = i * total / wanted, end = (i + 1) * total / wanted;
@@ -89,13 +90,13 @@ static void pick_positions(Positions *picked, const ChannelView *view, size_t po
     }
 }
 
-void moments_add(Moments *moments, const ChannelView *view, size_t positions, uint64_t seed)
+void moments_add(Moments *moments, const ChannelView *view, uint64_t seed)
 {
     Positions picked;
-    pick_positions(&picked, view, positions, seed);
+    pick_positions(&picked, view, seed);
     moments->positions += picked.count;
 
-    float rows[MOMENT_BLOCK][MOST_POSITIONS];
+    float rows[MOMENT_BLOCK][POSITIONS];
     FixedSum *product = moments->sums + 2 * view->channels;
     for (size_t channel = 0; channel < view->channels; channel++) {
         const float *values = view->values + channel * view->inner;

@@ -1,5 +1,5 @@
 /*
- * How the channels of a layer's input vary together, from a few positions of the samples. Each
+ * How the channels of a layer's input vary together, from a few positions of every sample. Each
  * sample's part is rounded to fixed point before it is added, so the order does not matter.
  */
 #ifndef QUANT_CALIBRATE_MOMENTS_H
@@ -9,8 +9,6 @@
 
 /* Products are kept only within blocks of channels, which keeps their number linear. */
 enum { MOMENT_BLOCK = 128 };
-/* Of one sample. */
-enum { USUAL_POSITIONS = 64, MOST_POSITIONS = 96 };
 
 /* Two's complement sums, which wrap rather than overflow. */
 typedef struct {
@@ -34,8 +32,8 @@ size_t moments_sum_count(size_t channels);
 /* NULL when the arena fails. */
 Moments *moments_new(Arena *arena, size_t channels);
 
-/* The seed picks so many positions, at most MOST_POSITIONS. */
-void moments_add(Moments *moments, const ChannelView *view, size_t positions, uint64_t seed);
+/* The seed picks the positions. */
+void moments_add(Moments *moments, const ChannelView *view, uint64_t seed);
 void moments_merge(Moments *sum, const Moments *part);
 
 /* Means over the positions, of which there must be some. */

@@ -51,7 +51,7 @@ static void count_channels(Histogram *histograms, const Binner *binner, const Ch
 }
 
 Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          size_t positions, uint64_t seed, Error *error)
+                          uint64_t seed, Error *error)
 {
     if (tensor->type != ELEMENT_FLOAT || tensor->count == 0)
         return STATUS_OK;
@@ -61,7 +61,7 @@ Status statistics_observe(TensorStatistics *statistics, const Binner *binner, co
                     statistics->name, statistics->channels);
     if (statistics->histograms)
         count_channels(statistics->histograms, binner, &view, seed);
-    if (statistics->moments && positions > 0)
-        moments_add(statistics->moments, &view, positions, seed);
+    if (statistics->moments)
+        moments_add(statistics->moments, &view, seed);
     return STATUS_OK;
 }

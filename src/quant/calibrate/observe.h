@@ -4,9 +4,8 @@
 
 #include "quant/calibrate/statistics.h"
 
-/* Skips all but float32. The seed picks the values that stand for a large tensor, and its
- * `positions` for the moments. */
+/* Skips all but float32. The seed picks the values that stand for a large tensor. */
 Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          size_t positions, uint64_t seed, Error *error);
+                          uint64_t seed, Error *error);
 
 #endif
