@@ -18,7 +18,7 @@
 #define LEAST_ENTRY_GAIN 1.5
 
 /* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
-#define WORK_FOR_A_GATED_ELEMENT 400
+#define WORK_FOR_A_GATED_ELEMENT 330
 
 /* Each round describes the weights anew. */
 enum { ROUNDS = 2, STEPS_A_ROUND = 25 };
