@@ -13,6 +13,7 @@
 
 enum { USUAL_SEEDS = 60, SEEDS_PER_TEST = 10, SAMPLES = 8 };
 
+static const double rounding = 1e-3;
 static VECTOR(Runtime *) runtimes;
 
 static void add_runtime(const char *library)
@@ -44,7 +45,7 @@ typedef struct {
     Model *model; /* as it was drawn */
     Dataset *noise;
     Sample sample;
-    bool runs; /* ONNX's inference miscounts some pools, and then refuses what follows */
+    bool is_usable; /* ONNX's inference miscounts some pools, and then refuses what follows */
     TensorList expected;
 } Network;
 
@@ -64,18 +65,6 @@ static Status run_once(TensorList *outputs, const Network *network, Runtime *run
     results_free(&results);
     session_free(session);
     return status;
-}
-
-static Network network_open(int seed)
-{
-    Network network = {.label = arena_printf(&test_arena, "seed %d", seed),
-                       .model = sketch("%s", random_network((uint64_t)seed))};
-    const DataOptions noise = {.random = true, .limit = SAMPLES};
-    assert_ok(dataset_open(&network.noise, network.model, &noise, &test_error));
-    assert_ok(dataset_load(&network.sample, &test_arena, network.noise, 0, &test_error));
-    network.runs = run_once(&network.expected, &network, runtimes.items[0], network.model,
-                            OPTIMIZE_NONE) == STATUS_OK;
-    return network;
 }
 
 /* The relative error of the worst output; infinite for another shape or a failed run. */
@@ -99,14 +88,42 @@ static double error_of(const Model *model, const Network *network, Runtime *runt
     return worst;
 }
 
+/* As a norm of nearly equal values does, or a difference of them. Any rewrite would seem wrong. */
+static bool magnifies_rounding(Network network)
+{
+    static const double nudge = 1e-6;
+    const TensorList inputs = network.sample.inputs;
+    network.sample.inputs = (TensorList){0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        Tensor *nudged = tensor_copy(&test_arena, inputs.items[i].tensor);
+        for (size_t k = 0; element_is_float(nudged->type) && k < nudged->count; k++)
+            tensor_set_real(nudged, k, tensor_real(nudged, k) * (1 + nudge));
+        VECTOR_PUSH(&test_arena, &network.sample.inputs,
+                    (NamedTensor){.name = inputs.items[i].name, .tensor = nudged});
+    }
+    return error_of(network.model, &network, runtimes.items[0], OPTIMIZE_NONE) > rounding / 2;
+}
+
+static Network network_open(int seed)
+{
+    Network network = {.label = arena_printf(&test_arena, "seed %d", seed),
+                       .model = sketch("%s", random_network((uint64_t)seed))};
+    const DataOptions noise = {.random = true, .limit = SAMPLES};
+    assert_ok(dataset_open(&network.noise, network.model, &noise, &test_error));
+    assert_ok(dataset_load(&network.sample, &test_arena, network.noise, 0, &test_error));
+    network.is_usable = run_once(&network.expected, &network, runtimes.items[0], network.model,
+                                 OPTIMIZE_NONE) == STATUS_OK &&
+                        !magnifies_rounding(network);
+    return network;
+}
+
 /*
  * A quantized model has an `allowance`, as integer kernels round otherwise than the float nodes
  * that they stand for. A runtime that gets the drawn network wrong, even unoptimized, has no say.
  */
 static void assert_right_by_default(const Model *written, const Network *network, double allowance)
 {
-    static const double rounding = 1e-3;
-    for (size_t i = 0; network->runs && i < runtimes.count; i++) {
+    for (size_t i = 0; network->is_usable && i < runtimes.count; i++) {
         Runtime *runtime = runtimes.items[i];
         if (i > 0 && error_of(network->model, network, runtime, OPTIMIZE_NONE) > rounding)
             continue;
@@ -170,11 +187,11 @@ START_TEST(quantized_networks_are_right_by_default)
             .runtime = runtimes.items[0], .dataset = network.noise, .workers.threads = 1};
         QuantResult result = {0};
         Status status = STATUS_UNSUPPORTED;
-        if (network.runs)
+        if (network.is_usable)
             status =
                 quantize(&result, pruned(&network, seed, false), &options, &sources, &test_error);
         /* A target may refuse free sizes or an If. The runtime may refuse nothing. */
-        ck_assert_msg(status == STATUS_OK || !network.runs ||
+        ck_assert_msg(status == STATUS_OK || !network.is_usable ||
                           !strstr(test_error.message, "ONNX Runtime"),
                       "%s: %s", network.label, test_error.message);
         if (status == STATUS_OK)
