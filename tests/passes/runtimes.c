@@ -55,6 +55,9 @@ static const struct {
     {"input x float16[4]; const k float16[] 1e-4; const l float16[] 60000\n"
      "a = Mul(k, k); b = Mul(a, l); y = Mul(x, b)",
      NULL, "Mul Mul Mul"},
+    {"input x float16[4]; const k float16[] 12; const l float16[] 1e-4\n"
+     "a = Exp(k); b = Mul(a, l); y = Mul(x, b)",
+     NULL, "Exp Mul Mul"},
 };
 
 START_TEST(a_repair_gives_what_its_twin_does)

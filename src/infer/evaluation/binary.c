@@ -188,16 +188,6 @@ static bool broadcast_open(Broadcast *broadcast, const Tensor *tensor, const Ten
     return tensor && view_broadcast(&broadcast->view, tensor, result);
 }
 
-/* A runtime keeps float32 between float16 nodes, so the next one can bring such values back. */
-static bool leaves_half_range(const double *values, size_t count)
-{
-    static const double least_normal = 0x1p-14, greatest = 65504;
-    double peak = 0;
-    for (size_t i = 0; i < count; i++)
-        peak = isfinite(values[i]) ? MAX(peak, fabs(values[i])) : peak;
-    return peak > greatest || (peak > 0 && peak < least_normal);
-}
-
 static bool apply_to_reals(Tensor *result, Operation operation, Broadcast *a, Broadcast *b)
 {
     bool to_integer = element_is_integer(result->type);
@@ -206,13 +196,15 @@ static bool apply_to_reals(Tensor *result, Operation operation, Broadcast *a, Br
         size_t count = MIN(BLOCK, result->count - first);
         view_read_reals(x, a->tensor, &a->view, count);
         view_read_reals(y, b->tensor, &b->view, count);
+        double peak = 0;
         for (size_t i = 0; i < count; i++) {
             if (!combine_reals(&x[i], operation, x[i], y[i]))
                 return false;
             if (to_integer && !(is_exact_as_double(x[i]) && fits_integer(x[i], result->type)))
                 return false;
+            peak = isfinite(x[i]) ? MAX(peak, fabs(x[i])) : peak;
         }
-        if (result->type == ELEMENT_FLOAT16 && leaves_half_range(x, count))
+        if (leaves_half_range(peak, result->type))
             return false;
         write_reals(result, first, x, count);
     }

@@ -94,6 +94,12 @@ bool is_exact_as_double(double value)
     return fabs(value) < 0x1p53;
 }
 
+bool leaves_half_range(double peak, ElementType type)
+{
+    static const double least_normal = 0x1p-14, greatest = 65504;
+    return type == ELEMENT_FLOAT16 && (peak > greatest || (peak > 0 && peak < least_normal));
+}
+
 bool holds_nan(const Tensor *tensor)
 {
     if (!element_is_float(tensor->type))
