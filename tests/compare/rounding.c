@@ -4,16 +4,20 @@
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
-static Verification verify(const char *before, const char *after)
+static Verification verify_rewrite(Rewrite rewrite)
 {
-    const Rewrite rewrite = {.before = sketch("%s; output y", before),
-                             .after = sketch("%s; output y", after)};
     RunSetup setup = noise_setup(rewrite.after, 4);
     setup.optimization = OPTIMIZE_NONE;
     Verification result;
     assert_ok(models_verify(&result, &test_arena, &setup, &rewrite, &test_error));
     close_setup(&setup);
     return result;
+}
+
+static Verification verify(const char *before, const char *after)
+{
+    return verify_rewrite((Rewrite){.before = sketch("%s; output y", before),
+                                    .after = sketch("%s; output y", after)});
 }
 
 #define X "input x float32[1,2,32,32]\n"
@@ -56,6 +60,15 @@ START_TEST(a_default_session_must_not_spoil_the_new_model_alone)
 }
 END_TEST
 
+START_TEST(a_default_session_must_not_spoil_the_decoder)
+{
+    const Rewrite split = {.before = sketch(POOLED("-0") "; output y"),
+                           .after = sketch(X "raw = Neg(x); output raw"),
+                           .decoder = sketch(POOLED("0") "; output y")};
+    assert_contains(verify_rewrite(split).mismatch, "session changes output 'y'");
+}
+END_TEST
+
 START_TEST(noise_has_sizes_that_the_model_allows)
 {
     static const char narrow[] =
@@ -71,5 +84,6 @@ TEST_CASE(rounding)
 {
     tcase_add_loop_test(tcase, rounding_follows_the_bounds_and_the_inner_types, 0, COUNT_OF(pairs));
     tcase_add_test(tcase, a_default_session_must_not_spoil_the_new_model_alone);
+    tcase_add_test(tcase, a_default_session_must_not_spoil_the_decoder);
     tcase_add_test(tcase, noise_has_sizes_that_the_model_allows);
 }

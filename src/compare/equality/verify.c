@@ -165,26 +165,33 @@ static Status open_original(Runner *original, const RunSetup *setup, const Rewri
 }
 
 static Status find_fault(const char **fault, Arena *arena, const RunSetup *setup, Runner *plain,
-                         Error *error)
+                         Runner *decoder, Error *error)
 {
     const RoundingLimit *rounding;
     TRY(model_rounding(&rounding, arena, plain->model, error));
     TRY(default_session_fault(fault, arena, setup, plain, rounding, error));
+    if (!*fault && decoder) {
+        Runner decoded = *plain;
+        decoded.decoder = decoder;
+        TRY(model_rounding(&rounding, arena, decoder->model, error));
+        TRY(default_session_fault(fault, arena, setup, &decoded, rounding, error));
+    }
     runner_close(plain);
     return STATUS_OK;
 }
 
 /* The original is opened again only for a fault, so at most two sessions hold the weights. */
-static Status check_default_sessions(Verification *result, Arena *arena, Runner *runners,
+static Status check_default_sessions(Verification *result, Arena *arena, Verifier *verifier,
                                      const RunSetup *setup, const Rewrite *rewrite, Error *error)
 {
     const char *fault, *old_fault;
+    Runner *runners = verifier->runners, *decoder = rewrite->decoder ? &verifier->decoder : NULL;
     runner_close(&runners[REFERENCE]);
-    TRY(find_fault(&fault, arena, setup, &runners[CANDIDATE], error));
+    TRY(find_fault(&fault, arena, setup, &runners[CANDIDATE], decoder, error));
     if (!fault)
         return STATUS_OK;
     TRY(open_original(&runners[REFERENCE], setup, rewrite, error));
-    TRY(find_fault(&old_fault, arena, setup, &runners[REFERENCE], error));
+    TRY(find_fault(&old_fault, arena, setup, &runners[REFERENCE], NULL, error));
     if (old_fault)
         result->optimizer_fault = fault;
     else
@@ -206,7 +213,6 @@ static Status run_both(Verification *result, Verifier *verifier, const RunSetup 
     if (status == STATUS_OK)
         status = for_each_pair(setup, original, rewritten, verify_sample, verifier, error);
     result->is_original_at_fault = status != STATUS_OK && strstr(error->message, original_name);
-    runner_close(&verifier->decoder);
     return status;
 }
 
@@ -230,9 +236,10 @@ Status models_verify(Verification *result, Arena *arena, const RunSetup *setup,
     Status status = run_both(result, &verifier, setup, rewrite, error);
     sum_up(result, arena, verifier.tallies, count, outputs);
     if (status == STATUS_OK && !result->mismatch)
-        status = check_default_sessions(result, arena, verifier.runners, setup, rewrite, error);
+        status = check_default_sessions(result, arena, &verifier, setup, rewrite, error);
     for (size_t side = 0; side < SIDES; side++)
         runner_close(&verifier.runners[side]);
+    runner_close(&verifier.decoder);
     if (status == STATUS_OK && result->never_finite.count > 0) {
         NanSighting nan = {result->never_finite.items[0], CANDIDATE,
                            .sample = sample_set_index(&setup->samples, 0)};

@@ -47,19 +47,26 @@ Status default_session_fault(const char **fault, Arena *arena, const RunSetup *s
     few.samples = sample_set_thin(indices, TRIED_SAMPLES, &setup->samples);
     few.workers = (Workers){.threads = 1};
     few.optimization = OPTIMIZE_ALL;
-    SessionCheck check = {.model = plain->model, .rounding = rounding};
-    Runner as_written = *plain, optimized = *plain;
+    SessionCheck check = {.model = plain->decoder ? plain->decoder->model : plain->model,
+                          .rounding = rounding};
+    Runner as_written = *plain, optimized = *plain, decoder = {0};
     as_written.name = optimized.name = NULL;
     const SessionOptions options = setup_session_options(&few);
     Status status = session_open(&optimized.session, few.runtime, plain->model, &options, error);
+    if (status == STATUS_OK && plain->decoder) {
+        decoder = *plain->decoder;
+        optimized.decoder = &decoder;
+        status = session_open(&decoder.session, few.runtime, decoder.model, &options, error);
+    }
     if (status == STATUS_OK)
         status = for_each_pair(&few, &as_written, &optimized, try_sample, &check, error);
     session_free(optimized.session);
+    session_free(decoder.session);
     if (status == STATUS_NO_MEMORY)
         return status;
 
     *fault = NULL;
-    const Port *outputs = plain->model->graph->outputs.items;
+    const Port *outputs = check.model->graph->outputs.items;
     if (status != STATUS_OK && strstr(error->message, "ONNX Runtime"))
         *fault = arena_printf(arena, "fails (%s)", printable(arena, error->message));
     else if (2 * check.wrong_samples > check.samples)

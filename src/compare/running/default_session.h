@@ -7,7 +7,8 @@
 
 /*
  * Holds one against `plain`, an unoptimized runner, on a few samples. `fault` is NULL, or printable
- * and completes "a default session ...". `rounding` is that of the runner's model.
+ * and completes "a default session ...". `rounding` is that of the runner's model, or of
+ * its decoder if it has one.
  */
 Status default_session_fault(const char **fault, Arena *arena, const RunSetup *setup,
                              const Runner *plain, const RoundingLimit *rounding, Error *error);
