@@ -73,7 +73,9 @@ static const struct {
                          FLOAT_WEIGHT("1,$G,$C") "const a int64[1] 1",
                          "h# = LSTM(<, w, w) hidden_size=$C; > = Squeeze(h#, a)"},
     [TIME_INTEGER_LSTM] =
-        {"INTEGER_LSTM", STEPS, false,
+        {.name = "INTEGER_LSTM",
+         STEPS,
+         false,
          "opset com.microsoft 1; const i int8[1,$C,$G] 3; const t float32[1] 0.001\n"
          "const o int8[1] 0; const a int64[1] 1",
          "h# = com.microsoft.DynamicQuantizeLSTM(<, i, i, _, _, _, _, _, t, o, t, o) "
