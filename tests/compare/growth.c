@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "tests/compare/measure.h"
+#include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
 enum { MOST_LAYERS = 10, NONE = -1 };
@@ -59,7 +61,27 @@ START_TEST(jumps_and_decay_are_told_apart)
 }
 END_TEST
 
+/* The first layer's weights grow fourfold; the second's shrink to match, or do not. */
+START_TEST(rescaling_that_the_next_layer_undoes_is_no_jump)
+{
+    const char *source = "input x float32[1,4,8,8]; const w float32[4,4,1,1] %g\n"
+                         "const v float32[4,4,1,1] %g; const u float32[4,4,1,1] 0.5\n"
+                         "a = Conv(x, w); r = Relu(a); p = MaxPool(r) kernel_shape=[2,2]\n"
+                         "b = Conv(p, v); y = Conv(b, u); output y";
+    bool is_undone = _i;
+    Model *model = sketch(source, 1.0, 1.0);
+    RunSetup setup = noise_setup(model, 2);
+    LayerComparison result;
+    assert_ok(layers_compare(&result, &test_arena, &setup, model,
+                             sketch(source, 4.0, is_undone ? 0.2525 : 1.0), &test_error));
+    ck_assert_double_lt(tensor_error_decibels(&result.layers.items[0].error), 0);
+    ck_assert_ptr_eq(result.jump, is_undone ? NULL : &result.layers.items[0]);
+    close_setup(&setup);
+}
+END_TEST
+
 TEST_CASE(growth)
 {
+    tcase_add_loop_test(tcase, rescaling_that_the_next_layer_undoes_is_no_jump, 0, 2);
     tcase_add_loop_test(tcase, jumps_and_decay_are_told_apart, 0, COUNT_OF(chains));
 }

@@ -21,6 +21,7 @@ typedef struct {
     LayerError *layer; /* NULL if it was not measured */
     bool is_read_raw;  /* by anything but an activation */
     double activated;  /* the worst dB among the activations that read it; NaN if none is known */
+    double in_next_layers; /* the worst dB behind the next weights; -inf if an output comes first */
     const LayerError *worst; /* of it and all that it depends on; NULL if they are healthy */
 } Note;
 
@@ -104,7 +105,10 @@ static void probe_node(Survey *survey, LayerComparison *result, const Node *node
         if (!value)
             continue;
         survey->notes[value->id] =
-            (Note){.is_varying = true, .root = root_of(survey, node, reads), .activated = NAN};
+            (Note){.is_varying = true,
+                   .root = root_of(survey, node, reads),
+                   .activated = NAN,
+                   .in_next_layers = value_is_output(value) ? -INFINITY : NAN};
         const Fact *fact = fact_of(survey->tracer.facts, value);
         const MatchedTensor *match = &survey->matched[value->id];
         if (!element_is_float(fact->element) && fact->element != ELEMENT_UNDEFINED)
@@ -190,6 +194,38 @@ static void look_through_activations(Survey *survey)
     }
 }
 
+static double in_next_layers(const Note *output, const Node *node)
+{
+    if (!node_has_trait(node, OP_WEIGHTED))
+        return output->in_next_layers;
+    double decibels = output->layer ? output->layer->passed_on : -INFINITY;
+    /* A last layer's bias can hide a ruined input. */
+    return output->in_next_layers == -INFINITY && decibels < healthy ? -INFINITY : decibels;
+}
+
+/* A quantizer may rescale a tensor's channels under its old name, and undo that in the next
+ * weights. */
+static void look_through_rescaling(Survey *survey)
+{
+    for (size_t i = survey->nodes.count; i-- > 0;) {
+        const Node *node = survey->nodes.items[i];
+        double decibels = NAN;
+        for (size_t k = 0; k < node->output_count; k++) {
+            const Note *note = node->outputs[k] ? &survey->notes[node->outputs[k]->id] : NULL;
+            if (!note || !note->is_varying)
+                continue;
+            if (note->layer && note->in_next_layers >= note->layer->passed_on + far_worse)
+                note->layer->passed_on = note->in_next_layers;
+            decibels = fmin(decibels, in_next_layers(note, node));
+        }
+        ValueList reads = reads_of(survey, node);
+        for (size_t k = 0; k < reads.count; k++) {
+            Note *note = &survey->notes[reads.items[k]->id];
+            note->in_next_layers = fmin(note->in_next_layers, decibels);
+        }
+    }
+}
+
 static double quality(const LayerError *worst)
 {
     return worst ? worst->passed_on : healthy;
@@ -244,6 +280,7 @@ static Status compare(LayerComparison *result, Arena *arena, Survey *survey, con
                        reference, candidate, error));
     list_layers(result, arena, survey);
     look_through_activations(survey);
+    look_through_rescaling(survey);
     find_causes(result, survey);
     TRY(arena_status(scratch, error));
     growth_find(result, scratch);

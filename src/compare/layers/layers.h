@@ -14,7 +14,7 @@ typedef struct {
     /* The slice of a Concat that `error` describes, if far the worst; or "". */
     const char *part;
     TensorError error;
-    double passed_on; /* its dB, or those of the activation after it, if that hides the error */
+    double passed_on; /* its dB, or those of the activation or layers that hide the error */
     size_t cause;     /* the place of the worst layer that it depends on, or NO_LAYER */
     double drop;      /* dB lost here: by how much `passed_on` is below that of the cause */
 } LayerError;
