@@ -111,7 +111,7 @@ static const Option accuracy_options[] = {
     {"keep-float", 0, "NODES", option_names, offsetof(QuantOptions, keep_float),
      "leave these in float: names, patterns or operators"},
     {"quantize", 0, "NODES", option_names, offsetof(QuantOptions, quantize),
-     "quantize these, though the plan would not"},
+     "quantize these, though they would stay float"},
     {"without", 0, "STEPS", option_steps, offsetof(QuantOptions, skipped_steps),
      "skip equalize, compensate, correct-bias, float-ends, fit-kernels or choose-forms"},
     {0},

@@ -1,4 +1,4 @@
-/* Statistics as a file. docs/scale.md describes the format. */
+/* Statistics as a file. onnx-preflight-stats(5) describes the format. */
 #ifndef QUANT_CALIBRATE_FILE_H
 #define QUANT_CALIBRATE_FILE_H
 
