@@ -73,7 +73,8 @@ static double error_of(const Model *model, const Network *network, Runtime *runt
 {
     const TensorList *expected = &network->expected;
     TensorList actual;
-    if (run_once(&actual, network, runtime, model, optimization) != STATUS_OK)
+    if (run_once(&actual, network, runtime, model, optimization) != STATUS_OK ||
+        actual.count != expected->count)
         return INFINITY;
     double worst = 0;
     for (size_t i = 0; i < expected->count; i++) {
