@@ -14,6 +14,7 @@ typedef struct {
     bool is_forced;     /* by --quantize */
     bool can_run;       /* false from an operator of another runtime onwards */
     double work;        /* multiply-adds */
+    bool is_unknown;    /* to the saved statistics, with no samples to calibrate it */
 } NodeNotes;
 
 typedef struct PreparedModel {

@@ -107,6 +107,8 @@ START_TEST(statistics_that_lack_a_layer_say_so)
                        &test_error));
     ck_assert_uint_gt(result.warnings.count, 0);
     assert_contains(result.warnings.items[0], "the saved statistics lack 1 layer of");
+    ck_assert_uint_eq(result.integer_layers, result.layers);
+    ck_assert_uint_ge(result.weights_only_layers, 1);
     quant_result_free(&result);
     model_free(model);
 }

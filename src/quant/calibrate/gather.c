@@ -60,7 +60,7 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
 }
 
 /* Statistics name tensors of the repaired graph, and another release may repair it differently. */
-static size_t count_unknown_layers(const Node **first, const PreparedModel *prepared)
+static size_t find_unknown_layers(const Node **first, const PreparedModel *prepared, bool marks)
 {
     size_t count = 0;
     FOR_EACH_PLANNED_NODE(node, prepared) {
@@ -68,9 +68,11 @@ static size_t count_unknown_layers(const Node **first, const PreparedModel *prep
         if (notes_of(prepared, node)->reason || !layer_of(&layer, node) ||
             node->inputs[0]->initializer)
             continue;
-        if (!source_of(prepared, node->inputs[0]).tensor ||
-            !source_of(prepared, node->outputs[0]).tensor)
-            *first = count++ == 0 ? node : *first;
+        if (source_of(prepared, node->inputs[0]).tensor &&
+            source_of(prepared, node->outputs[0]).tensor)
+            continue;
+        *first = count++ == 0 ? node : *first;
+        prepared->notes[node->id].is_unknown = marks;
     }
     return count;
 }
@@ -83,7 +85,7 @@ static Status use_saved(QuantJob *job, Error *error)
     TRY(statistics_read(statistics, &sources->saved, error));
     TRY(check_origin(job, error));
     const Node *first = NULL;
-    size_t unknown = count_unknown_layers(&first, &job->prepared);
+    size_t unknown = find_unknown_layers(&first, &job->prepared, !sources->dataset);
     if (unknown > 0)
         quant_warn(
             result,

@@ -77,6 +77,10 @@ static NodeChoice choice_at(const Recipe *recipe, const Node *node, NodePrecisio
     if (!reason && !stands_alone(recipe, node) && !wants_whole_graph(recipe) &&
         !follows_integers(recipe, node))
         reason = FLOAT_ISOLATED;
+    /* Weights need no statistics, so those of another release still give a small file. */
+    if (reason == FLOAT_UNSEEN && notes_of(recipe->prepared, node)->is_unknown &&
+        recipe->options->target->has_mlas_kernels && !wants_whole_graph(recipe))
+        return (NodeChoice){PRECISION_WEIGHTS, .reason = reason};
     if (reason)
         return (NodeChoice){.reason = reason};
     NodeChoice choice = {.precision = recipe->options->form->precision};
