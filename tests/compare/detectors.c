@@ -33,6 +33,13 @@ static const struct {
     {&metric_boxes, ANCHORS "s = Mul(score, gain); y = Concat(box, s) axis=1; output y", 0.97, 0.6},
     {&metric_boxes, ANCHORS "b = Mul(box, gain); y = Concat(b, score) axis=1; output y", 1.00005,
      1.003},
+    /* Sound anchors, beside an NMS that no longer keeps them. */
+    {&metric_boxes,
+     ANCHORS FIRST_HEAD
+     "b = Transpose(box) perm=[0,2,1]; s = Mul(score, gain); const most int64[1] 99\n"
+     "const half float32[1] 0.5; z = NonMaxSuppression(b, s, most, half, half) center_point_box=1\n"
+     "output z",
+     0.97, 0.4},
     /* Objects that were not there. */
     {&metric_boxes,
      ANCHORS "g = Mul(logit, gain); d = Sub(one, gain); e = Mul(d, far); f = Add(g, e)\n"

@@ -9,10 +9,14 @@ enum { FLOODED_OBJECTS = 80 };
 /* An overlap of 0.95 costs about as much precision as a score that is a tenth off. */
 static const double overlap_weight = 4;
 
+/* An NMS may keep faint rows, which come and go; one that keeps this share of them still works. */
+static const double sound_kept_share = 0.7, granted_rows = 4;
+
 typedef struct {
     Census census;
     size_t images;
-    double harm, weight; /* a squared error, and what it is relative to */
+    double fewer_kept, more_kept; /* rows that the two models' own NMS chose */
+    double harm, weight;          /* a squared error, and what it is relative to */
 } BoxResult;
 
 static void claim(Claiming *claiming)
@@ -132,11 +136,25 @@ static void compare_image(BoxResult *result, Arena *arena, SamplePair *pair, siz
     }
 }
 
+/* The anchors are judged in place of an NMS's choice, which leaves whether it still chooses. */
+static void count_kept_rows(BoxResult *result, Field kept_rows, const SamplePair *pair)
+{
+    const Tensor *expected = pair->expected->excerpts[kept_rows.output].kept.tensor;
+    const Tensor *actual = pair->actual->outputs[kept_rows.output].tensor;
+    if (kept_rows.count == 0 || !expected || expected->rank == 0)
+        return;
+    double width = (double)MAX(expected->dims[expected->rank - 1], 1);
+    double before = (double)expected->count / width,
+           after = actual ? (double)actual->count / width : 0;
+    result->fewer_kept = fmin(before, after);
+    result->more_kept = fmax(before, after);
+}
+
 static const void *compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
-    (void)claim;
     const float *const *scores = kept;
     BoxResult result = {.images = pair->expected->image_count};
+    count_kept_rows(&result, claim->layout->head.kept_rows, pair);
     for (size_t i = 0; i < result.images; i++) {
         compare_image(&result, arena, pair, i);
         if (has_same_anchors(pair))
@@ -153,19 +171,22 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
         const BoxResult *result = samples[i].result;
         census_merge(&sum.census, scratch, &result->census);
         sum.images += result->images;
+        sum.fewer_kept += result->fewer_kept;
+        sum.more_kept += result->more_kept;
         sum.harm += result->harm;
         sum.weight += result->weight;
     }
     if (sum.census.objects == 0)
         return (Total){0};
     bool is_flooded = sum.census.objects >= FLOODED_OBJECTS * sum.images;
-    return (Total){.value = census_agreement(&sum.census),
-                   .loss = sum.harm / sum.weight,
-                   .evidence = sum.census.objects,
-                   .doubt = is_flooded
-                                ? "the original model finds 80 or more objects in the average "
-                                  "picture; unless these show crowds, the preprocessing is wrong"
-                                : NULL};
+    double kept_share = (sum.fewer_kept + granted_rows) / (sum.more_kept + granted_rows);
+    return (Total){
+        .value = fmin(census_agreement(&sum.census), kept_share / sound_kept_share),
+        .loss = sum.harm / sum.weight + pow(fmax(1 - kept_share / sound_kept_share, 0), 2),
+        .evidence = sum.census.objects,
+        .doubt = is_flooded ? "the original model finds 80 or more objects in the average "
+                              "picture; unless these show crowds, the preprocessing is wrong"
+                            : NULL};
 }
 
 const Metric metric_boxes = {
