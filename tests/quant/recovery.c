@@ -1,5 +1,7 @@
 /* Recovery spares few layers, and each no more than it must. */
+#include "quant/calibrate/calibrate.h"
 #include "quant/forms/dynamic.h"
+#include "quant/search/recover.h"
 #include "tests/quant/run.h"
 #include "tests/support/sketch.h"
 
@@ -69,6 +71,32 @@ START_TEST(two_harmful_layers_are_found_among_many)
     assert_recovered(2, 0, 1);
 }
 
+/* Rounding these weights costs too much for the usual goal, and far less than a wrong range. */
+START_TEST(suspect_ranges_leave_the_weights_rounded)
+{
+    const Model *model = quantized(IMAGE UNEVEN_PAIR("x") "y = Conv(t, u)", (QuantOptions){0});
+    QuantOptions options = {.skipped_steps = STEP_EQUALIZE};
+    PreparedModel prepared;
+    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
+    Evaluator evaluator;
+    Candidate best;
+    TradeTable trade = {0};
+    size_t spared;
+    assert_ok(quant_options_settle(&options, &test_error));
+    assert_ok(prepared_open(&prepared, model, &options, &test_error));
+    assert_ok(calibrate(&prepared, &setup, &test_error));
+    assert_ok(evaluator_open(&evaluator, model, &prepared, &setup, &test_error));
+    assert_ok(candidate_make(&best, &prepared, NULL, &test_error));
+    assert_ok(candidate_measure(&best, &test_arena, &evaluator, &test_error));
+    Recovery recovery = {&evaluator, 0.9, &test_arena, &trade, .suspects_ranges = _i};
+    assert_ok(recover(&best, &spared, &recovery, &test_error));
+    ck_assert_uint_eq(spared, 2);
+    ck_assert_uint_eq(candidate_layers(&test_arena, &best).count, _i ? 3 : 2);
+    candidate_free(&best);
+    evaluator_close(&evaluator);
+    prepared_close(&prepared);
+}
+
 TEST_CASE(recovery)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
@@ -76,5 +104,6 @@ TEST_CASE(recovery)
     tcase_add_test(tcase, other_runtimes_get_float_layers);
     tcase_add_test(tcase, a_range_that_clips_too_much_is_found_at_run_time);
     tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
+    tcase_add_loop_test(tcase, suspect_ranges_leave_the_weights_rounded, 0, 2);
     tcase_add_test(tcase, two_harmful_layers_are_found_among_many);
 }

@@ -27,6 +27,7 @@ typedef struct {
     NodePrecision *first;  /* by node id, as are these two: what the first candidate gave it */
     NodePrecision *limits; /* of the best candidate */
     NodePrecision *offered;
+    double goal;
     size_t tries, most_tries;
 } Search;
 
@@ -61,7 +62,7 @@ static Status try_limits(bool *passes, Search *search, Error *error)
         status = candidate_measure(&candidate, recovery->arena, &quiet, error);
     if (status == STATUS_OK)
         status = trade_add(recovery->trade, recovery->arena, &candidate, error);
-    *passes = candidate.fidelity.value >= recovery->goal;
+    *passes = candidate.fidelity.value >= search->goal;
     if (status == STATUS_OK &&
         (*passes || candidate.fidelity.value > search->best->fidelity.value + CLEAR_GAIN)) {
         Candidate former = *search->best;
@@ -184,11 +185,15 @@ static Status run_search(size_t *spared, Search *search, Error *error)
     TRY(rank_layers(&search->layers, search->best, search->recovery->evaluator, error));
     search->most_tries =
         2 * ((size_t)log2((double)search->most) + 3) + COUNT_OF(coarser) * MOST_OFFERS;
+    double first_fidelity = search->best->fidelity.value;
     size_t count;
     TRY(count_worst(&count, search, error));
+    /* Weights err alike on all samples, and these cannot tell which ranges the others pass. */
+    if (search->recovery->suspects_ranges)
+        search->goal = first_fidelity;
     if (count > 0)
         TRY(round_weights_of_worst(&count, search, error));
-    for (size_t i = 0; i < COUNT_OF(coarser); i++)
+    for (size_t i = 0; i < COUNT_OF(coarser) && !search->recovery->suspects_ranges; i++)
         TRY(coarsen(search, count, coarser[i], error));
     for (size_t i = 0; i < search->layers.count; i++)
         *spared += search->limits[search->layers.items[i]->id] != NO_LIMIT;
@@ -197,7 +202,10 @@ static Status run_search(size_t *spared, Search *search, Error *error)
 
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error)
 {
-    Search search = {.recovery = recovery, .prepared = best->recipe.prepared, .best = best};
+    Search search = {.recovery = recovery,
+                     .prepared = best->recipe.prepared,
+                     .best = best,
+                     .goal = recovery->goal};
     *spared = 0;
     Status status = run_search(spared, &search, error);
     progress_report(recovery->evaluator->setup.workers.progress, stage, 1, 1);

@@ -7,8 +7,9 @@
 typedef struct {
     const Evaluator *evaluator; /* on the samples that steer; a few of them rank the layers */
     double goal;
-    Arena *arena;      /* for the details of fidelities */
-    TradeTable *trade; /* gains a row for each candidate that is measured on all of them */
+    Arena *arena;         /* for the details of fidelities */
+    TradeTable *trade;    /* gains a row for each candidate that is measured on all of them */
+    bool suspects_ranges; /* only samples that calibration did not see have failed */
 } Recovery;
 
 /*

@@ -51,7 +51,7 @@ static double choose_goal(const QuantJob *job, const Fidelity *graded, double st
     /* The lost mAP shrinks about as the lost fidelity does. */
     if (scoring->limits_map_drop && drop > scoring->max_map_drop)
         goal = fmax(goal, 1 - (1 - steered) * (1 - most_margin) * scoring->max_map_drop / drop);
-    return goal > steered ? goal : steered + most_margin * (1 - steered);
+    return goal;
 }
 
 Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *error)
@@ -72,8 +72,12 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
     TRY(candidate_measure(&job->candidate, &result->arena, &steering, error));
 
     double steered = job->candidate.fidelity.value;
-    Recovery recovery = {&steering, choose_goal(job, &graded, steered, minimum), &result->arena,
-                         &result->trade};
+    double goal = choose_goal(job, &graded, steered, minimum);
+    bool shows_fault = goal > steered;
+    Recovery recovery = {&steering, shows_fault ? goal : steered + most_margin * (1 - steered),
+                         &result->arena, &result->trade,
+                         .suspects_ranges = !shows_fault && job->split.is_held_out &&
+                                            job->options.form->needs_statistics};
     if (steered < recovery.goal) {
         TRY(trade_add(&result->trade, &result->arena, &job->candidate, error));
         TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
