@@ -81,6 +81,13 @@ static const struct {
      "v = Add(g, mean)\n"
      "y = LayerNormalization(v, k); output y",
      0.9, 0.2},
+    /* Only the first of eight tokens changes. */
+    {&metric_embedding,
+     "input x float32[1,8,64]; const k float32[64] 1; const mean float32[64] ~2\n"
+     "const first float32[8,1] 1 0 0 0 0 0 0 0; const rest float32[8,1] 0 1 1 1 1 1 1 1\n"
+     "f = Mul(first, gain); by = Add(f, rest); g = Mul(x, by); v = Add(g, mean)\n"
+     "y = LayerNormalization(v, k); output y",
+     0.9, 0.3},
     /* One input in fifty gives a barely positive logit, a barely negative one, or a true bool. */
     {&metric_decisions,
      RARE "const w float32[1,1] 5; const b float32[1] -10; y = Gemm(g, w, b); output y", 0.99,

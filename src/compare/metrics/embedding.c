@@ -197,20 +197,24 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
 {
     VectorPairList pairs = {0};
     size_t width = 0;
-    double noise = 0;
+    double noise = 0, first_noise = 0, firsts = 0;
     for (size_t i = 0; i < count; i++) {
         const VectorPairs *result = samples[i].result;
         width = pairs.count == 0 ? result->expected.width : width;
         for (size_t k = 0; result->expected.width == width && k < result->expected.count; k++) {
             VectorPair pair = {result->expected.values + k * width, result->actual + k * width};
-            noise += squared_distance(pair.expected, pair.actual, width);
+            double miss = squared_distance(pair.expected, pair.actual, width);
+            noise += miss;
+            first_noise += k == 0 ? miss : 0;
+            firsts += k == 0;
             VECTOR_PUSH(scratch, &pairs, pair);
         }
     }
     double spread = pairs.count > 1 ? measure_spread(scratch, pairs, width) : 0;
     if (!(spread > 0))
         return metric_tensor.total(scratch, claim, samples, count);
-    double loss = noise / (double)pairs.count / spread;
+    /* Sound tokens must not hide a ruined first one. */
+    double loss = fmax(noise / (double)pairs.count, first_noise / firsts) / spread;
     return (Total){.value = fmax(fmin(1 - loss, share_nearest_to_own(pairs, width, spread)), 0),
                    .loss = loss,
                    .evidence = pairs.count};
