@@ -87,8 +87,10 @@ static void print_commands(Printer *printer, const LintResult *result)
         }
     }
     for (size_t i = 0; i < suggestions.count; i++) {
+        const char *rules = suggestions.items[i].rules;
+        bool is_alternative = i > 0 && same_string(rules, suggestions.items[i - 1].rules);
         text_append_wrapped(printer->text,
-                            arena_printf(arena, "for %s:", suggestions.items[i].rules), "",
+                            is_alternative ? "or:" : arena_printf(arena, "for %s:", rules), "",
                             LINE_WIDTH);
         text_printf(printer->text, "%s%s%s%s\n", indent, style(printer, command_colour),
                     suggestions.items[i].line, style(printer, plain));
