@@ -26,7 +26,8 @@ static const Tensor *join(Arena *arena, Elements elements)
     const Tensor *first = elements.items[0];
     bool are_alike = true, have_same_rows = first->rank > 1;
     size_t count = 0, rows = 0;
-    for (const Tensor **next = elements.items; next < elements.items + elements.count; next++) {
+    for (size_t at = 0; at < elements.count; at++) {
+        const Tensor **next = &elements.items[at];
         are_alike &= tensor_same_shape(first, *next);
         have_same_rows =
             have_same_rows && (*next)->rank == first->rank &&

@@ -111,8 +111,8 @@ void text_append_scores(Text *text, const Fidelity *fidelity, const char *indent
 {
     size_t count = fidelity->scores.count, hidden = 0;
     const Score *shown[MOST_SHOWN_SCORES] = {0};
-    for (const Score *score = fidelity->scores.items; score < fidelity->scores.items + count;
-         score++) {
+    for (size_t at = 0; at < count; at++) {
+        const Score *score = &fidelity->scores.items[at];
         size_t rank = rank_of(fidelity, score);
         if (score->total.evidence > 0 && rank < MOST_SHOWN_SCORES)
             shown[rank] = score;

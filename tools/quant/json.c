@@ -22,7 +22,8 @@ static void add_form(Json *json, json_t *root, const QuantOptions *options)
 
 static void add_trade(Json *json, json_t *list, const TradeTable *trade)
 {
-    for (const TradeRow *row = trade->items; row < trade->items + trade->count; row++) {
+    for (size_t i = 0; i < trade->count; i++) {
+        const TradeRow *row = &trade->items[i];
         json_t *entry = json_add_object(json, list, NULL);
         json_add_int(json, entry, "float_layers", (int64_t)row->float_layers);
         json_add_real(json, entry, "fidelity", row->fidelity);

@@ -95,8 +95,8 @@ static void say_trade(Text *text, const QuantResult *result)
     text_printf(text,
                 "layers in float  fidelity       size  on integers   (on %zu other sample%s)\n",
                 result->steering_samples, plural(result->steering_samples));
-    for (const TradeRow *row = result->trade.items; row < result->trade.items + result->trade.count;
-         row++) {
+    for (size_t at = 0; at < result->trade.count; at++) {
+        const TradeRow *row = &result->trade.items[at];
         Text size = {0};
         text_append_size(&size, row->bytes);
         summary_begin_line(text, "");

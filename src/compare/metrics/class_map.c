@@ -45,8 +45,8 @@ static size_t count_labels(const SeenValues *seen)
 {
     bool is_seen[MOST_CLASSES] = {0};
     size_t count = 0;
-    for (const OutputRows *run = seen->runs.items; run < seen->runs.items + seen->runs.count;
-         run++) {
+    for (size_t at = 0; at < seen->runs.count; at++) {
+        const OutputRows *run = &seen->runs.items[at];
         for (size_t i = 0; i < run->tensor->count; i++) {
             count += !is_seen[(size_t)run->values[i]];
             is_seen[(size_t)run->values[i]] = true;
@@ -216,7 +216,8 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
     size_t evidence = 0;
     for (size_t i = 0; i < count; i++) {
         const OverlapList *result = samples[i].result;
-        for (const Overlap *part = result->items; part < result->items + result->count; part++) {
+        for (size_t at = 0; at < result->count; at++) {
+            const Overlap *part = &result->items[at];
             double joint = part->expected + part->actual - part->shared;
             ClassSum *sum = &classes[part->class_index];
             *sum = (ClassSum){sum->shared + part->shared, sum->joint + joint,

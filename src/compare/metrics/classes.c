@@ -156,7 +156,8 @@ Total classes_total(Arena *scratch, const Claim *claim, const Compared *samples,
     size_t answers = 0, right = 0, usual_answers = 0, rare = 0, rare_right = 0;
     for (size_t i = 0; i < count; i++) {
         const AnswerPairs *pairs = samples[i].result;
-        for (const AnswerPair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        for (size_t at = 0; at < pairs->count; at++) {
+            const AnswerPair *pair = &pairs->items[at];
             answers++;
             right += pair->actual == pair->expected;
             usual_answers += pair->expected == usual;

@@ -18,8 +18,8 @@ static void measure_range(SeenValues *seen)
     double sum = 0, count = 0;
     seen->least = INFINITY;
     seen->greatest = -INFINITY;
-    for (const OutputRows *run = seen->runs.items; run < seen->runs.items + seen->runs.count;
-         run++) {
+    for (size_t at = 0; at < seen->runs.count; at++) {
+        const OutputRows *run = &seen->runs.items[at];
         for (size_t i = 0; i < run->tensor->count; i++) {
             double value = run->values[i];
             if (!isfinite(value))
@@ -92,8 +92,8 @@ int seen_vector_axis(const SeenValues *seen)
 double seen_share_between(const SeenValues *seen, double low, double high)
 {
     size_t between = 0, all = 0;
-    for (const OutputRows *run = seen->runs.items; run < seen->runs.items + seen->runs.count;
-         run++) {
+    for (size_t at = 0; at < seen->runs.count; at++) {
+        const OutputRows *run = &seen->runs.items[at];
         for (size_t i = 0; i < run->tensor->count; i++)
             between += run->values[i] > low && run->values[i] < high;
         all += run->tensor->count;

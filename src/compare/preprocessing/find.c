@@ -127,7 +127,8 @@ static Status settle(Arena *arena, Dataset *dataset, GuessList guesses, PixelPro
     TRY(arena_status(arena, error));
 
     bool is_swapped = forms.items[0].channels != chosen->form.channels;
-    for (const Guess *each = guesses.items; each < guesses.items + guesses.count; each++) {
+    for (size_t at = 0; at < guesses.count; at++) {
+        const Guess *each = &guesses.items[at];
         bool swaps = is_swapped && each->form.channels == chosen->form.channels;
         if (each != chosen && each->is_plausible)
             VECTOR_PUSH(arena, &forms, swaps ? pixel_form_swapped(each->form) : each->form);

@@ -65,7 +65,8 @@ static double assign(Head *head, const Singles *singles, const Evidence *evidenc
 {
     const Single *score = NULL, *label = NULL, *owner = NULL;
     double batch = (double)run_batch(evidence->runs.items);
-    for (const Single *one = singles->items; one < singles->items + singles->count; one++) {
+    for (size_t at = 0; at < singles->count; at++) {
+        const Single *one = &singles->items[at];
         if (score_merit(one->column) > (score ? score_merit(score->column) : 0))
             score = one;
         if (!holds_numbers(one->column))
