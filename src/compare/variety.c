@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/random.h"
 #include "compare/excerpt.h"
 
 /* In levels of a pixel: what a codec or a sensor adds to a flat colour, and to an edge. */
@@ -10,7 +9,9 @@ enum { FLAT_NOISE = 4, EDGE_NOISE = 24, LEAST_CONTRAST = 64 };
 
 uint64_t tensors_hash(const TensorList *tensors)
 {
-    Random hash = {0};
+    /* Each step can be undone, so outputs that differ in one word never collide. */
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    uint64_t hash = 1;
     for (size_t i = 0; i < tensors->count; i++) {
         Bytes bytes = tensors->items[i].tensor ? tensors->items[i].tensor->payload : (Bytes){0};
         for (size_t at = 0; at < bytes.size; at += sizeof(uint64_t)) {
@@ -19,10 +20,10 @@ uint64_t tensors_hash(const TensorList *tensors)
                 memcpy(&word, bytes.data + at, sizeof word);
             else
                 memcpy(&word, bytes.data + at, bytes.size - at);
-            hash.state = random_bits(&hash) ^ word;
+            hash = (hash << 29 | hash >> 35) * odd + word;
         }
     }
-    return hash.state;
+    return hash;
 }
 
 static bool is_flat_image(const Image *image)
