@@ -94,7 +94,8 @@ run 0 onnx-diff merged.onnx apart.onnx --random-data --min-fidelity 0.999
 run 0 onnx-quant "$model" --data "$data" --limit 32 --max-map-drop 10 -o kept.onnx --format json
 holds out '.outcome == "passed" and .map50_95.quantized > 0.9 * .map50_95.float'
 run 0 onnx-diff "$model" kept.onnx --data "$data" --limit 32 --max-map-drop 10
-run 0 onnx-quant "$model" --data "$data" --limit 2 --scale 1/2000 --min-fidelity 0 -o dim.onnx
+run 0 onnx-quant "$model" --data "$data" --limit 2 --scale 1/2000 --without float-ends \
+    --min-fidelity 0 -o dim.onnx
 run 1 onnx-diff "$model" dim.onnx --data "$data" --limit 16 --scale 1/255 --min-fidelity 0 --max-map-drop 10
 has err 'mAP50-95 falls by'
 unproven 'has no mAP to go by' layers.onnx --data enough.npy --max-map-drop 10
