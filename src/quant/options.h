@@ -27,8 +27,8 @@ typedef VECTOR(OperatorPair) OperatorPairs;
 /* Zeroed, these ask for the whole recipe in the default form and target, with no minimum. */
 struct QuantOptions {
     const Target *target;
-    Method method;
     const Form *form;
+    Method method;
     ElementType activation; /* ELEMENT_UNDEFINED is the target's */
     bool symmetric;         /* also when the target asks for it */
     bool per_tensor;

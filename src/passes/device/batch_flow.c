@@ -196,8 +196,10 @@ static bool survives(const Passage *at, uint64_t axes)
 static bool reduction(const Passage *at)
 {
     uint64_t axes;
-    if (node_has_trait(at->node, OP_RANKS))
-        return avoids_axis(at, 0) && survives(at, UINT64_C(1) << working_axis(at, 0));
+    if (node_has_trait(at->node, OP_RANKS)) {
+        size_t axis = working_axis(at, 0);
+        return axis < at->input->rank && avoids_axis(at, 0) && survives(at, UINT64_C(1) << axis);
+    }
     return node_axes_mask(&axes, at->flow->facts, at->node, at->input->rank) && survives(at, axes);
 }
 
