@@ -134,9 +134,6 @@ Status describe_result(QuantJob *job, Error *error)
     result->model = job->candidate.model;
     job->candidate.model = NULL;
 
-    Interface before = interface_of(result->model);
-    before.opset = model_opset(job->model, "");
-    TRY(metadata_follow(result->model, &before, error));
     record_preprocessing(result->model, job);
     model_set_metadata(result->model, TARGET_METADATA_KEY, job->options.target->name);
     TRY(model_stored_size(&result->float_bytes, job->model, error));

@@ -28,6 +28,11 @@ has err 'imgsz=[4, 6] and rect=False'
 run 0 onnx-prune model.onnx -o out.onnx --pixel-input --no-verify
 says out.onnx '.task == "detect" and .imgsz == "[4, 6]"'
 
+# Quantizing alone changes no entry, though it may raise the opset.
+run 0 onnx-prune model.onnx -o old.onnx --opset 12 --no-verify
+run 0 onnx-quant old.onnx -o out.onnx --random-data
+says out.onnx '.args | test("opset.: 12,")'
+
 run 0 onnx-prune model.onnx -o cut.onnx --to c
 run 0 onnx-prune model.onnx -o body.onnx --split-decoder decode.onnx --no-verify
 for part in cut.onnx body.onnx; do
