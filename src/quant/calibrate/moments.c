@@ -15,8 +15,9 @@ static inline void fixed_add(FixedSum *sum, float term)
 {
     if (fabsf(term) < SMALL_TERM) {
         int64_t units = (int64_t)(term * (float)FRACTION_UNIT);
-        sum->whole += (uint64_t)(units / (int64_t)FRACTION_UNIT);
-        sum->fraction += (uint64_t)(units % (int64_t)FRACTION_UNIT);
+        int64_t whole = (int64_t)term;
+        sum->whole += (uint64_t)whole;
+        sum->fraction += (uint64_t)units - (uint64_t)whole * (uint64_t)FRACTION_UNIT;
         return;
     }
     if (!(fabsf(term) < LARGEST_TERM))
@@ -90,6 +91,37 @@ static void pick_positions(Positions *picked, const ChannelView *view, uint64_t 
     }
 }
 
+__attribute__((always_inline)) static inline void
+add_products(FixedSum *sums, float (*rows)[POSITIONS], size_t last, size_t count)
+{
+    /* The sums run faster after the products than between them. */
+    float products[MOMENT_BLOCK];
+    for (size_t earlier = 0; earlier <= last; earlier++)
+        products[earlier] = dot_product(rows[last], rows[earlier], count);
+    for (size_t earlier = 0; earlier <= last; earlier++)
+        fixed_add(&sums[earlier], products[earlier]);
+}
+
+#if defined(__x86_64__)
+/* The same additions in the same order, on wider registers and for the usual count. */
+__attribute__((target("avx2"))) static void add_products_avx2(FixedSum *sums,
+                                                              float (*rows)[POSITIONS], size_t last)
+{
+    add_products(sums, rows, last, POSITIONS);
+}
+#endif
+
+static void add_row(FixedSum *sums, float (*rows)[POSITIONS], size_t last, size_t count)
+{
+#if defined(__x86_64__)
+    if (count == POSITIONS && __builtin_cpu_supports("avx2")) {
+        add_products_avx2(sums, rows, last);
+        return;
+    }
+#endif
+    add_products(sums, rows, last, count);
+}
+
 void moments_add(Moments *moments, const ChannelView *view, uint64_t seed)
 {
     Positions picked;
@@ -110,8 +142,8 @@ void moments_add(Moments *moments, const ChannelView *view, uint64_t seed)
         }
         fixed_add(&moments->sums[channel], sum);
         fixed_add(&moments->sums[view->channels + channel], steps);
-        for (size_t earlier = 0; earlier <= channel % MOMENT_BLOCK; earlier++)
-            fixed_add(product++, dot_product(row, rows[earlier], picked.count));
+        add_row(product, rows, channel % MOMENT_BLOCK, picked.count);
+        product += channel % MOMENT_BLOCK + 1;
     }
 }
 
