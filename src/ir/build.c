@@ -86,12 +86,18 @@ Value *build_cast(const Builder *builder, Value *value, ElementType type)
     return result;
 }
 
-void build_cast_after(Node *node, size_t index, ElementType type)
+Node *build_after(Node *node, size_t index, const char *op_type)
 {
     Builder builder = builder_after(node);
-    Value *result = node->outputs[index], *inner = build_cast(&builder, NULL, type);
-    Node *cast = producer_of(inner);
+    Value *result = node->outputs[index], *inner = BUILD(&builder, op_type, result);
+    Node *added = producer_of(inner);
     node_set_output(node, index, inner);
-    node_set_input(cast, 0, inner);
-    node_set_output(cast, 0, result);
+    node_set_input(added, 0, inner);
+    node_set_output(added, 0, result);
+    return added;
+}
+
+void build_cast_after(Node *node, size_t index, ElementType type)
+{
+    node_set_int(build_after(node, index, "Cast"), "to", type);
 }

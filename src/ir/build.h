@@ -28,7 +28,8 @@ Value *build_output(Node *node);
 Value *build_value(const Builder *builder, const char *op_type, Value *const *inputs, size_t count);
 
 Value *build_cast(const Builder *builder, Value *value, ElementType type);
-/* The node's output now comes from a Cast to `type`, which reads what the node makes instead. */
+/* The node's output now comes from a new node, which reads what the node makes instead. */
+Node *build_after(Node *node, size_t index, const char *op_type);
 void build_cast_after(Node *node, size_t index, ElementType type);
 
 /* Initializers; `role` ends the name. */

@@ -59,15 +59,8 @@ Node *write_rear_fence(Writer *writer, const Node *node)
     Node *copy = cloned_node(writer, node);
     if (!node_input(node, 0) || !slows_before_q(writer->recipe, node))
         return copy;
-    Builder builder = builder_after(copy);
-    Value *output = copy->outputs[0], *inner = BUILD(&builder, "Sum", output);
-    Node *fence = producer_of(inner);
-    if (!fence)
-        return copy;
-    node_set_output(fence, 0, output);
-    node_set_output(copy, 0, inner);
-    node_set_input(fence, 0, inner);
-    return fence;
+    Node *fence = build_after(copy, 0, "Sum");
+    return fence ? fence : copy;
 }
 
 void write_fences(Writer *writer, const Node *node)
