@@ -174,7 +174,9 @@ static void check_values(const Run *run, const Node *node, const Facts *facts)
     for (size_t i = 0; i < node->output_count; i++)
         shapes[i] = fact_of(facts, node->outputs[i]);
     bool is_computed = node_evaluate(outputs, &test_arena, node, inputs, shapes);
-    require(run, is_computed || !run->trial.is_evaluated, "%s was not evaluated", node->op_type);
+    bool may_round = shapes[0]->element == ELEMENT_FLOAT16 && !node_has_trait(node, OP_CASTS);
+    require(run, is_computed || may_round || !run->trial.is_evaluated, "%s was not evaluated",
+            node->op_type);
     for (size_t i = 0; is_computed && i < node->output_count; i++)
         require(run, is_close(outputs[i], run->truth[node->outputs[i]->id]),
                 "%s was evaluated wrongly", node->outputs[i]->name);

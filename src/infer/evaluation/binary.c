@@ -196,16 +196,12 @@ static bool apply_to_reals(Tensor *result, Operation operation, Broadcast *a, Br
         size_t count = MIN(BLOCK, result->count - first);
         view_read_reals(x, a->tensor, &a->view, count);
         view_read_reals(y, b->tensor, &b->view, count);
-        double peak = 0;
         for (size_t i = 0; i < count; i++) {
             if (!combine_reals(&x[i], operation, x[i], y[i]))
                 return false;
             if (to_integer && !(is_exact_as_double(x[i]) && fits_integer(x[i], result->type)))
                 return false;
-            peak = isfinite(x[i]) ? MAX(peak, fabs(x[i])) : peak;
         }
-        if (leaves_half_range(peak, result->type))
-            return false;
         write_reals(result, first, x, count);
     }
     return true;

@@ -94,12 +94,6 @@ bool is_exact_as_double(double value)
     return fabs(value) < 0x1p53;
 }
 
-bool leaves_half_range(double peak, ElementType type)
-{
-    static const double least_normal = 0x1p-14, greatest = 65504;
-    return type == ELEMENT_FLOAT16 && (peak > greatest || (peak > 0 && peak < least_normal));
-}
-
 bool holds_nan(const Tensor *tensor)
 {
     if (!element_is_float(tensor->type))
@@ -155,6 +149,65 @@ static bool make_empty_outputs(Evaluation *evaluation)
     return true;
 }
 
+static bool computes_in_halves(const Evaluation *evaluation)
+{
+    const Node *node = evaluation->node;
+    if (node_has_trait(node, OP_MOVES_DATA | OP_CASTS) || !evaluation->shapes[0] ||
+        evaluation->shapes[0]->element != ELEMENT_FLOAT16)
+        return false;
+    for (size_t i = 0; i < node->input_count; i++)
+        if (node->inputs[i] && evaluation->inputs[i]->type == ELEMENT_FLOAT16)
+            return true;
+    return false;
+}
+
+/* NULL if the type cannot hold each element exactly. */
+static const Tensor *retyped(Arena *arena, const Tensor *tensor, ElementType type)
+{
+    Tensor *result = tensor_new(arena, type, tensor->rank, tensor->dims);
+    for (size_t i = 0; result && i < result->count; i++) {
+        double element = tensor_real(tensor, i);
+        tensor_set_real(result, i, element);
+        if (tensor_real(result, i) != element && !isnan(element))
+            return NULL;
+    }
+    return result;
+}
+
+/*
+ * A runtime computes float16 nodes in float32 and keeps that between them, so what rounding would
+ * take here a later node can bring back. Only a result that needs no rounding is known.
+ */
+static bool evaluate_in_singles(const Op *op, Evaluation *evaluation)
+{
+    const Node *node = evaluation->node;
+    Arena *arena = evaluation->arena;
+    const Tensor **inputs =
+        arena_copy(arena, evaluation->inputs, node->input_count, sizeof *inputs);
+    const Fact **shapes = arena_copy(arena, evaluation->shapes, node->output_count, sizeof *shapes);
+    for (size_t i = 0; inputs && i < node->input_count; i++)
+        if (node->inputs[i] && inputs[i]->type == ELEMENT_FLOAT16)
+            inputs[i] = retyped(arena, inputs[i], ELEMENT_FLOAT);
+    if (arena->failed)
+        return false;
+    Fact wide = *shapes[0];
+    wide.element = ELEMENT_FLOAT;
+    shapes[0] = &wide;
+    const Tensor **outputs = evaluation->outputs;
+    if (!op->evaluate(&(Evaluation){node, arena, inputs, shapes, outputs}) || !outputs[0])
+        return false;
+    outputs[0] = retyped(arena, outputs[0], ELEMENT_FLOAT16);
+    return outputs[0] != NULL;
+}
+
+static bool run_kernel(const Op *op, Evaluation *evaluation)
+{
+    if (evaluation->node->input_count > 0 && has_only_empty_outputs(evaluation))
+        return make_empty_outputs(evaluation);
+    return computes_in_halves(evaluation) ? evaluate_in_singles(op, evaluation)
+                                          : op->evaluate(evaluation);
+}
+
 bool node_evaluate(const Tensor **outputs, Arena *arena, const Node *node,
                    const Tensor *const *inputs, const Fact *const *shapes)
 {
@@ -167,8 +220,7 @@ bool node_evaluate(const Tensor **outputs, Arena *arena, const Node *node,
         outputs[i] = NULL;
 
     Evaluation evaluation = {node, arena, inputs, shapes, outputs};
-    bool is_trivial = node->input_count > 0 && has_only_empty_outputs(&evaluation);
-    if (!(is_trivial ? make_empty_outputs(&evaluation) : op->evaluate(&evaluation)))
+    if (!run_kernel(op, &evaluation))
         return false;
     for (size_t i = 0; i < node->output_count; i++)
         if (node->outputs[i] && !outputs[i])

@@ -51,11 +51,6 @@ size_t span_of(const Tensor *tensor, size_t first, size_t end);
 bool fits_integer(double value, ElementType type);
 /* Whether doubles hold every integer up to that magnitude. */
 bool is_exact_as_double(double value);
-/*
- * Whether results whose largest finite magnitude is `peak` overflow or underflow as float16. A
- * runtime keeps float32 between such nodes, so the next one can bring them back.
- */
-bool leaves_half_range(double peak, ElementType type);
 bool holds_nan(const Tensor *tensor);
 /* Between tensors of one type, whose elements are whole bytes. */
 void copy_elements(Tensor *to, size_t to_index, const Tensor *from, size_t from_index,

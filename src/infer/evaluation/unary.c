@@ -127,17 +127,13 @@ bool evaluate_unary(Evaluation *evaluation)
     bool is_real = element_is_float(input->type);
     if (is_real ? !unary->real : !unary->integer)
         return false;
-    double peak = 0;
     for (size_t i = 0; i < result->count; i++) {
-        if (is_real) {
-            double value = unary->real(tensor_real(input, i));
-            peak = isfinite(value) ? MAX(peak, fabs(value)) : peak;
-            tensor_set_real(result, i, value);
-        } else {
+        if (is_real)
+            tensor_set_real(result, i, unary->real(tensor_real(input, i)));
+        else
             tensor_set_int(result, i, unary->integer(tensor_int(input, i)));
-        }
     }
-    return !leaves_half_range(peak, result->type);
+    return true;
 }
 
 bool evaluate_is_nan(Evaluation *evaluation)

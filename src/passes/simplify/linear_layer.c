@@ -5,6 +5,7 @@
 #include "passes/rewrite.h"
 
 enum { WEIGHT = 1, BIAS };
+enum { LONGEST_CHAIN = 8 };
 
 static bool describe_convolution(LinearLayer *layer)
 {
@@ -77,6 +78,33 @@ static const Tensor *new_bias(Arena *arena, const LinearLayer *layer, const doub
     return bias;
 }
 
+static bool has_constant_operand(const Node *node)
+{
+    return value_constant(node_input(node, 0)) || value_constant(node_input(node, 1));
+}
+
+/* Whether a constant is added to the result, at once or after it is scaled. */
+static bool is_shifted_later(const Node *node)
+{
+    for (size_t i = 0; i < LONGEST_CHAIN && node && node_output(node, 0); i++) {
+        FOR_EACH_USE(use, node->outputs[0])
+            if (node_is(use->node, "BatchNormalization") ||
+                ((node_is(use->node, "Add") || node_is(use->node, "Sub")) &&
+                 has_constant_operand(use->node)))
+                return true;
+        node = value_only_user(node->outputs[0]);
+        if (!(node_is(node, "Mul") || node_is(node, "Div")) || !has_constant_operand(node))
+            return false;
+    }
+    return false;
+}
+
+/* A runtime sums float16 terms in float32, so a later one can cancel all but what we round off. */
+static bool may_lose_by_rounding(const Tensor *bias, const LinearLayer *layer, const Node *reader)
+{
+    return bias->type == ELEMENT_FLOAT16 && layer->bias && is_shifted_later(reader);
+}
+
 bool linear_layer_absorb(PassContext *context, const LinearLayer *layer, Node *reader,
                          const double *scale, const double *shift)
 {
@@ -88,7 +116,7 @@ bool linear_layer_absorb(PassContext *context, const LinearLayer *layer, Node *r
     const Tensor *bias = NULL, *weight = NULL;
     if (layer->bias || shift) {
         bias = new_bias(&context->model->arena, layer, scale, shift);
-        if (!bias)
+        if (!bias || may_lose_by_rounding(bias, layer, reader))
             return false;
     }
     if (scale) {
