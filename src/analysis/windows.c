@@ -101,25 +101,39 @@ bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node)
     return drops;
 }
 
-bool window_is_lopsided(Pads *pads, const Facts *facts, const Node *node)
+bool window_pads(Pads *pads, const Facts *facts, const Node *node)
 {
+    if (window_pads_same(node))
+        return facts && window_same_pads(pads, facts, node);
     Ints given = node_ints(node, "pads");
-    pads->count = given.count <= COUNT_OF(pads->items) ? given.count : 0;
-    for (size_t i = 0; i < pads->count; i++)
-        pads->items[i] = given.items[i];
-    if (window_pads_same(node) && !(facts && window_same_pads(pads, facts, node)))
+    if (given.count / 2 > MAX_RANK - FIRST_SPATIAL || given.count % 2 != 0)
         return false;
-    size_t axes = pads->count / 2;
-    return memcmp(pads->items, pads->items + axes, axes * sizeof *pads->items) != 0;
+    pads->count = given.count;
+    for (size_t i = 0; i < given.count; i++)
+        pads->items[i] = given.items[i];
+    return true;
 }
 
+bool pads_are_uneven(const Pads *pads)
+{
+    for (size_t i = 1; i < pads->count; i++)
+        if (pads->items[i] != pads->items[0])
+            return true;
+    return false;
+}
+
+/* SAME padding is made to fit the windows. */
 bool window_may_overhang(const Facts *facts, const Node *node)
 {
-    for (size_t axis = 0; node_int(node, "ceil_mode", 0) && axis < spatial_axes(facts, node);
-         axis++) {
+    if (!node_int(node, "ceil_mode", 0) || window_pads_same(node))
+        return false;
+    Ints strides = node_ints(node, "strides");
+    for (size_t axis = 0; axis < strides.count; axis++) {
         Window window;
-        if (read_window(&window, facts, node, axis) && window.stride > 1 &&
-            (!window.size || overhang(&window) > window.before + window.after))
+        bool is_known = facts && axis < spatial_axes(facts, node) &&
+                        read_window(&window, facts, node, axis) && window.size;
+        if (strides.items[axis] > 1 &&
+            (!is_known || overhang(&window) > window.before + window.after))
             return true;
     }
     return false;

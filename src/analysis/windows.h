@@ -21,9 +21,12 @@ bool window_same_pads(Pads *pads, const Facts *facts, const Node *node);
  */
 bool window_floor_pads(Pads *pads, const Facts *facts, const Node *node);
 
-/* Whether it pads more at one end of some axis than at the other. */
-bool window_is_lopsided(Pads *pads, const Facts *facts, const Node *node);
-/* Whether ceil_mode may let a last window reach beyond the padding. */
+/* Listed or SAME. False where they are not known, or too many. `facts` may be NULL. */
+bool window_pads(Pads *pads, const Facts *facts, const Node *node);
+/* Whether any two amounts differ. */
+bool pads_are_uneven(const Pads *pads);
+
+/* Whether ceil_mode may let a last window reach beyond the padding. `facts` may be NULL. */
 bool window_may_overhang(const Facts *facts, const Node *node);
 /* Whether it may let one begin in the padding after the input, so that a runtime drops it. */
 bool window_may_begin_in_padding(const Facts *facts, const Node *node);

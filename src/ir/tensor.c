@@ -121,6 +121,14 @@ static bool same_bytes(Bytes a, Bytes b)
            (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
+bool tensor_is_all(const Tensor *tensor, double number)
+{
+    for (size_t i = 0; i < tensor->count; i++)
+        if (tensor_real(tensor, i) != number)
+            return false;
+    return true;
+}
+
 bool tensor_same_shape(const Tensor *a, const Tensor *b)
 {
     return a->rank == b->rank &&

@@ -67,6 +67,8 @@ void *tensor_data(Tensor *tensor);
 void tensor_set_real(Tensor *tensor, size_t index, double value);
 void tensor_set_int(Tensor *tensor, size_t index, int64_t value);
 
+/* Whether a readable tensor holds only that number. */
+bool tensor_is_all(const Tensor *tensor, double number);
 bool tensor_same_shape(const Tensor *a, const Tensor *b);
 /* Both sound, with the same type, shape and bits. */
 bool tensor_equal(const Tensor *a, const Tensor *b);

@@ -46,6 +46,13 @@ static const char *step_obstacle(const Step *step, const Conversion *conversion)
     return step->obstacle ? step->obstacle(conversion) : NULL;
 }
 
+static bool loses_kernel(const Conversion *conversion)
+{
+    const Facts *facts = conversion->facts;
+    return facts && ort_kernel_gap(facts, conversion->node, conversion->target) &&
+           !ort_kernel_gap(facts, conversion->node, conversion->source);
+}
+
 /* Why the node cannot be converted, with the node as the subject; or NULL. */
 static const char *node_obstacle(const Conversion *conversion)
 {
@@ -63,7 +70,7 @@ static const char *node_obstacle(const Conversion *conversion)
         if (why)
             return why;
     }
-    return NULL;
+    return loses_kernel(conversion) ? "would lose its kernel in ONNX Runtime" : NULL;
 }
 
 static const Node *find_obstacle(const char **why, const Model *model, const Facts *facts,
@@ -128,18 +135,6 @@ static void stamp(PassContext *context)
     }
 }
 
-void warn_of_changing_averages(PassContext *context, const Facts *facts)
-{
-    FOR_EACH_NODE_DEEP(node, context->model->graph) {
-        const char *releases = ort_miscounts_average(facts, node);
-        if (releases && node_opset(node) < OPSET_WITH_DILATED_AVERAGE)
-            pass_warn(context,
-                      "on ONNX Runtime %s, the border of %s changes at opset %d, to what ONNX "
-                      "specifies",
-                      releases, pass_node_name(context, node), OPSET_WITH_DILATED_AVERAGE);
-    }
-}
-
 static Status check_target(int64_t source, int64_t target, Error *error)
 {
     int64_t newest = domain_newest_opset("");
@@ -169,8 +164,6 @@ static Status convert_opset(PassContext *context, Error *error)
     if (obstacle)
         return fail(error, STATUS_UNSUPPORTED, "cannot convert to opset %" PRId64 ": %s %s", target,
                     pass_node_name(context, obstacle), why);
-    if (target >= OPSET_WITH_DILATED_AVERAGE)
-        warn_of_changing_averages(context, facts);
 
     size_t rewritten = 0;
     Graph *top;

@@ -11,7 +11,4 @@ extern const Pass convert_opset_pass;
 /* The first node that cannot be converted to `target`, or NULL. */
 const Node *opset_obstacle(const Model *model, const Facts *facts, int64_t target);
 
-/* Of each AveragePool that some runtimes compute otherwise once the opset is 19 or more. */
-void warn_of_changing_averages(PassContext *context, const Facts *facts);
-
 #endif

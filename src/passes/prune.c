@@ -37,6 +37,7 @@ static const struct {
     /* clang-format off */
     {&sort_nodes_pass, STAGE_REQUIRED},
     {&unique_names_pass, STAGE_REQUIRED},
+    {&only_version_pass, STAGE_FIRST},
     {&merge_opsets_pass, STAGE_FIRST},
     {&freeze_initializers_pass, STAGE_FIRST},
     {&inline_functions_pass, STAGE_FIRST},
@@ -56,6 +57,7 @@ static const struct {
     {&transpose_chains_pass, STAGE_SWEEP},
     {&gemm_scaling_pass, STAGE_SWEEP},
     {&explicit_pads_pass, STAGE_SWEEP},
+    {&average_borders_pass, STAGE_SWEEP},
     {&fold_pads_pass, STAGE_SWEEP},
     {&fold_batch_norm_pass, STAGE_SWEEP},
     {&fold_arithmetic_pass, STAGE_SWEEP},

@@ -152,10 +152,19 @@ bool node_axes_mask(uint64_t *mask, const Facts *facts, const Node *node, size_t
     return true;
 }
 
-bool tensor_is_all(const Tensor *tensor, double number)
+bool split_list_sizes(const Facts *facts, Node *split)
 {
-    for (size_t i = 0; i < tensor->count; i++)
-        if (tensor_real(tensor, i) != number)
+    int64_t count = (int64_t)split->output_count;
+    Tensor *sizes = tensor_new(&split->graph->model->arena, ELEMENT_INT64, 1, &count);
+    for (size_t i = 0, axis; sizes && i < split->output_count; i++) {
+        const Fact *part = fact_of(facts, split->outputs[i]);
+        int64_t size;
+        if (!fact_axis(&axis, part, node_int(split, "axis", 0)) ||
+            !expr_number(&size, part->dims[axis]))
             return false;
+        tensor_set_int(sizes, i, size);
+    }
+    node_set_constant(split, 1, "split", sizes);
+    node_remove_attribute(split, "num_outputs");
     return true;
 }

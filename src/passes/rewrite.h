@@ -45,7 +45,7 @@ bool axis_normalize(int64_t *axis, size_t rank);
 /* A bit for each of the node's `axes`. False unless they are given, known, distinct and valid. */
 bool node_axes_mask(uint64_t *mask, const Facts *facts, const Node *node, size_t rank);
 
-/* Whether a readable tensor holds only that number. */
-bool tensor_is_all(const Tensor *tensor, double number);
+/* Gives a Split the sizes of its parts in place of num_outputs. False unless they are numbers. */
+bool split_list_sizes(const Facts *facts, Node *split);
 
 #endif

@@ -1,5 +1,6 @@
 #include "target/ort_optimizer.h"
 
+#include "analysis/flow/no_ops.h"
 #include "target/optimizer/edge.h"
 
 static const char channel_harm[] =
@@ -48,11 +49,38 @@ static const struct {
     {writes_scale_per_channel, {"1.24 and 1.26", channel_harm, .cure = CURE_FENCE}},
 };
 
+/* 1.24 and 1.26 drop these before they fuse. Other no-ops stay, so a fence can stand. */
+bool ort_eliminates(const Facts *facts, const Node *node)
+{
+    static const char *const operators[] = {"Add",      "Cast", "Div",   "Dropout", "Expand",
+                                            "Identity", "Mul",  "Slice", "Sub"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (node_is(node, operators[i]))
+            return no_op_source(facts, node) != NULL;
+    return false;
+}
+
+/* From what the reader is left with once the nodes that change nothing are gone. */
+static Edge edge_to(const Facts *facts, const Value *value, const Use *use)
+{
+    bool is_private = value_only_user(value) != NULL;
+    for (size_t i = 0; i < LONGEST_CHAIN && ort_eliminates(facts, value->producer); i++) {
+        value = no_op_source(facts, value->producer);
+        is_private &= value_only_user(value) != NULL;
+    }
+    return (Edge){facts, value, value->producer, use->node, use->index, is_private};
+}
+
+Node *ort_producer(const Facts *facts, const Value *value)
+{
+    return edge_to(facts, value, &(Use){0}).value->producer;
+}
+
 const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value, const Use *use)
 {
-    if (!value || !value->producer)
+    const Edge edge = value ? edge_to(facts, value, use) : (Edge){0};
+    if (!edge.producer)
         return NULL;
-    const Edge edge = {facts, value, value->producer, use->node, use->index};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         if (faults[i].applies(&edge))
             return &faults[i].fault;
@@ -63,7 +91,7 @@ OptimizerCure fault_cure(const OptimizerFault *fault, const Facts *facts, const 
 {
     /* Integers have one zero. An old Pad's fill is an attribute, whose sign the runtime ignores. */
     bool lacks_sign = !element_is_float(fact_of(facts, value)->element) ||
-                      node_attribute(value->producer, "pads");
+                      node_attribute(ort_producer(facts, value), "pads");
     return fault->cure == CURE_NEGATIVE_ZERO && lacks_sign ? CURE_FENCE : fault->cure;
 }
 

@@ -22,6 +22,10 @@ typedef struct {
     bool is_past; /* no release from ort_baseline() on has it */
 } OptimizerFault;
 
+/* The node that makes the value, or that does once the optimizer has dropped Identity and its kin.
+ */
+Node *ort_producer(const Facts *facts, const Value *value);
+
 /* What would go wrong if `use` read `value`, which need not be what it reads now; or NULL. */
 const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value, const Use *use);
 

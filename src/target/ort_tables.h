@@ -4,26 +4,36 @@
 
 #include "infer/signature.h"
 
-enum { LIMITED_DOMAIN_COUNT = 4 };
+enum { MOST_LIMITED_DOMAINS = 12, MOST_GAP_OPERANDS = 4 };
 
 /* The newest stamps that a release loads. */
 typedef struct {
     const char *name; /* "1.24" */
     int ir_version;
     struct {
-        const char *domain;
+        const char *domain; /* NULL past the last */
         int version;
-    } opsets[LIMITED_DOMAIN_COUNT];
+    } opsets[MOST_LIMITED_DOMAINS];
 } OrtRelease;
 
-/* Types that one version of an operator allows for an input, and that no CPU kernel takes. */
+typedef struct {
+    bool is_output;
+    uint8_t index;
+    ElementSet types; /* none past the last */
+} GapOperand;
+
+/*
+ * Types that one version of an operator allows, and that no CPU kernel takes together. Where the
+ * runtime spells the operator out in others, it is one of those that lacks the kernel.
+ */
 typedef struct {
     const char *name, *domain;
-    uint8_t since;
-    uint8_t spelled_out_from; /* the opset from which other operators stand in for it, or 0 */
-    uint8_t input;
+    uint8_t since, first_opset, last_opset;
     uint8_t release; /* the index of the newest that lacks them */
-    ElementSet types;
+    GapOperand operands[MOST_GAP_OPERANDS];
+    struct {
+        const char *attribute, *word;
+    } mode; /* if it is spelled out in several ways, the default one, for which this holds */
 } KernelGap;
 
 extern const OrtRelease ort_releases[];   /* the oldest first */

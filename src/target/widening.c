@@ -20,24 +20,26 @@ static bool only_selects(const Node *node)
     return node_has_trait(node, OP_MOVES_DATA | OP_RANKS | OP_NEEDS_ELEMENTS) ||
            node_is(node, "Equal") || node_is(node, "Max") || node_is(node, "Min") ||
            node_is(node, "Clip") || node_is(node, "Relu") || node_is(node, "Pad") ||
-           node_is(node, "Trilu") || node_is(node, "NonZero");
+           node_is(node, "Trilu") || node_is(node, "NonZero") || node_is(node, "OneHot");
 }
 
-static bool needs_widening(const Node *node, size_t index, const Widening *widening)
+static bool needs_widening(const Widening *widening, const Facts *facts, const Node *node,
+                           size_t index)
 {
     if (element_is_float(widening->from))
         return widening->from == ELEMENT_FLOAT16 && !allows(widening->parameter, widening->from);
     return allows(widening->parameter, widening->from) &&
-           ort_lacks_kernel(node, index, widening->from) && only_selects(node);
+           ort_lacks_kernel(facts, node, index, widening->from) && only_selects(node);
 }
 
-static bool choose_type(Widening *widening, const Node *node, size_t index)
+static bool choose_type(Widening *widening, const Facts *facts, const Node *node, size_t index)
 {
     static const ElementType wider[] = {ELEMENT_UINT8, ELEMENT_INT32, ELEMENT_INT64, ELEMENT_FLOAT};
     for (size_t i = 0; i < COUNT_OF(wider); i++) {
         widening->to = wider[i];
         if (element_widens_exactly(widening->from, wider[i]) &&
-            allows(widening->parameter, wider[i]) && !ort_lacks_kernel(node, index, wider[i]))
+            allows(widening->parameter, wider[i]) &&
+            !ort_lacks_kernel(facts, node, index, wider[i]))
             return true;
     }
     return false;
@@ -61,11 +63,12 @@ bool widening_find(Widening *widening, const Facts *facts, const Node *node)
         const Fact *fact = fact_of(facts, node->inputs[i]);
         *widening = (Widening){signature_input(signature, i), fact->element, fact->element};
         if (!widening->parameter || fact->kind != TYPE_TENSOR ||
-            !element_is_numeric(fact->element) || !needs_widening(node, i, widening))
+            !element_is_numeric(fact->element) || !needs_widening(widening, facts, node, i) ||
+            !choose_type(widening, facts, node, i))
             continue;
         return op_find(node) && !node_opset_is_newer(node) && node->subgraphs.count == 0 &&
                !node_has_trait(node, OP_QUANTIZED | OP_CASTS) &&
-               !node_breaks_signature(NULL, node, NULL) && choose_type(widening, node, i) &&
+               !node_breaks_signature(NULL, node, NULL) &&
                inputs_agree(widening, facts, node, signature);
     }
     return false;

@@ -24,6 +24,15 @@
 #define PADDED(type)                                                                               \
     "input x " type "[1,1,4,4]\n" BORDER "p = Pad(x, pads); y = MaxPool(p) kernel_shape=[2,2]\n"   \
     "output y"
+#define HOT(type)                                                                                  \
+    "input x " type "[4]; const n int64[] 3; const v int64[2] 0 1; y = OneHot(x, n, v); output y"
+#define QUARTERS(size)                                                                             \
+    "opset 18; input x float32[" size "]; a, b, c, y = Split(x) num_outputs=4; output a; output y"
+#define BEYOND(between)                                                                            \
+    IMAGE BORDER "p = Pad(x, pads)\n" between "; y = MaxPool(b) kernel_shape=[2,2]; output y"
+#define DILATED(by)                                                                                \
+    IMAGE BORDER "r = Relu(x); p = Pad(r, pads); y = MaxPool(p) kernel_shape=[2,2] "               \
+                 "dilations=[1," by "]; output y"
 #define NORM "input x float32[1,3,8]; r = Relu(x); a = Add(x, r)\n"
 
 static const Example running[] = {
@@ -34,6 +43,8 @@ static const Example running[] = {
     {"new-opset", FIRES, "older opset",
      "opset 29; input x float32[2,3,4]; const m float32[4,5] 1; y = Gemm(x, m); output y"},
     {"new-opset", FIRES, "version 99", "opset 99\n" IMAGE "y = Relu(x); output y"},
+    {"new-opset", REPAIRED, "com.microsoft is imported as version 2",
+     "opset com.microsoft 2\n" IMAGE "y = com.microsoft.Gelu(x); output y"},
     {"new-opset", SILENT, NULL, "opset 25\n" IMAGE "y = Relu(x); output y"},
     {"shape-conflict", SILENT, NULL,
      "opset 29; input x float32[2,3,4]; const m float32[4,5] 1; y = Gemm(x, m); output y"},
@@ -56,6 +67,19 @@ static const Example running[] = {
     {"missing-kernel", SILENT, NULL, MASKS "y = Where(p, x, k); output y"},
     {"missing-kernel", SILENT, NULL, "input x float16[4]; y = Erf(x); output y"},
     {"missing-kernel", SILENT, NULL, "input x float32[4]; y = HardSwish(x); output y"},
+    {"missing-kernel", FIRES, "on float64", "input x float64[4]; y = HardSwish(x); output y"},
+    {"missing-kernel", SILENT, NULL, "opset 18; input x float64[4]; y = HardSwish(x); output y"},
+    {"missing-kernel", FIRES, "on float64", "opset 20; input x float64[4]; y = Gelu(x); output y"},
+    {"missing-kernel", SILENT, NULL,
+     "opset 20; input x float64[4]; y = Gelu(x) approximate=\"tanh\"; output y"},
+    {"missing-kernel", REPAIRED, "on int32 and int64", HOT("int32")},
+    {"missing-kernel", SILENT, NULL, HOT("int64")},
+    {"missing-kernel", FIRES, "with a result of bool",
+     "input x float32[3,3]; y = EyeLike(x) dtype=9; output y"},
+    {"missing-kernel", SILENT, NULL, "input x float32[3,3]; y = EyeLike(x) dtype=7; output y"},
+    {"missing-kernel", REPAIRED, "last part is empty", QUARTERS("6")},
+    {"missing-kernel", SILENT, NULL, QUARTERS("7")},
+    {"shape-conflict", FIRES, "cannot split 5 into 4 parts", QUARTERS("5")},
     {"unknown-operator", FIRES, "warning[", IMAGE "y = mmdeploy.grid_sampler(x, x); output y"},
     {"unknown-operator", SILENT, NULL, "opset 7\n" IMAGE "y = Affine(x) alpha=2.0; output y"},
 
@@ -68,6 +92,16 @@ static const Example running[] = {
     {"optimizer-fault", REPAIRED, "warning[",
      "opset 19\n" IMAGE "const pads int64[8] 0 0 0 0 0 0 1 1; p = Pad(x, pads)\n"
      "y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "1.20 to 1.26",
+     "opset 19\n" IMAGE "const pads int64[8] 0 0 1 0 0 0 1 0; p = Pad(x, pads)\n"
+     "y = AveragePool(p) kernel_shape=[2,2]; output y"},
+    {"optimizer-fault", REPAIRED, "the zeros", DILATED("7")},
+    {"optimizer-fault", SILENT, NULL, DILATED("6")},
+    {"optimizer-fault", REPAIRED, "after Pad", BEYOND("b = Identity(p)")},
+    {"optimizer-fault", REPAIRED, "after Pad",
+     BEYOND("const one float32[] 1; a = Dropout(p); b = Mul(one, a)")},
+    {"optimizer-fault", REPAIRED, "after Pad", BEYOND("a = Cast(p) to=float16; b = Identity(a)")},
+    {"optimizer-fault", SILENT, NULL, BEYOND("b = Identity(p); n = Neg(b); output n")},
     {"optimizer-fault", REPAIRED, "the zeros", PADDED("int8")},
     {"optimizer-fault", SILENT, NULL, PADDED("uint8")},
     {"optimizer-fault", REPAIRED, "again as uint8",
@@ -118,6 +152,10 @@ static const Example running[] = {
     {"miscounted-average", SILENT, NULL, AVERAGE("kernel_shape=[2,2] strides=[2,2] ceil_mode=1")},
     {"miscounted-average", FIRES, "1.24",
      "opset 19\n" AVERAGE("kernel_shape=[2,2] pads=[0,0,1,1]")},
+    {"miscounted-average", FIRES, "1.24",
+     "opset 19\n" AVERAGE("kernel_shape=[2,2] pads=[1,0,1,0]")},
+    {"miscounted-average", REPAIRED, "1.26",
+     "opset 19\n" AVERAGE("kernel_shape=[3,3] strides=[2,2] ceil_mode=1")},
     {"miscounted-average", SILENT, NULL, "opset 19\n" AVERAGE("kernel_shape=[3,3] pads=[1,1,1,1]")},
 
     {"too-few-elements", FIRES, "needs 10 elements",
@@ -126,6 +164,16 @@ static const Example running[] = {
      KEPT "const last int64[] -1; y = Gather(kept, last); output y"},
     {"too-few-elements", FIRES, "needs 3 elements",
      KEPT "const at int64[2] 0 2; y = GatherElements(kept, at); output y"},
+    {"too-few-elements", FIRES, "needs 4 elements",
+     KEPT "const at int64[2,1] 0 3; y = GatherND(kept, at); output y"},
+    {"too-few-elements", FIRES, "needs 2 elements",
+     KEPT "found = NonZero(good); const at int64[2,2] 0 1 0 -2; y = GatherND(found, at); output y"},
+    {"too-few-elements", SILENT, NULL,
+     KEPT "found = NonZero(good); const at int64[1,1] 0; y = GatherND(found, at); output y"},
+    {"too-few-elements", FIRES, "needs 4 elements",
+     KEPT "const at int64[1] 3; y = ScatterND(kept, at, k); output y"},
+    {"too-few-elements", FIRES, "needs 2 elements",
+     "opset 18\n" KEPT "y, z = Split(kept) num_outputs=2; output y"},
     {"too-few-elements", FIRES, "needs 5 elements",
      KEPT "const parts int64[2] 2 3; y, z = Split(kept, parts); output y"},
     {"too-few-elements", FIRES, "needs 6 elements",

@@ -5,6 +5,10 @@
 #define IMAGE "input x float32[1,2,5,6]; const w float32[2,2,3,2] ~1\n"
 #define SCALES "const by float32[4] 1 1 2 3\n"
 #define PLACES "input x float32[1,3]; const at int64[1,2] 2 0; const new float32[1,2] 7 8\n"
+#define HALVES "input x float16[1,1,2,2]; const big float16[1] 2048; const small float16[1] 0.5\n"
+#define HOT(type)                                                                                  \
+    "input x bool[4]; const n int64[] 3; const v int64[2] 5 7; at = Cast(x) to=" type "\n"         \
+    "y = OneHot(at, n, v)"
 
 static const struct {
     const char *faulty, *twin, *operators;
@@ -58,6 +62,28 @@ static const struct {
     {"input x float16[4]; const k float16[] 12; const l float16[] 1e-4\n"
      "a = Exp(k); b = Mul(a, l); y = Mul(x, b)",
      NULL, "Exp Mul Mul"},
+    {HALVES "a = Add(big, small); b = Sub(a, big); y = Mul(x, b)", NULL, "Add Sub Mul"},
+    {HALVES "a = Add(big, small); b = Add(a, x); y = Sub(b, big)", NULL, "Add Add Sub"},
+    {HALVES "const both float16[2] 2048 0.5; a = ReduceSum(both); b = Sub(a, big); y = Mul(x, b)",
+     NULL, "ReduceSum Sub Mul"},
+    {HALVES "const w float16[1,1,1,1] 1; c = Conv(x, w, big); d = Add(c, small); y = Sub(d, big)",
+     NULL, "Conv Add Sub"},
+    {HALVES "a = Mul(big, small); b = Sqrt(a); y = Mul(x, b)", NULL, "Mul"},
+    {"opset 18\n" IMAGE "a, b, c, e = Split(x) axis=3 num_outputs=4; y = Concat(c, e, a) axis=3",
+     IMAGE "a, b, c = Split(x) axis=3; y = Concat(c, a) axis=3", "Split Concat"},
+    {"opset com.microsoft 17\n" IMAGE "y = com.microsoft.Gelu(x)",
+     "opset com.microsoft 1\n" IMAGE "y = com.microsoft.Gelu(x)", "Gelu"},
+    {"opset 19; input x float32[1,16,6,6]\n"
+     "y = AveragePool(x) kernel_shape=[3,3] strides=[2,2] pads=[1,1,1,1] ceil_mode=1 "
+     "count_include_pad=1",
+     "opset 19; input x float32[1,16,6,6]; const by int64[8] 0 0 1 1 0 0 1 1\n"
+     "const fill float32[] -0; p = Pad(x, by, fill)\n"
+     "y = AveragePool(p) kernel_shape=[3,3] strides=[2,2] ceil_mode=1",
+     "Pad AveragePool"},
+    {HOT("int32"), HOT("int64"), "Cast OneHot"},
+    {IMAGE "const by int64[8] 0 0 1 1 0 0 1 1; r = Relu(x); p = Pad(r, by)\n"
+           "y = MaxPool(p) kernel_shape=[2,2] dilations=[6,7]",
+     NULL, "Relu Pad MaxPool"},
 };
 
 START_TEST(a_repair_gives_what_its_twin_does)
@@ -103,6 +129,9 @@ static const char *const converted[] = {
     IMAGE "y = AveragePool(x) kernel_shape=[3,3] pads=[0,0,2,2] count_include_pad=1; output y",
     IMAGE
     "y = AveragePool(x) kernel_shape=[2,2] auto_pad=\"SAME_UPPER\" count_include_pad=1; output y",
+    IMAGE "y = AveragePool(x) kernel_shape=[3,3] pads=[1,0,1,0] count_include_pad=1; output y",
+    IMAGE "y = AveragePool(x) kernel_shape=[2,2] strides=[3,2] pads=[0,0,1,0] ceil_mode=1 "
+          "count_include_pad=1; output y",
 };
 
 START_TEST(a_higher_opset_avoids_faulty_kernels)
@@ -133,10 +162,28 @@ START_TEST(a_lower_opset_keeps_an_averages_border)
 }
 END_TEST
 
-START_TEST(a_border_that_a_higher_opset_changes_is_named)
+static const struct {
+    const char *source, *reason;
+} harmed[] = {
+    {OVERHANG(""), "another border"},
+    {"input x float32[1,1,h,h]\n"
+     "y = AveragePool(x) kernel_shape=[2,2] strides=[2,2] ceil_mode=1 count_include_pad=1; output "
+     "y",
+     "may overhang"},
+    {"input x float32[1,1,h,h]; y = AveragePool(x) kernel_shape=[3,3] strides=[2,2] "
+     "auto_pad=\"SAME_UPPER\" count_include_pad=1; output y",
+     "a free size"},
+    {IMAGE "y = RandomNormalLike(x); output y", "lose its kernel"},
+};
+
+START_TEST(a_higher_opset_that_would_do_harm_is_refused)
 {
-    assert_contains(prune_checked(sketch(OVERHANG("")), &(PruneOptions){.opset = 19}),
-                    "changes at opset 19");
+    Model *model = sketch("%s", harmed[_i].source);
+    ChangeLog log = {0};
+    ck_assert_int_eq(model_prune(model, &(PruneOptions){.opset = 22}, &log, &test_error),
+                     STATUS_UNSUPPORTED);
+    assert_contains(test_error.message, harmed[_i].reason);
+    change_log_free(&log);
 }
 END_TEST
 
@@ -171,7 +218,7 @@ TEST_CASE(runtimes)
     tcase_add_test(tcase, a_vendors_subgraph_keeps_its_input_names);
     tcase_add_loop_test(tcase, a_higher_opset_avoids_faulty_kernels, 0, COUNT_OF(converted));
     tcase_add_loop_test(tcase, a_lower_opset_keeps_an_averages_border, 0, 2);
-    tcase_add_test(tcase, a_border_that_a_higher_opset_changes_is_named);
+    tcase_add_loop_test(tcase, a_higher_opset_that_would_do_harm_is_refused, 0, COUNT_OF(harmed));
     tcase_add_test(tcase, a_constant_node_in_a_side_file_is_found_from_a_branch);
     tcase_add_test(tcase, a_shape_leaves_the_side_file);
 }

@@ -125,7 +125,7 @@ static const Expr *part_size(Inference *in, ExprList parts, const Expr *size, si
         return infer_size_from(in, 1, size);
     if (!node_attribute(in->node, "num_outputs"))
         return infer_exact_share(in, size, infer_number(in, count));
-    const Expr *chunk = expr_over_up(size, count);
+    const Expr *chunk = expr_over_up(size, MAX(count, 1));
     return (int64_t)output < count - 1 ? chunk : expr_subtract(size, expr_times(chunk, count - 1));
 }
 
@@ -142,6 +142,10 @@ void infer_split(Inference *in)
     ExprList parts = infer_list(in, 1, "split");
     if (parts.count > 0)
         check_parts(in, parts, size);
+    else if (node_attribute(in->node, "num_outputs") &&
+             expr_greatest(part_size(in, parts, size, in->node->output_count - 1)) < 0)
+        infer_conflict(in, "cannot split %s into %zu parts of which only the last is smaller",
+                       expr_string(in->arena, size), in->node->output_count);
     ContentsView view = view_of(infer_input(in, 0));
     bool has_view = true;
     for (size_t output = 0; output < in->node->output_count; output++) {

@@ -4,14 +4,31 @@
 #include "target/widening.h"
 
 static const Fix widen = {"operand-types", true, "cast to a type that has a kernel and back", NULL};
+static const Fix list_sizes = {"empty-split-outputs", true, "list the sizes of the parts", NULL};
 
-static void report_type(Lint *lint, const Node *node, const Value *input, const OrtRelease *last)
+/* "int32, int64 and float32" */
+static const char *list_types(Lint *lint, const Node *node, const KernelGap *gap)
 {
+    Text text = {0};
+    for (size_t i = 0; i < COUNT_OF(gap->operands) && gap->operands[i].types; i++) {
+        const GapOperand *operand = &gap->operands[i];
+        bool is_last = i + 1 == COUNT_OF(gap->operands) || !operand[1].types;
+        text_append(&text, i == 0 ? "" : is_last ? " and " : ", ");
+        text_printf(&text, "%s%s", operand->is_output ? "a result of " : "",
+                    element_name(fact_of(lint->facts, gap_value(operand, node))->element));
+    }
+    return text_finish(&text, lint->arena);
+}
+
+static void report_types(Lint *lint, const Node *node, const KernelGap *gap)
+{
+    const OrtRelease *last = &ort_releases[gap->release];
     Finding *finding =
-        lint_at_node(lint, node, "ONNX Runtime%s%s has no CPU kernel for %s on %s",
+        lint_at_node(lint, node, "ONNX Runtime%s%s has no CPU kernel for %s %s %s",
                      last == ort_latest() ? "" : " up to ", last == ort_latest() ? "" : last->name,
-                     lint_node(lint, node), element_name(fact_of(lint->facts, input)->element));
-    finding->tensor = input;
+                     lint_node(lint, node), gap->operands[0].is_output ? "with" : "on",
+                     list_types(lint, node, gap));
+    finding->tensor = gap_value(&gap->operands[0], node);
     finding->consequence = "Unless another provider takes the node, the model fails to load with "
                            "\"Could not find an implementation\".";
     Widening widening;
@@ -39,24 +56,27 @@ static void report_form(Lint *lint, const Node *node, const char *form)
     finding->help = "Export or quantize the model again without that.";
 }
 
+static void report_empty_part(Lint *lint, const Node *node)
+{
+    Finding *finding =
+        lint_at_node(lint, node, "ONNX Runtime up to 1.26 cannot run %s, whose last part is empty",
+                     lint_node(lint, node));
+    finding->consequence = "It loads the model, and stops on the first run.";
+    lint_fix(lint, finding, &list_sizes);
+}
+
 static void examine(Lint *lint, const Node *node)
 {
     const char *form = ort_refused_form(node);
     if (form)
         report_form(lint, node, form);
-    if (node_is_plugin(node) && op_find(node)) {
+    if (ort_refuses_empty_part(lint->facts, node))
+        report_empty_part(lint, node);
+    const KernelGap *gap = ort_kernel_gap(lint->facts, node, node_opset(node));
+    if (node_is_plugin(node) && op_find(node))
         report_plugin(lint, node);
-        return;
-    }
-    for (size_t i = 0; i < node->input_count; i++) {
-        const Fact *fact = fact_of(lint->facts, node->inputs[i]);
-        const OrtRelease *last =
-            fact->kind == TYPE_TENSOR ? ort_lacks_kernel(node, i, fact->element) : NULL;
-        if (last) {
-            report_type(lint, node, node->inputs[i], last);
-            return;
-        }
-    }
+    else if (gap)
+        report_types(lint, node, gap);
 }
 
 static void check(Lint *lint)
@@ -70,16 +90,19 @@ const Rule missing_kernel_rule = {
     .name = "missing-kernel",
     .severity = SEVERITY_WARNING,
     .summary = "ONNX Runtime has no kernel for a valid node",
-    .detects = "A node whose operator allows the type of its input, but for which the CPU provider "
-               "has no kernel, such as a Where of bools or a Conv of float64; and a known plugin "
-               "of TensorRT or MMDeploy. The kernels are those that the runtime itself lists. "
-               "float16 is fine where float32 is, as the runtime casts it.\n\n"
-               "It also finds a recurrent layer with layout=1, and an integer operator with "
-               "several scales for one activation.\n\n"
+    .detects = "A node whose operator allows its types, but for which the CPU provider has no "
+               "kernel, such as a Where of bools, a Conv of float64 or a OneHot that mixes int32 "
+               "and int64; and a known plugin of TensorRT or MMDeploy. The kernels are those that "
+               "the runtime itself lists. An operator that it spells out in others, such as Gelu, "
+               "needs a kernel for each. float16 is fine where float32 is, as the runtime casts "
+               "it.\n\n"
+               "It also finds a recurrent layer with layout=1, an integer operator with several "
+               "scales for one activation, and a Split whose num_outputs leaves a part empty.\n\n"
                "The rule is silent for a target with a runtime of its own.",
     .harm = "ONNX's checker passes the model, and the runtime refuses it: \"Could not find an "
             "implementation for Where(16) node\".",
     .remedy = "onnx-prune casts integers and bools that are only moved or compared to a type that "
-              "has a kernel, and back. Anything else must change in the source.",
+              "has a kernel, and back, and lists the sizes of such a Split. Anything else must "
+              "change in the source.",
     .check = check,
 };

@@ -9,14 +9,15 @@ static void examine(Lint *lint, const Use *use)
     const OptimizerFault *fault = ort_optimizer_fault(lint->facts, value, use);
     if (!fault)
         return;
+    const Node *producer = ort_producer(lint->facts, value);
     Finding *finding = lint_at_node(lint, use->node, "ONNX Runtime misoptimizes %s after %s",
-                                    lint_node(lint, use->node), lint_node(lint, value->producer));
+                                    lint_node(lint, use->node), lint_node(lint, producer));
     finding->tensor = value;
     if (fault->is_past)
         finding->severity = SEVERITY_NOTE;
     finding->consequence = arena_printf(lint->arena, "In ONNX Runtime %s, a default session %s.",
                                         fault->releases, fault->harm);
-    lint_blame(lint, finding, value->producer);
+    lint_blame(lint, finding, producer);
     lint_fix(lint, finding, &keep_apart);
 }
 

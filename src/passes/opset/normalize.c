@@ -39,7 +39,7 @@ void softmax_along_one_axis(const Conversion *conversion)
     node_set_input(node, 0, rows);
     node_set_int(node, "axis", -1);
 
-    Node *restore = conversion_append(conversion, "Reshape");
+    Node *restore = build_after(node, 0, "Reshape");
     node_set_input(restore, 1, shape);
     if (conversion->target >= OPSET_WITH_ALLOWZERO &&
         fact_is_empty(conversion_fact(conversion, 0)) != ANSWER_NO)

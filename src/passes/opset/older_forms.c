@@ -46,18 +46,12 @@ static const char *split_state_sizes(const Conversion *conversion)
     if (!fact_axis(&axis, input, node_int(node, "axis", 0)))
         return unknown_rank;
     node_remove_attribute(node, "num_outputs");
-    int64_t parts = (int64_t)node->output_count, size;
+    int64_t parts = (int64_t)node->output_count;
     const Expr *length = input->dims[axis];
     if (expr_is(expr_modulo(length, expr_int(expr_pool(length), parts)), 0) == ANSWER_YES)
         return NULL;
-    if (!expr_number(&size, length))
-        return "splits a size that may not divide evenly";
-    Tensor *sizes = tensor_new(conversion_arena(conversion), ELEMENT_INT64, 1, &parts);
-    int64_t each = size / parts + 1;
-    for (int64_t i = 0; sizes && i < parts; i++)
-        tensor_set_int(sizes, (size_t)i, MAX(MIN(each, size - i * each), 0));
-    node_set_constant(node, 1, "split", sizes);
-    return NULL;
+    return split_list_sizes(conversion->facts, node) ? NULL
+                                                     : "splits a size that may not divide evenly";
 }
 
 /* The old forms take all the axes from `axis` on as one, so the axis must be the last. */
@@ -79,7 +73,7 @@ static const char *softmax_over_last_axis(const Conversion *conversion)
     Value *moved = BUILD(&builder, "Transpose", node->inputs[0]);
     node_set_ints(producer_of(moved), "perm", swap, input->rank);
     node_set_input(node, 0, moved);
-    node_set_ints(conversion_append(conversion, "Transpose"), "perm", swap, input->rank);
+    node_set_ints(build_after(node, 0, "Transpose"), "perm", swap, input->rank);
     return NULL;
 }
 
@@ -113,7 +107,7 @@ static const char *shape_slice_afterwards(const Conversion *conversion)
     if (start == 0 && end == INT64_MAX)
         return NULL;
     Builder builder = builder_before(node);
-    Node *slice = conversion_append(conversion, "Slice");
+    Node *slice = build_after(node, 0, "Slice");
     node_set_input(slice, 1, build_ints(&builder, "start", &start, 1));
     node_set_input(slice, 2, build_ints(&builder, "end", &end, 1));
     return NULL;
@@ -148,27 +142,6 @@ static const char *pad_cover_all_axes(const Conversion *conversion)
 static bool attribute_says(const Conversion *conversion, const char *name, const char *word)
 {
     return same_string(node_string(conversion->node, name, ""), word);
-}
-
-/* The older kernel of ONNX Runtime 1.20 to 1.26 would count what overhangs the padding. */
-static const char *average_leave_overhang_out(const Conversion *conversion)
-{
-    Node *node = conversion->node;
-    if (!node_int(node, "count_include_pad", 0) || !window_may_overhang(conversion->facts, node))
-        return NULL;
-    if (window_pads_same(node) || window_may_begin_in_padding(conversion->facts, node))
-        return "has a border that older kernels miscount";
-    Ints given = node_ints(node, "pads");
-    Pads pads = {.count = given.count};
-    bool is_padded = false;
-    for (size_t i = 0; i < given.count; i++) {
-        pads.items[i] = given.items[i];
-        is_padded |= given.items[i] != 0;
-    }
-    if (is_padded)
-        pool_pads_to_node(conversion, &pads);
-    node_remove_attribute(node, "count_include_pad");
-    return NULL;
 }
 
 static const char *pad_without_wrapping(const Conversion *conversion)

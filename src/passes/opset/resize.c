@@ -61,7 +61,7 @@ static void shrink_then_grow(const Conversion *conversion, Value *scales)
     Value *one = conversion_constant(conversion, "one", unit);
     state_resize(conversion, conversion->node, BUILD(&builder, "Min", scales, one), "ceil");
     Value *growth = BUILD(&builder, "Max", scales, one);
-    state_resize(conversion, conversion_append(conversion, "Resize"), growth, "floor");
+    state_resize(conversion, build_after(conversion->node, 0, "Resize"), growth, "floor");
 }
 
 void resize_state_defaults(const Conversion *conversion)

@@ -21,17 +21,6 @@ Value *conversion_constant(const Conversion *conversion, const char *role, const
     return value;
 }
 
-Node *conversion_append(const Conversion *conversion, const char *op_type)
-{
-    Node *node = conversion->node;
-    Builder builder = builder_after(node);
-    Node *last = build_node(&builder, op_type, NULL, 0);
-    node_set_output(last, 0, node_output(node, 0));
-    node_trim(node);
-    node_set_input(last, 0, build_output(node));
-    return last;
-}
-
 static void attribute_to_input(const Conversion *conversion, const char *name, size_t index,
                                const Tensor *tensor)
 {
@@ -211,32 +200,6 @@ static void dft_axis_to_input(const Conversion *conversion)
                        tensor_scalar(conversion_arena(conversion), ELEMENT_INT64, axis));
 }
 
-void pool_pads_to_node(const Conversion *conversion, const Pads *pads)
-{
-    Node *node = conversion->node;
-    size_t axes = pads->count / 2, rank = axes + 2;
-    int64_t amounts[2 * MAX_RANK] = {0};
-    memcpy(amounts + 2, pads->items, axes * sizeof *amounts);
-    memcpy(amounts + rank + 2, pads->items + axes, axes * sizeof *amounts);
-    Builder builder = builder_before(node);
-    Value *border = conversion_constant(
-        conversion, "pads", tensor_of_ints(conversion_arena(conversion), amounts, 2 * rank));
-    node_set_input(node, 0, BUILD(&builder, "Pad", node->inputs[0], border));
-    node_remove_attribute(node, "pads");
-    node_remove_attribute(node, "auto_pad");
-}
-
-/* The newer kernel of ONNX Runtime 1.24 miscounts padding that differs at the two ends. */
-static void average_pads_to_node(const Conversion *conversion)
-{
-    Node *node = conversion->node;
-    Pads pads;
-    if (!node_int(node, "count_include_pad", 0) || node_int(node, "ceil_mode", 0) ||
-        !window_is_lopsided(&pads, conversion->facts, node) || pads.count / 2 + 2 > MAX_RANK)
-        return;
-    pool_pads_to_node(conversion, &pads);
-}
-
 static const char *window_of_old_coefficients(const Conversion *conversion)
 {
     (void)conversion;
@@ -285,7 +248,7 @@ const Step opset_steps[] = {
     {18, "ReduceProd", axes_to_input, NULL},
     {18, "ReduceSumSquare", axes_to_input, NULL},
     {18, "Split", split_count_outputs, NULL},
-    {19, "AveragePool", average_pads_to_node, NULL},
+    {19, "AveragePool", average_pads_to_node, average_border_changes},
     {20, "DFT", dft_axis_to_input, NULL},
     {20, "GridSample", grid_sample_rename_mode, NULL},
     {21, "GroupNormalization", group_norm_per_channel, group_norm_open_channels},

@@ -2,7 +2,6 @@
 #ifndef PASSES_OPSET_STEPS_H
 #define PASSES_OPSET_STEPS_H
 
-#include "analysis/windows.h"
 #include "infer/facts.h"
 #include "ir/attribute.h"
 #include "ir/build.h"
@@ -34,16 +33,19 @@ extern const Step opset_steps[];
 const Fact *conversion_fact(const Conversion *conversion, size_t input);
 /* An initializer, or in a function, which cannot have one, a Constant node. */
 Value *conversion_constant(const Conversion *conversion, const char *role, const Tensor *tensor);
-/* Gives the node's result to a new last node, which reads what the node now makes instead. */
-Node *conversion_append(const Conversion *conversion, const char *op_type);
-/* Puts a Pad of zeros in place of a pool's own padding. Its rank must be within MAX_RANK. */
-void pool_pads_to_node(const Conversion *conversion, const Pads *pads);
 
 /* Where the tensors of new constants belong. */
 static inline Arena *conversion_arena(const Conversion *conversion)
 {
     return &conversion->node->graph->model->arena;
 }
+
+/* average.c */
+StepRewrite average_pads_to_node;
+StepObstacle average_border_changes;
+/* From opset 19 on, gives the same result without count_include_pad. Returns why it cannot, or
+ * NULL. */
+const char *average_leave_overhang_out(const Conversion *conversion);
 
 /* resize.c */
 StepRewrite upsample_scales_to_input, upsample_to_resize, resize_state_defaults;

@@ -37,12 +37,6 @@ Status model_prepare(Model *model, ChangeLog *log, Error *error)
     Status status = pass_run(&context, &widen_pass, error);
     if (status == STATUS_OK)
         status = passes_sweep(&context, respellings, COUNT_OF(respellings), error);
-    /* 16-bit activations raise the opset later, in candidates whose warnings nobody sees. */
-    const Facts *facts;
-    if (status == STATUS_OK)
-        status = pass_facts(&facts, &context, error);
-    if (status == STATUS_OK)
-        warn_of_changing_averages(&context, facts);
     pass_context_close(&context);
     TRY(status);
     return model->edits == edits ? STATUS_OK : model_prune(model, &options, log, error);

@@ -2,6 +2,7 @@
 #include "infer/operands.h"
 #include "passes/repair/repairs.h"
 #include "passes/rewrite.h"
+#include "target/ort_support.h"
 
 enum { SIZES = 1 };
 
@@ -14,6 +15,10 @@ static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 {
     if (!node_is(node, "Split"))
         return false;
+    if (ort_refuses_empty_part(facts, node) && split_list_sizes(facts, node)) {
+        pass_report(context, "listed the sizes of %s", pass_node_name(context, node));
+        return true;
+    }
     IntOperand sizes = int_operand(facts, node, SIZES, "split");
     if (!sizes.is_known || sizes.count != node->output_count)
         return false;
@@ -50,6 +55,6 @@ static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 
 const Pass empty_split_outputs_pass = {
     .name = "empty-split-outputs",
-    .summary = "remove the empty outputs of a Split that nothing reads",
+    .summary = "list the sizes of a Split with an empty part, and remove it if nothing reads it",
     .rewrite = rewrite,
 };

@@ -41,6 +41,40 @@ const Pass new_opset_pass = {
     .run = lower_to_baseline,
 };
 
+bool domain_has_one_version(const char *domain)
+{
+    return ort_newest_opset(ort_latest(), domain) == 1;
+}
+
+static void import_only_versions(PassContext *context, OpsetList *opsets)
+{
+    for (size_t i = 0; i < opsets->count; i++) {
+        Opset *opset = &opsets->items[i];
+        if (opset->version <= 1 || !domain_has_one_version(opset->domain))
+            continue;
+        pass_report(context, "imported '%s' as version 1, as there is no version %" PRId64,
+                    opset->domain, opset->version);
+        opset->version = 1;
+        context->model->edits++;
+    }
+}
+
+/* Scripts give com.microsoft the version of ONNX's own domain. */
+static Status restamp(PassContext *context, Error *error)
+{
+    Model *model = context->model;
+    for (size_t i = 0; i < model->functions.count; i++)
+        import_only_versions(context, &model->functions.items[i]->opsets);
+    import_only_versions(context, &model->opsets);
+    return pass_status(context, error);
+}
+
+const Pass only_version_pass = {
+    .name = "only-version",
+    .summary = "import a domain that has one version, such as com.microsoft, as that version",
+    .run = restamp,
+};
+
 static bool graph_uses_domain(const Graph *graph, const char *domain)
 {
     FOR_EACH_NODE_DEEP(node, graph)
@@ -65,7 +99,7 @@ static Status remove_unused(PassContext *context, Error *error)
     Model *model = context->model;
     for (size_t i = model->opsets.count; i-- > 0;) {
         const Opset *opset = &model->opsets.items[i];
-        if (ort_newest_opset(ort_baseline(), opset->domain) == INT64_MAX ||
+        if (ort_newest_opset(ort_latest(), opset->domain) == INT64_MAX ||
             model_uses_domain(model, opset->domain))
             continue;
         pass_report(context, "removed the import of '%s', which no node uses",

@@ -8,7 +8,7 @@ enum { SCALE = 1, FILL = 2, ZERO_POINT = 2 };
 static void cure(const Facts *facts, OptimizerCure cure, Node *reader, size_t index)
 {
     Value *value = reader->inputs[index];
-    Node *producer = value->producer;
+    Node *producer = ort_producer(facts, value);
     Arena *arena = &reader->graph->model->arena;
     Builder builder = builder_before(reader);
     if (cure == CURE_POOL) {
@@ -44,7 +44,8 @@ static Status run(PassContext *context, Error *error)
             if (!fault)
                 continue;
             pass_report(context, "kept ONNX Runtime from fusing %s with %s",
-                        pass_node_name(context, value->producer), pass_node_name(context, node));
+                        pass_node_name(context, ort_producer(facts, value)),
+                        pass_node_name(context, node));
             cure(facts, fault_cure(fault, facts, value), node, i);
         }
     return STATUS_OK;

@@ -4,6 +4,7 @@
 
 #include "passes/pass.h"
 
+extern const Pass average_borders_pass;
 extern const Pass constant_nodes_pass;
 extern const Pass dead_nodes_pass;
 extern const Pass declare_types_pass;

@@ -8,13 +8,19 @@
 #include "ir/build.h"
 #include "ir/query.h"
 
+enum { FIRST_SPATIAL = 2, LONGEST_CHAIN = 8 };
+
 /* From a value's producer to one of its readers. */
 typedef struct {
     const Facts *facts;
     const Value *value;
     const Node *producer, *reader;
-    size_t index; /* among the reader's inputs */
+    size_t index;    /* among the reader's inputs */
+    bool is_private; /* nothing else reads the value */
 } Edge;
+
+/* Whether the optimizer drops the node, as one that changes nothing. Accepts NULL. */
+bool ort_eliminates(const Facts *facts, const Node *node);
 
 typedef bool EdgeTest(const Edge *edge);
 

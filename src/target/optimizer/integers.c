@@ -52,7 +52,7 @@ bool adds_to_int8_product(const Edge *edge)
     const Node *product = edge->producer;
     const Value *input = node_input(product, 0);
     return node_is(product, "MatMul") && node_is(edge->reader, "Add") &&
-           node_opset(product) >= OPSET_WITH_OUTPUT_DTYPE && value_only_user(edge->value) &&
+           node_opset(product) >= OPSET_WITH_OUTPUT_DTYPE && edge->is_private &&
            node_is_dequantize(producer_of(input)) &&
            conversion_type(input->producer) == ELEMENT_INT8 &&
            fact_of(edge->facts, input)->rank > 2 &&

@@ -1,17 +1,17 @@
 /* A Pad of zeros that is merged into a pool. */
 #include <math.h>
 
+#include "analysis/windows.h"
 #include "infer/operands.h"
 #include "target/fusion.h"
 #include "target/optimizer/edge.h"
+#include "target/ort_optimizer.h"
 #include "target/ort_support.h"
 
-enum { FIRST_SPATIAL = 2, LONGEST_CHAIN = 8 };
-
 /* The runtime tests the fill's bytes, so to it -0 is not zero. */
-static bool fills_with_plain_zero(const Node *pad)
+static bool fills_with_plain_zero(const Facts *facts, const Node *pad)
 {
-    const Tensor *fill = value_fixed_tensor(node_input(pad, 2));
+    const Tensor *fill = fact_of(facts, node_input(pad, 2))->constant;
     if (!same_string(node_string(pad, "mode", "constant"), "constant"))
         return false;
     if (!node_input(pad, 2))
@@ -19,18 +19,38 @@ static bool fills_with_plain_zero(const Node *pad)
     return fill && fill->count == 1 && tensor_real(fill, 0) == 0 && !signbit(tensor_real(fill, 0));
 }
 
-/* Whether a pool can take on the amounts: it allows less than its kernel. */
-static bool border_fits(const IntOperand *pads, const Node *pool)
+/* The pool's pads once it has taken on the Pad's. None unless those list every axis. */
+static Pads merged_border(const IntOperand *pads, const Node *pool)
 {
-    Ints kernel = node_ints(pool, "kernel_shape"), own = node_ints(pool, "pads");
-    size_t rank = FIRST_SPATIAL + kernel.count;
-    for (size_t i = 0; pads->count == 2 * rank && i < 2 * kernel.count; i++) {
-        size_t axis = i % kernel.count, place = i / kernel.count * rank + FIRST_SPATIAL + axis;
-        double amount = (double)pads->items[place];
-        if (amount + (double)(i < own.count ? own.items[i] : 0) >= (double)kernel.items[axis])
+    Ints own = node_ints(pool, "pads");
+    size_t axes = node_ints(pool, "kernel_shape").count, rank = FIRST_SPATIAL + axes;
+    Pads border = {.count = pads->count == 2 * rank ? 2 * axes : 0};
+    for (size_t i = 0; i < border.count; i++)
+        if (__builtin_add_overflow(pads->items[i / axes * rank + FIRST_SPATIAL + i % axes],
+                                   i < own.count ? own.items[i] : 0, &border.items[i]))
+            border.items[i] = INT64_MAX;
+    return border;
+}
+
+/* A pool allows less padding than its kernel. */
+static bool border_fits(const Pads *border, const Node *pool)
+{
+    Ints kernel = node_ints(pool, "kernel_shape");
+    for (size_t i = 0; i < border->count; i++)
+        if (border->items[i] >= kernel.items[i % kernel.count])
             return false;
-    }
     return true;
+}
+
+/* Such a window would hold only padding, and give the lowest float in place of 0. */
+static bool may_step_over(const Fact *input, const Node *pool)
+{
+    Ints dilations = node_ints(pool, "dilations");
+    for (size_t i = 0, axis = FIRST_SPATIAL; i < dilations.count; i++, axis++)
+        if (dilations.items[i] > 1 &&
+            (axis >= input->rank || expr_least(input->dims[axis]) < dilations.items[i]))
+            return true;
+    return false;
 }
 
 static bool is_never_negative(const Value *value)
@@ -47,25 +67,29 @@ static bool is_never_negative(const Value *value)
     return low ? low->count == 1 && tensor_real(low, 0) >= 0 : node_float(node, "min", -1) >= 0;
 }
 
+static const Node *only_reader(const Facts *facts, const Node *node)
+{
+    for (size_t i = 0; i < LONGEST_CHAIN && node_output(node, 0); i++) {
+        node = value_only_user(node->outputs[0]);
+        if (!ort_eliminates(facts, node))
+            return node;
+    }
+    return NULL;
+}
+
 /* The pool into which the runtime would merge the Pad that makes the value, or NULL. */
 static const Node *padded_pool(IntOperand *pads, const Edge *edge)
 {
     const Node *pad = edge->producer, *pool = edge->reader;
-    if (!node_is(pad, "Pad") || !value_only_user(edge->value) || !fills_with_plain_zero(pad))
+    if (!node_is(pad, "Pad") || !edge->is_private || !fills_with_plain_zero(edge->facts, pad))
         return NULL;
-    if (node_is(pool, "Cast") && node_output(pool, 0))
-        pool = value_only_user(pool->outputs[0]);
+    if (node_is(pool, "Cast") && !ort_eliminates(edge->facts, pool))
+        pool = only_reader(edge->facts, pool);
     *pads = int_operand(edge->facts, pad, 1, "pads");
     bool adds = false;
     for (size_t i = 0; pads->is_known && i < pads->count; i++)
         adds |= pads->items[i] > 0;
     return adds && (node_is(pool, "MaxPool") || node_is(pool, "AveragePool")) ? pool : NULL;
-}
-
-static bool is_symmetric(const IntOperand *pads)
-{
-    size_t half = pads->count / 2;
-    return memcmp(pads->items, pads->items + half, half * sizeof *pads->items) == 0;
 }
 
 bool pads_a_pool(const Edge *edge)
@@ -75,12 +99,15 @@ bool pads_a_pool(const Edge *edge)
     if (!pool)
         return false;
     const Value *input = node_input(edge->producer, 0);
-    if (!border_fits(&pads, pool) || node_int(pool, "ceil_mode", 0) ||
-        node_is(producer_of(input), "Pad"))
+    const Fact *fact = fact_of(edge->facts, input);
+    const Pads border = merged_border(&pads, pool);
+    if (!border_fits(&border, pool) || may_step_over(fact, pool) ||
+        node_int(pool, "ceil_mode", 0) ||
+        (input && node_is(ort_producer(edge->facts, input), "Pad")))
         return true;
     if (node_is(pool, "MaxPool"))
-        return !is_never_negative(input) && fact_of(edge->facts, input)->element != ELEMENT_UINT8;
-    return node_opset(pool) >= OPSET_WITH_DILATED_AVERAGE && !is_symmetric(&pads);
+        return !is_never_negative(input) && fact->element != ELEMENT_UINT8;
+    return node_opset(pool) >= OPSET_WITH_DILATED_AVERAGE && pads_are_uneven(&border);
 }
 
 bool pads_an_average(const Edge *edge)

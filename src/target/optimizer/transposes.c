@@ -1,7 +1,7 @@
 /* A Transpose that is moved or merged where it must not be. */
 #include "target/optimizer/edge.h"
 
-enum { FIRST_SPATIAL = 2, IMAGE_RANK = 4, LONGEST_CHAIN = 8 };
+enum { IMAGE_RANK = 4 };
 
 static bool may_shrink(const Facts *facts, const Node *resize)
 {
