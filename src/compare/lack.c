@@ -28,10 +28,10 @@ static Lack lack_of_score(Arena *arena, const Claim *claim, const Score *score,
     const char *name = printable(arena, score->outputs.count > 0 ? score->outputs.items[0] : "");
     const char *advice =
         are_images ? PREPROCESSING "give samples that the model responds to" : REAL_SAMPLES;
-    if (claim->metric != &metric_tensor)
-        return (Lack){arena_printf(arena, "the original model %s on these samples",
-                                   claim->metric->lack ? claim->metric->lack : "does not respond"),
-                      advice};
+    if (claim->metric->lack)
+        return (Lack){
+            arena_printf(arena, "the original model %s on these samples", claim->metric->lack),
+            advice};
     for (size_t k = 0; k < claim->layout->parts.count; k++)
         for (size_t i = 0;
              claim_has_output(claim, claim->layout->parts.items[k].output) && i < results.count;

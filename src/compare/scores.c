@@ -32,7 +32,7 @@ static Total total_of(Arena *arena, const ClaimList *claims, size_t index, Sampl
     if (samples)
         total = claim->metric->total(&scratch, claim, samples, results.count);
     if (samples && total.evidence == 0) {
-        Total plain = metric_tensor.total(&scratch, claim, samples, results.count);
+        Total plain = total_of_parts(claim, samples, results.count);
         total.value = plain.evidence > 0 || claim->needs_no_evidence ? plain.value : NAN;
         total.loss = plain.loss;
     }
@@ -105,7 +105,7 @@ void scores_resample(Fidelity *fidelity, Arena *arena, const ClaimList *claims,
     for (size_t k = 0; k < fidelity->scores.count; k++) {
         const Score *score = &fidelity->scores.items[k];
         double answers = (double)score->total.evidence;
-        if (answers > 0 && score->metric != &metric_tensor)
+        if (answers > 0 && !score->metric->is_continuous)
             fidelity->low = fmin(fidelity->low, answers / (answers + 3));
     }
 }

@@ -34,7 +34,7 @@ static void add_fidelity(Json *json, json_t *object, const Diff *diff)
     const Score *first = fidelity->scores.count > 0 ? fidelity->scores.items : NULL;
     json_add_verdict(json, object, fidelity, &diff->verdict);
     json_add_bool(json, object, "detects_nothing",
-                  first && first->metric == &metric_boxes && first->total.evidence == 0);
+                  first && first->metric->finds_objects && first->total.evidence == 0);
 }
 
 static void add_tensor_error(Json *json, json_t *object, const char *part,

@@ -34,14 +34,14 @@ OutputRows comparable_output(const Claim *claim, const SamplePair *pair)
                : (OutputRows){0};
 }
 
-double counted_loss(Arena *scratch, const Claim *claim, const Compared *samples, size_t count,
-                    double value)
+double counted_loss(const Claim *claim, const Compared *samples, size_t count, double value)
 {
-    return (1 - value) * (1 - value) + metric_tensor.total(scratch, claim, samples, count).loss;
+    return (1 - value) * (1 - value) + total_of_parts(claim, samples, count).loss;
 }
 
 Total agreement_total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
+    (void)scratch;
     Agreement sum = {0};
     for (size_t i = 0; i < count; i++) {
         const Agreement *result = samples[i].result;
@@ -50,6 +50,6 @@ Total agreement_total(Arena *scratch, const Claim *claim, const Compared *sample
     }
     double value = sum.right / (double)MAX(sum.answers, 1);
     return (Total){.value = value,
-                   .loss = counted_loss(scratch, claim, samples, count, value),
+                   .loss = counted_loss(claim, samples, count, value),
                    .evidence = sum.answers};
 }

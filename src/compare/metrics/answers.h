@@ -33,7 +33,6 @@ typedef struct {
 Total agreement_total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count);
 
 /* Counts move in steps, so the tensor error ranks the candidates between them. */
-double counted_loss(Arena *scratch, const Claim *claim, const Compared *samples, size_t count,
-                    double value);
+double counted_loss(const Claim *claim, const Compared *samples, size_t count, double value);
 
 #endif

@@ -194,6 +194,7 @@ const Metric metric_boxes = {
     .kind = "detector",
     .meaning = "the share of objects that keep their class, score and box",
     .lack = "detects nothing",
+    .finds_objects = true,
     .claim = claim,
     .keep = keep,
     .compare = compare,

@@ -212,6 +212,7 @@ typedef struct {
 
 static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
+    (void)scratch;
     ClassSum classes[MOST_CLASSES] = {0}, all = {0};
     size_t evidence = 0;
     for (size_t i = 0; i < count; i++) {
@@ -239,9 +240,8 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
         counted++;
     }
     value = counted > 0 ? fmin(value, sum / counted) : value;
-    return (Total){.value = value,
-                   .loss = counted_loss(scratch, claim, samples, count, value),
-                   .evidence = evidence};
+    return (Total){
+        .value = value, .loss = counted_loss(claim, samples, count, value), .evidence = evidence};
 }
 
 const Metric metric_class_map = {

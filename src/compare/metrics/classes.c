@@ -152,6 +152,7 @@ static int32_t majority_class(const Compared *samples, size_t count)
  */
 Total classes_total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
+    (void)scratch;
     int32_t usual = majority_class(samples, count);
     size_t answers = 0, right = 0, usual_answers = 0, rare = 0, rare_right = 0;
     for (size_t i = 0; i < count; i++) {
@@ -169,9 +170,8 @@ Total classes_total(Arena *scratch, const Claim *claim, const Compared *samples,
     if (2 * usual_answers > answers)
         value = fmin(value, 2.0 * (double)(rare_right + GRANTED_ANSWERS) /
                                 (double)(rare + 2UL * GRANTED_ANSWERS));
-    return (Total){.value = value,
-                   .loss = counted_loss(scratch, claim, samples, count, value),
-                   .evidence = answers};
+    return (Total){
+        .value = value, .loss = counted_loss(claim, samples, count, value), .evidence = answers};
 }
 
 const Metric metric_classes = {

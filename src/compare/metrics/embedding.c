@@ -212,7 +212,7 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
     }
     double spread = pairs.count > 1 ? measure_spread(scratch, pairs, width) : 0;
     if (!(spread > 0))
-        return metric_tensor.total(scratch, claim, samples, count);
+        return total_of_parts(claim, samples, count);
     /* Sound tokens must not hide a ruined first one. */
     double loss = fmax(noise / (double)pairs.count, first_noise / firsts) / spread;
     return (Total){.value = fmax(fmin(1 - loss, share_nearest_to_own(pairs, width, spread)), 0),

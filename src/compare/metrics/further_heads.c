@@ -120,7 +120,7 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
                           .evidence = sum.evidence > 0 ? sum.evidence : one.evidence};
     }
     /* It may be the level for objects of a size that the samples lack. */
-    return sum.evidence > 0 ? sum : metric_tensor.total(scratch, claim, samples, count);
+    return sum.evidence > 0 ? sum : total_of_parts(claim, samples, count);
 }
 
 const Metric metric_further_head = {

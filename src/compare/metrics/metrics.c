@@ -51,10 +51,9 @@ void claim_fields(Claiming *claiming, Claim *claim, const Field *fields, size_t 
             claim_output(claiming, claim, fields[i].output);
 }
 
-/* Boxes bring their keypoints and masks along. */
 static bool goes_with(const Metric *metric, const Metric *forced)
 {
-    return metric == forced || (forced == &metric_boxes && same_string(metric->kind, forced->kind));
+    return metric == forced || (forced->finds_objects && same_string(metric->kind, forced->kind));
 }
 
 static Status find(ClaimList *claims, Layout *layout, Arena *arena, const Evidence *evidence,
@@ -68,7 +67,7 @@ static Status find(ClaimList *claims, Layout *layout, Arena *arena, const Eviden
                          .is_guessed = ARENA_ARRAY(arena, bool, layout->outputs.count),
                          .is_forced = forced != NULL};
     for (size_t i = 0; !arena->failed && i < COUNT_OF(metrics); i++)
-        if (!forced || goes_with(metrics[i], forced) || metrics[i] == &metric_tensor)
+        if (!forced || goes_with(metrics[i], forced) || metrics[i]->is_fallback)
             metrics[i]->claim(&claiming);
     *claims = claiming.claims;
     TRY(arena_status(&evidence->tracer->arena, error));

@@ -78,7 +78,12 @@ struct Metric {
     const char *name;
     const char *kind;    /* of the model: "detector", "classifier" or "tensors" */
     const char *meaning; /* completes "fidelity is ..." */
-    const char *lack;    /* with no evidence: completes "the original model ... on these samples" */
+    /* With no evidence: completes "the original model ... on these samples". If it is NULL, the
+     * message says what the output held. */
+    const char *lack;
+    bool is_fallback;   /* it takes what the others leave, whichever the user names */
+    bool is_continuous; /* it measures an error, and counts no answers that could be luck */
+    bool finds_objects; /* the other metrics of its kind score more of those, and go with it */
     void (*claim)(Claiming *claiming);
     /* These two may be NULL. What they return borrows nothing from a run. */
     const void *(*keep)(Arena *arena, const Claim *claim, const Reading *reference,
@@ -90,6 +95,8 @@ struct Metric {
 
 /* Adds the tensor error of one of the layout's parts to a total, whose value begins at 1. */
 void total_add_part(Total *sum, size_t part, const Compared *samples, size_t count);
+/* The tensor error of the worst part of a claim's outputs, whatever its metric. */
+Total total_of_parts(const Claim *claim, const Compared *samples, size_t count);
 
 extern const Metric metric_boxes, metric_keypoints, metric_masks, metric_attributes,
     metric_further_head, metric_hits, metric_text, metric_peaks, metric_classes, metric_class_map,

@@ -35,15 +35,19 @@ void total_add_part(Total *sum, size_t part, const Compared *samples, size_t cou
     sum->evidence += error.count - error.both_not_finite + error.misshapen;
 }
 
-static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
+Total total_of_parts(const Claim *claim, const Compared *samples, size_t count)
 {
     Total sum = {.value = 1};
     for (size_t k = 0; k < claim->layout->parts.count; k++)
         if (claim_has_output(claim, claim->layout->parts.items[k].output))
             total_add_part(&sum, k, samples, count);
-    /* Other metrics call this for the plain error of their own claims. */
-    double beside_baselines =
-        claim->metric == &metric_tensor ? baselines_loss(scratch, samples, count) : 0;
+    return sum;
+}
+
+static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
+{
+    Total sum = total_of_parts(claim, samples, count);
+    double beside_baselines = baselines_loss(scratch, samples, count);
     sum.value = MAX(MIN(sum.value, 1 - beside_baselines), 0);
     sum.loss = MAX(sum.loss, beside_baselines * beside_baselines);
     return sum;
@@ -53,7 +57,8 @@ const Metric metric_tensor = {
     .name = "tensor",
     .kind = "tensors",
     .meaning = "1 minus the error, measured against how much the output varies",
-    .lack = "gives no numbers",
+    .is_fallback = true,
+    .is_continuous = true,
     .claim = claim,
     .compare = baselines_compare,
     .total = total,
