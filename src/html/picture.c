@@ -3,6 +3,7 @@
 #include <math.h>
 #include <nettle/base64.h>
 
+#include "compare/metrics/counterparts.h"
 #include "data/image/resize.h"
 
 enum {
@@ -13,8 +14,6 @@ enum {
     LABEL_WIDTH = 150,
     MOST_LABELS = 6, /* more would hide the picture */
 };
-
-static const double same_object = 0.5; /* the overlap from which two boxes show one */
 
 static Status encode_image(const char **base64, Arena *arena, const Image *image, Error *error)
 {
@@ -123,26 +122,6 @@ static void add_label(Page *page, LabelPlaces *taken, const Backdrop *backdrop,
     page_add(page, "{}</text>\n", label_of(page, backdrop, object));
 }
 
-/* Each of the reference's objects, the surest first, takes the free one that overlaps it most. */
-static void pair_objects(bool *const is_kept[SIDES], const PictureDetections *found)
-{
-    for (size_t i = 0; i < found->reference.count; i++) {
-        const Detection *object = &found->reference.items[i];
-        double most = same_object;
-        size_t partner = SIZE_MAX;
-        for (size_t k = 0; k < found->candidate.count; k++) {
-            const Detection *other = &found->candidate.items[k];
-            if (is_kept[CANDIDATE][k] || other->class_index != object->class_index)
-                continue;
-            double overlap = box_overlap(&object->box, &other->box);
-            partner = overlap >= most ? k : partner;
-            most = fmax(most, overlap);
-        }
-        if (partner != SIZE_MAX)
-            is_kept[REFERENCE][i] = is_kept[CANDIDATE][partner] = true;
-    }
-}
-
 /* The objects that differ are the first to get labels. */
 static void add_side(Page *page, const Backdrop *backdrop, const char *name,
                      const DetectionList *objects, const bool *is_kept, const char *otherwise)
@@ -169,13 +148,14 @@ static void add_side(Page *page, const Backdrop *backdrop, const char *name,
 void page_add_detections(Page *page, const Backdrop *backdrop, const PictureDetections *found,
                          const char *const names[SIDES])
 {
-    bool *is_kept[SIDES] = {ARENA_ARRAY(&page->arena, bool, found->reference.count),
-                            ARENA_ARRAY(&page->arena, bool, found->candidate.count)};
-    if (!is_kept[REFERENCE] || !is_kept[CANDIDATE])
+    Counterparts pairs = counterparts_find(&page->arena, found->reference, found->candidate);
+    bool *is_kept = ARENA_ARRAY(&page->arena, bool, found->reference.count);
+    if (!pairs.items || !is_kept)
         return;
-    pair_objects(is_kept, found);
-    add_side(page, backdrop, names[REFERENCE], &found->reference, is_kept[REFERENCE], "lost");
-    add_side(page, backdrop, names[CANDIDATE], &found->candidate, is_kept[CANDIDATE], "new");
+    for (size_t i = 0; i < found->reference.count; i++)
+        is_kept[i] = pairs.items[i] != NULL;
+    add_side(page, backdrop, names[REFERENCE], &found->reference, is_kept, "lost");
+    add_side(page, backdrop, names[CANDIDATE], &found->candidate, pairs.is_taken, "new");
 }
 
 void page_add_detection_legend(Page *page, double threshold)

@@ -1,5 +1,6 @@
 /* onnx-quant: repairs a model, quantizes it, and measures the result. */
 #include "base/same_file.h"
+#include "compare/running/host.h"
 #include "html/reports.h"
 #include "io/io.h"
 #include "tools/cli/console.h"
@@ -87,6 +88,7 @@ static Status compare_layers(ReportLayers *layers, Tool *tool, Error *error)
     Arena *arena = &tool->result.arena;
     RunSetup few = {sources->runtime, all_samples(sources->dataset), .workers = sources->workers};
     few.samples.count = MIN(few.samples.count, MOST_COMPARED_SAMPLES);
+    host_allow_for(&few, arena, model_recorded_target(tool->result.model));
     Status status =
         layers_compare(&layers->comparison, arena, &few, tool->model, tool->result.model, error);
     if (status != STATUS_OK) {
