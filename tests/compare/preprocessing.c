@@ -82,8 +82,8 @@ END_TEST
     IMAGE "const m float32[1,3,1,1] " mean "; const s float32[1,3,1,1] " std "\n"                  \
           "c = Sub(x, m); n = Div(c, s); y = Conv(n, w)"
 /* The pictures' channels have a mean of about 0.5 and a variance of about 0.05. */
-#define NORMALIZED_FOR(mean, variance)                                                             \
-    "input x float32[1,3,16,16]; const w float32[3,3,1,1] 1 0 0 0 1 0 0 0 1; a = Conv(x, w)\n"     \
+#define NORMALIZED_FOR(shape, mean, variance)                                                      \
+    "input x float32[1,3," shape "]; const w float32[3,3,1,1] 1 0 0 0 1 0 0 0 1; a = Conv(x, w)\n" \
     "const one float32[3] 1; const m float32[3] " mean "; const v float32[3] " variance "\n"       \
     "y = BatchNormalization(a, one, one, m, v); output y"
 
@@ -97,7 +97,10 @@ static const struct {
     {SCALED_BY("Mul", "255"), PIXELS_FOUND, UNIT},
     {CENTRED_AT("123.7 116.3 103.5", "58.4 57.1 57.4"), PIXELS_FOUND, RAW},
     {CENTRED_AT("0.485 0.456 0.406", "0.229 0.224 0.225"), PIXELS_FOUND, UNIT},
-    {NORMALIZED_FOR("125", "3000"), PIXELS_FOUND, RAW},
+    {NORMALIZED_FOR("16,16", "125", "3000"), PIXELS_FOUND, RAW},
+    {NORMALIZED_FOR("16,16", "0", "0.2"), PIXELS_FOUND, SYMMETRIC},
+    /* Most of this input is padding. */
+    {NORMALIZED_FOR("16,96", "0", "0.2"), PIXELS_FOUND, SYMMETRIC},
     {SCALED_BY("Mul", "2"), PIXELS_GUESSED, UNIT},
     {IMAGE "y = Conv(x, w)", PIXELS_GUESSED, UNIT},
     {IMAGE "y = Relu(x)", PIXELS_GUESSED, UNIT},
@@ -133,14 +136,14 @@ END_TEST
 
 static const struct {
     const char *original, *candidate;
-    Outcome outcome;
+    const char *reason; /* NULL if it passes */
 } rivalries[] = {
-    {PLAIN, CLIPPED("255"), OUTCOME_PASSED},
-    {PLAIN, CLIPPED("3"), OUTCOME_NO_EVIDENCE},
-    {PLAIN, CLIPPED("0.1"), OUTCOME_FAILED},
+    {PLAIN, CLIPPED("255"), NULL},
+    {PLAIN, CLIPPED("3"), "is a guess, and with '--channels"},
+    {PLAIN, CLIPPED("0.1"), "is a guess, and with it fidelity 0.000 is below 0.85"},
     /* Raw pixels make the original NaN, so it was not made for them. */
     {IMAGE "const k float32[] 3; d = Sub(k, x); y = Sqrt(d)",
-     IMAGE "const k float32[] 3; d = Sub(k, x); r = Relu(d); y = Sqrt(r)", OUTCOME_PASSED},
+     IMAGE "const k float32[] 3; d = Sub(k, x); r = Relu(d); y = Sqrt(r)", NULL},
 };
 
 START_TEST(a_guess_passes_only_with_its_rivals)
@@ -152,11 +155,13 @@ START_TEST(a_guess_passes_only_with_its_rivals)
     Verdict verdict = usual_verdict(fidelity);
     assert_ok(verdict_try_rivals(&verdict, &fidelity, &test_arena, &setup,
                                  (RivalModels){original, original, candidate}, &test_error));
-    ck_assert_int_eq(verdict.outcome, rivalries[_i].outcome);
-    if (verdict.outcome == OUTCOME_PASSED)
+    ck_assert_int_eq(verdict.outcome, rivalries[_i].reason ? OUTCOME_NO_EVIDENCE : OUTCOME_PASSED);
+    if (verdict.outcome == OUTCOME_PASSED) {
         assert_contains(fidelity.notes.items[0], "is a guess");
-    else
+    } else {
+        assert_contains(verdict.reason, rivalries[_i].reason);
         assert_contains(verdict.advice, "or '" SYMMETRIC "'");
+    }
     ck_assert_double_eq(measure_on(&setup, original, candidate).value, fidelity.value);
     close_setup(&setup);
 }

@@ -8,6 +8,7 @@
 #include "ir/query.h"
 
 enum { CONV_BIAS = 2, BATCH_NORM_MEAN = 3, BATCH_NORM_VARIANCE = 4, MOST_STEPS = 64, WHITE = 255 };
+enum { MAPS_RANK = 4 };
 
 static const uint64_t subsample_step = 2654435761; /* a prime, so that no axis is favoured */
 static const double dead_variance = 1e-10;
@@ -15,17 +16,39 @@ static const double most_squared_shift = 25;
 /* In no trained layer is the picture this faint beside the bias. */
 static const double faintest_signal = 0.04, drowned_misfit = 6;
 
-void subsample_take(Subsample *subsample, const Tensor *tensor)
+static bool is_between(int64_t place, int64_t places, float begin, float length, size_t side)
+{
+    double pixel = ((double)place + 0.5) / (double)places * (double)side;
+    return pixel >= begin && pixel <= begin + length;
+}
+
+static bool shows_padding(const Tensor *maps, int64_t place, const Sample *sample)
+{
+    if (!sample || sample->pictures.count == 0 || maps->rank != MAPS_RANK)
+        return false;
+    int64_t height = maps->dims[2], width = maps->dims[3];
+    size_t item = (size_t)(place / width / height / maps->dims[1]);
+    const Picture *picture = &sample->pictures.items[item % sample->pictures.count];
+    Rectangle shown = picture->place;
+    return !is_between(place % width, width, shown.left, shown.width, picture->input_size.width) ||
+           !is_between(place / width % height, height, shown.top, shown.height,
+                       picture->input_size.height);
+}
+
+void subsample_take(Subsample *subsample, const Tensor *tensor, const Sample *sample)
 {
     if (!tensor || !element_is_numeric(tensor->type) || tensor->count == 0 || tensor->rank < 2)
         return;
-    subsample->count = MIN(tensor->count, SUBSAMPLE_SIZE);
+    subsample->count = 0;
     subsample->channel_count = (size_t)tensor->dims[1];
     size_t plane = tensor->count / (size_t)tensor->dims[0] / subsample->channel_count;
-    for (size_t i = 0; i < subsample->count; i++) {
+    for (size_t i = 0; i < tensor->count && subsample->count < SUBSAMPLE_SIZE; i++) {
         size_t place = i * subsample_step % tensor->count;
-        subsample->values[i] = (float)tensor_real(tensor, place);
-        subsample->channels[i] = (uint32_t)(place / plane % subsample->channel_count);
+        if (shows_padding(tensor, (int64_t)place, sample))
+            continue;
+        subsample->values[subsample->count] = (float)tensor_real(tensor, place);
+        subsample->channels[subsample->count++] =
+            (uint32_t)(place / plane % subsample->channel_count);
     }
 }
 

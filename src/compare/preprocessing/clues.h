@@ -2,7 +2,7 @@
 #ifndef COMPARE_PREPROCESSING_CLUES_H
 #define COMPARE_PREPROCESSING_CLUES_H
 
-#include "ir/model.h"
+#include "data/dataset.h"
 
 enum { SUBSAMPLE_SIZE = 4096 };
 
@@ -14,8 +14,8 @@ typedef struct {
     uint32_t channels[SUBSAMPLE_SIZE]; /* their places on axis 1 */
 } Subsample;
 
-/* Accepts NULL. */
-void subsample_take(Subsample *subsample, const Tensor *tensor);
+/* Accepts NULL for both. With the sample, it leaves out the places that show only padding. */
+void subsample_take(Subsample *subsample, const Tensor *tensor, const Sample *sample);
 
 /* In decibels, from subsamples of the layer's output: 0 if nothing is amiss or known. */
 double first_layer_misfit(Arena *arena, const Node *layer, const Subsample *subsamples,

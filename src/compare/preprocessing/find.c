@@ -118,7 +118,7 @@ static Status settle(Arena *arena, Dataset *dataset, GuessList guesses, PixelPro
 {
     TRY(ask_each(guesses.items, guesses.count, probe, error));
     const Guess *best = score(guesses.items, guesses.count);
-    const Guess *chosen = guesses.items[0].is_plausible ? &guesses.items[0] : best;
+    const Guess *chosen = guesses.items[0].score > best->score - plain_lead ? guesses.items : best;
     PixelFormList forms = {0};
     if (dataset_pixels(dataset)->has_open_order)
         TRY(choose_order(&forms, arena, chosen, probe, error));

@@ -119,9 +119,11 @@ static Status look(void *user, const Sample *sample, size_t worker, Error *error
         picture++;
     Results results;
     Status status = session_run(&results, probe->session, &sample->inputs, error);
+    /* Flat padding would make the first layer's response seem too faint for its statistics. */
     for (size_t i = 0; status == STATUS_OK && i < probe->taps.count; i++)
         subsample_take(&round->subsamples[i * PROBED_PICTURES + picture],
-                       tensors_find(&results.outputs, probe->taps.items[i]->name));
+                       tensors_find(&results.outputs, probe->taps.items[i]->name),
+                       i == 0 ? sample : NULL);
     results_free(&results);
     return status;
 }

@@ -98,7 +98,13 @@ Status verdict_try_rivals(Verdict *verdict, Fidelity *fidelity, Arena *arena, co
         return STATUS_OK;
     /* A candidate that takes raw pixels has the normalization inside, which confirms the guess. */
     bool is_confirmed = setup->other_form && !dataset_pixels(setup->other_form)->is_float;
-    if (verdict->outcome == OUTCOME_PASSED && !is_confirmed) {
+    if (verdict->outcome == OUTCOME_FAILED && !is_confirmed) {
+        fidelity->lack =
+            (Lack){.reason = arena_printf(arena, "the preprocessing is a guess, and with it %s",
+                                          verdict->reason)};
+        fidelity->is_baseless = true;
+        *verdict = verdict_decide(arena, fidelity, verdict->minimum, &setup->scoring);
+    } else if (verdict->outcome == OUTCOME_PASSED && !is_confirmed) {
         double minimum = verdict->minimum > 0 ? verdict->minimum : USUAL_MINIMUM;
         TRY(try_each(&fidelity->lack, minimum, arena, setup, models, error));
         *verdict = verdict_decide(arena, fidelity, verdict->minimum, &setup->scoring);

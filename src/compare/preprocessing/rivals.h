@@ -11,9 +11,9 @@ typedef struct {
 } RivalModels;
 
 /*
- * Does nothing unless the pixels are a guess. A pass becomes no evidence if the candidate fails
- * under a rival that the original responds to, and otherwise gains a note. A verdict that does
- * not pass gains the rivals as advice.
+ * Does nothing unless the pixels are a guess. A failure becomes no evidence. So does a pass, if the
+ * candidate fails under a rival that the original responds to; otherwise it gains a note. A verdict
+ * that does not pass gains the rivals as advice.
  */
 Status verdict_try_rivals(Verdict *verdict, Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                           RivalModels models, Error *error);
