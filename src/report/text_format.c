@@ -64,36 +64,53 @@ static void print_advice(Printer *printer, const Finding *finding)
 
 typedef struct {
     const char *line;
-    const char *rules; /* that suggest it */
+    StringList rules; /* that suggest it */
 } Suggestion;
+
+typedef VECTOR(Suggestion) SuggestionList;
+
+static void suggest(SuggestionList *suggestions, Arena *arena, const char *line, const Rule *rule)
+{
+    size_t at = 0;
+    while (at < suggestions->count && !same_string(suggestions->items[at].line, line))
+        at++;
+    if (at == suggestions->count)
+        VECTOR_PUSH(arena, suggestions, (Suggestion){.line = line});
+    if (arena->failed)
+        return;
+    StringList *rules = &suggestions->items[at].rules;
+    for (size_t i = 0; i < rules->count; i++)
+        if (rules->items[i] == rule->name)
+            return;
+    VECTOR_PUSH(arena, rules, rule->name);
+}
+
+static const char *heading_of(Arena *arena, const StringList *rules)
+{
+    Text text = {0};
+    for (size_t i = 0; i < rules->count; i++)
+        text_printf(&text, "%s%s", i > 0 ? ", " : "for ", rules->items[i]);
+    text_append(&text, ":");
+    return text_finish(&text, arena);
+}
 
 static void print_commands(Printer *printer, const LintResult *result)
 {
     Arena *arena = &printer->arena;
-    VECTOR(Suggestion) suggestions = {0};
+    SuggestionList suggestions = {0};
     for (size_t i = 0; i < result->findings.count; i++) {
         const Finding *finding = result->findings.items[i];
-        for (size_t k = 0; k < finding->commands.count; k++) {
-            const char *line = finding->commands.items[k], *name = finding->rule->name;
-            size_t at = 0;
-            while (at < suggestions.count && !same_string(suggestions.items[at].line, line))
-                at++;
-            if (at == suggestions.count) {
-                VECTOR_PUSH(arena, &suggestions, (Suggestion){line, name});
-            } else if (!strstr(suggestions.items[at].rules, name)) {
-                Suggestion *known = &suggestions.items[at];
-                known->rules = arena_printf(arena, "%s, %s", known->rules, name);
-            }
-        }
+        for (size_t k = 0; k < finding->commands.count; k++)
+            suggest(&suggestions, arena, finding->commands.items[k], finding->rule);
     }
+    const char *previous = "";
     for (size_t i = 0; i < suggestions.count; i++) {
-        const char *rules = suggestions.items[i].rules;
-        bool is_alternative = i > 0 && same_string(rules, suggestions.items[i - 1].rules);
-        text_append_wrapped(printer->text,
-                            is_alternative ? "or:" : arena_printf(arena, "for %s:", rules), "",
+        const char *heading = heading_of(arena, &suggestions.items[i].rules);
+        text_append_wrapped(printer->text, same_string(heading, previous) ? "or:" : heading, "",
                             LINE_WIDTH);
         text_printf(printer->text, "%s%s%s%s\n", indent, style(printer, command_colour),
                     suggestions.items[i].line, style(printer, plain));
+        previous = heading;
     }
     text_append(printer->text, suggestions.count > 0 ? "\n" : "");
 }
