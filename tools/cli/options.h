@@ -37,6 +37,15 @@ OptionParser option_positive; /* size_t, from 1 */
 OptionParser option_real;     /* double, finite */
 OptionParser option_choice;   /* int or enum: the place of the word in an `argument` like "a|b" */
 
+typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
+/* The row of --format, for settings that have a `Format format`. */
+#define FORMAT_OPTION(Settings)                                                                    \
+    {                                                                                              \
+        "format", 0, "text|json", option_choice, offsetof(Settings, format),                       \
+            "how to print the result (default: text)"                                              \
+    }
+
 typedef struct {
     const char *title; /* NULL ends a list */
     const Option *options;

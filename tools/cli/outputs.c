@@ -44,8 +44,18 @@ Status outputs_add(Outputs *outputs, const char *path, FileKind kind, Error *err
     return arena_status(arena, error);
 }
 
-Status outputs_make_folder(const char *path, Error *error)
+static void withhold_as_in(const Model *model)
 {
+    for (size_t i = 0; i < model->files.count; i++) {
+        const Mapping *file = model->files.items[i];
+        if (file->path && file->bytes.size > 0)
+            umask(umask(0777) | access_withheld(file->access, getegid()));
+    }
+}
+
+Status outputs_make_folder(const char *path, const Model *model, Error *error)
+{
+    withhold_as_in(model);
     if (mkdir(path, 0777) != 0 && errno != EEXIST)
         return fail_errno(error, "cannot make the folder %s", path);
     return path_is_folder(path) ? STATUS_OK
@@ -79,9 +89,8 @@ Status outputs_spare_model(const Outputs *outputs, const Model *model, const cha
         const Mapping *file = model->files.items[i];
         if (file->path)
             TRY(spare(outputs, file->path, i == 0 ? in_place : NULL, error));
-        if (file->path && file->bytes.size > 0)
-            umask(umask(0777) | access_withheld(file->access, getegid()));
     }
+    withhold_as_in(model);
     return STATUS_OK;
 }
 

@@ -18,8 +18,8 @@ typedef struct {
 
 /* Also fails now if the file could not be written later. A NULL path is no output. */
 Status outputs_add(Outputs *outputs, const char *path, FileKind kind, Error *error);
-/* Makes the folder if it is absent, so name the models first. Then add the files inside it. */
-Status outputs_make_folder(const char *path, Error *error);
+/* Makes the folder if it is absent, no more readable than the model. Then add the files in it. */
+Status outputs_make_folder(const char *path, const Model *model, Error *error);
 
 Status outputs_spare_file(const Outputs *outputs, const char *path, Error *error);
 /*

@@ -14,7 +14,7 @@
 enum { MODELS = 2 };
 
 typedef struct {
-    enum { FORMAT_TEXT, FORMAT_JSON } format;
+    Format format;
     bool layers;
     double min_fidelity;
     Scoring scoring;
@@ -28,8 +28,7 @@ static const Option options[] = {
      "list the error tensor by tensor, and name where it jumps or builds up"},
     {"min-fidelity", 0, "F", option_fidelity, offsetof(Settings, min_fidelity),
      "exit with 1 unless the samples show a fidelity of F, from 0 to 1"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
-     "how to print the result (default: text)"},
+    FORMAT_OPTION(Settings),
     {"report", 0, "FILE", option_output, offsetof(Settings, report.path),
      "also write an HTML page with the errors and the worst samples"},
     {"images", 0, NULL, option_flag, offsetof(Settings, report.shows_images),

@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *output;
-    enum { FORMAT_TEXT, FORMAT_JSON } format;
+    Format format;
     PictureView view;
     const char *finding;
     const char *other;

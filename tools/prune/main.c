@@ -18,8 +18,7 @@ static Status option_batch(const OptionUse *use, Error *error)
 
 static const Option output_options[] = {
     {"output", 'o', "FILE", option_output, offsetof(Settings, output), "where to write the model"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
-     "how to print the result (default: text)"},
+    FORMAT_OPTION(Settings),
     {"dry-run", 0, NULL, option_flag, offsetof(Settings, dry_run),
      "list every change, and write nothing"},
     {"verbose", 'v', NULL, option_flag, offsetof(Settings, verbose),

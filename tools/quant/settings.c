@@ -73,7 +73,7 @@ static Status option_shard(const OptionUse *use, Error *error)
 static const Option output_options[] = {
     {"output", 'o', "FILE", option_output, offsetof(Settings, output),
      "where to write the quantized model"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format), "of the summary"},
+    FORMAT_OPTION(Settings),
     {"report", 0, "FILE", option_output, offsetof(Settings, report),
      "also write an HTML page about the result"},
     {"images", 0, NULL, option_flag, offsetof(Settings, shows_images),

@@ -7,8 +7,6 @@
 #include "tools/cli/runtime_options.h"
 #include "tools/cli/sizes.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
-
 typedef struct {
     const char *model, *output, *report, *save_stats;
     bool shows_images;

@@ -14,7 +14,7 @@
 enum { USUAL_COMMAND_SECONDS = 600 };
 
 typedef struct {
-    enum { FORMAT_TEXT, FORMAT_JSON } format;
+    Format format;
     const char *folder, *expected;
     double seconds;
     DataOptions data;
@@ -28,8 +28,7 @@ static const Option options[] = {
      "the fault is that the command prints this, however it ends"},
     {"timeout", 0, "SECONDS", option_seconds, offsetof(Settings, seconds),
      "when a trial counts as a hang (default: 60, or 600 for a command)"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
-     "how to print the result (default: text)"},
+    FORMAT_OPTION(Settings),
     {0},
 };
 
@@ -67,8 +66,7 @@ static Status check_outputs(Run *run, Error *error)
                                path_join(arena, folder, NOTE_FILE)};
     *outputs = (Outputs){.command = run->command};
     TRY(arena_status(arena, error));
-    TRY(outputs_spare_model(outputs, run->model, NULL, error));
-    TRY(outputs_make_folder(folder, error));
+    TRY(outputs_make_folder(folder, run->model, error));
     TRY(outputs_add(outputs, paths->model, FILE_MODEL, error));
     TRY(outputs_add(outputs, paths->inputs, FILE_ARRAYS, error));
     TRY(outputs_add(outputs, paths->note, FILE_NOTE, error));

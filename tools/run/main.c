@@ -7,7 +7,7 @@
 #include "tools/run/report.h"
 
 typedef struct {
-    enum { FORMAT_TEXT, FORMAT_JSON } format;
+    Format format;
     StringList tensors;
     const char *folder;
     bool profiles;
@@ -25,8 +25,7 @@ static const Option options[] = {
      "give the time by operator and node, after the runtime's fusions"},
     {"timeout", 0, "SECONDS", option_seconds, offsetof(Settings, seconds),
      "when loading or one run counts as a hang (default: 60)"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
-     "how to print the result (default: text)"},
+    FORMAT_OPTION(Settings),
     {0},
 };
 
@@ -45,8 +44,7 @@ typedef struct {
 static Status check_outputs(Run *run, Error *error)
 {
     Outputs outputs = {.command = run->command};
-    TRY(outputs_spare_model(&outputs, run->model, NULL, error));
-    TRY(outputs_make_folder(run->settings->folder, error));
+    TRY(outputs_make_folder(run->settings->folder, run->model, error));
     for (size_t i = 0; i < dataset_count(run->dataset); i++)
         TRY(outputs_add(&outputs, extraction_path(&run->command->arena, &run->extraction, i),
                         FILE_ARRAYS, error));

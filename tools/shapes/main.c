@@ -11,8 +11,6 @@
 #include "tools/cli/sizes.h"
 #include "tools/shapes/print.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
-
 typedef struct {
     const char *output;
     Format format;
@@ -26,8 +24,7 @@ typedef struct {
 static const Option options[] = {
     {"output", 'o', "FILE", option_output, offsetof(Settings, output),
      "write the model with the inferred types declared"},
-    {"format", 0, "text|json", option_choice, offsetof(Settings, format),
-     "how to print the result (default: text)"},
+    FORMAT_OPTION(Settings),
     {"nodes", 0, NULL, option_flag, offsetof(Settings, nodes),
      "list each node's outputs with their types and shapes"},
     {"name", 0, "PATTERN", option_repeated, offsetof(Settings, filter.names),
