@@ -2,138 +2,53 @@
 #include "passes/device/batch_flow.h"
 
 #include "ir/opsets.h"
-
-/* A node, and the place of the batch in its first input that has it. */
-typedef struct {
-    BatchFlow *flow;
-    Node *node;
-    size_t first;
-    BatchPlace place;
-    const Fact *input, *result;
-} Passage;
-
-static const Fact *input_fact(const Passage *at, size_t index)
-{
-    return fact_of(at->flow->facts, node_input(at->node, index));
-}
-
-static BatchPlace input_place(const Passage *at, size_t index)
-{
-    return batch_place(at->flow, node_input(at->node, index));
-}
-
-static bool leaves_at(const Passage *at, size_t axis)
-{
-    for (size_t i = 0; i < at->node->output_count; i++)
-        if (at->node->outputs[i])
-            at->flow->places[at->node->outputs[i]->id] =
-                (BatchPlace){true, axis, at->place.is_inner};
-    return true;
-}
-
-static bool stays(const Passage *at)
-{
-    return leaves_at(at, at->place.axis);
-}
-
-/* Whether no other input has the batch. */
-static bool is_alone(const Passage *at)
-{
-    for (size_t i = at->first + 1; i < at->node->input_count; i++)
-        if (input_place(at, i).is_batched)
-            return false;
-    return true;
-}
-
-static bool is_only_in_data(const Passage *at)
-{
-    return at->first == 0 && is_alone(at);
-}
-
-/* Whether that input has the batch at `axis`, as the first has it; it is repeated if need be. */
-static bool joins(const Passage *at, size_t index, size_t axis)
-{
-    const Fact *fact = input_fact(at, index);
-    BatchPlace own = input_place(at, index), wanted = {true, axis, at->place.is_inner};
-    if (axis >= fact->rank ||
-        expr_equal(fact->dims[axis], at->input->dims[at->place.axis]) != ANSWER_YES)
-        return false;
-    if (!own.is_batched)
-        return batch_repeat(at->flow, at->node, index, wanted);
-    return own.axis == axis && own.is_inner == wanted.is_inner;
-}
-
-/* The same where inputs are aligned at their last axes, and a size of 1 serves all. */
-static bool broadcasts(const Passage *at, size_t index)
-{
-    const Fact *fact = input_fact(at, index);
-    size_t from_end = at->input->rank - at->place.axis;
-    if (!node_input(at->node, index))
-        return true;
-    if (!input_place(at, index).is_batched && fact->has_rank &&
-        (fact->rank < from_end || expr_is(fact->dims[fact->rank - from_end], 1) == ANSWER_YES))
-        return true;
-    return fact->rank >= from_end && joins(at, index, fact->rank - from_end);
-}
+#include "passes/device/batch_passage.h"
 
 static bool elementwise(const Passage *at)
 {
     for (size_t i = 0; i < at->node->input_count; i++)
-        if (!broadcasts(at, i))
+        if (!batch_broadcasts(at, i))
             return false;
-    return leaves_at(at, at->result->rank - (at->input->rank - at->place.axis));
+    return batch_leaves_at(at, at->result->rank - (at->input->rank - at->place.axis));
 }
 
 static bool per_image(const Passage *at)
 {
     /* The indices that a MaxPool may give out count through the whole batch. */
-    return is_only_in_data(at) && at->place.axis == 0 && !node_output(at->node, 1) && stays(at);
+    return batch_is_only_in_data(at) && at->place.axis == 0 && !node_output(at->node, 1) &&
+           batch_stays(at);
 }
 
 static bool matrix_product(const Passage *at)
 {
     size_t from_end = at->input->rank - at->place.axis;
-    if (input_fact(at, 0)->rank < 2 || input_fact(at, 1)->rank < 2)
+    if (passage_fact(at, 0)->rank < 2 || passage_fact(at, 1)->rank < 2)
         return false;
     if (from_end > 2)
         return elementwise(at);
-    return from_end == 2 && is_only_in_data(at) && leaves_at(at, at->result->rank - 2);
+    return from_end == 2 && batch_is_only_in_data(at) && batch_leaves_at(at, at->result->rank - 2);
 }
 
 static bool gemm(const Passage *at)
 {
     return at->first == 0 && at->place.axis == 0 && !node_int(at->node, "transA", 0) &&
-           !input_place(at, 1).is_batched && broadcasts(at, 2) && stays(at);
-}
-
-/* SIZE_MAX if it is out of range. */
-static size_t working_axis(const Passage *at, int64_t fallback)
-{
-    size_t axis;
-    return fact_axis(&axis, input_fact(at, 0), node_int(at->node, "axis", fallback)) ? axis
-                                                                                     : SIZE_MAX;
-}
-
-static bool avoids_axis(const Passage *at, int64_t fallback)
-{
-    size_t axis = working_axis(at, fallback);
-    return axis != SIZE_MAX && axis != at->place.axis;
+           !passage_place(at, 1).is_batched && batch_broadcasts(at, 2) && batch_stays(at);
 }
 
 static bool along_first_axis(const Passage *at)
 {
-    return is_only_in_data(at) && avoids_axis(at, 0) && stays(at);
+    return batch_is_only_in_data(at) && batch_avoids_axis(at, 0) && batch_stays(at);
 }
 
 static bool along_last_axis(const Passage *at)
 {
-    return is_only_in_data(at) && avoids_axis(at, -1) && stays(at);
+    return batch_is_only_in_data(at) && batch_avoids_axis(at, -1) && batch_stays(at);
 }
 
 static bool from_axis_on(const Passage *at, int64_t fallback)
 {
-    return is_only_in_data(at) && avoids_axis(at, fallback) &&
-           working_axis(at, fallback) > at->place.axis && stays(at);
+    return batch_is_only_in_data(at) && batch_avoids_axis(at, fallback) &&
+           passage_axis(at, fallback) > at->place.axis && batch_stays(at);
 }
 
 static bool layer_norm(const Passage *at)
@@ -150,22 +65,23 @@ static bool softmax(const Passage *at)
 static bool conversion(const Passage *at)
 {
     size_t scales;
-    return is_only_in_data(at) && fact_static_count(&scales, input_fact(at, 1)) &&
-           (scales == 1 || (input_fact(at, 1)->rank == 1 && avoids_axis(at, 1))) && stays(at);
+    return batch_is_only_in_data(at) && fact_static_count(&scales, passage_fact(at, 1)) &&
+           (scales == 1 || (passage_fact(at, 1)->rank == 1 && batch_avoids_axis(at, 1))) &&
+           batch_stays(at);
 }
 
 static bool side_by_side(const Passage *at)
 {
     for (size_t i = 0; i < at->node->input_count; i++)
-        if (!joins(at, i, at->place.axis))
+        if (!batch_joins(at, i, at->place.axis))
             return false;
-    return stays(at);
+    return batch_stays(at);
 }
 
 /* Concat and GatherElements. */
 static bool along_axis_of_all(const Passage *at)
 {
-    return avoids_axis(at, 0) && side_by_side(at);
+    return batch_avoids_axis(at, 0) && side_by_side(at);
 }
 
 static bool grid_sample(const Passage *at)
@@ -178,39 +94,40 @@ static bool transpose(const Passage *at)
     Ints order = node_ints(at->node, "perm");
     for (size_t i = 0; i < order.count; i++)
         if (order.items[i] == (int64_t)at->place.axis)
-            return leaves_at(at, i);
-    return order.count == 0 && leaves_at(at, at->input->rank - 1 - at->place.axis);
+            return batch_leaves_at(at, i);
+    return order.count == 0 && batch_leaves_at(at, at->input->rank - 1 - at->place.axis);
 }
 
 /* Past a node that drops the axes of the mask, or keeps them all. */
 static bool survives(const Passage *at, uint64_t axes)
 {
-    if (!is_only_in_data(at) || (axes >> at->place.axis & 1))
+    if (!batch_is_only_in_data(at) || (axes >> at->place.axis & 1))
         return false;
     size_t axis = at->place.axis;
     for (size_t i = 0; i < at->place.axis && at->result->rank < at->input->rank; i++)
         axis -= axes >> i & 1;
-    return leaves_at(at, axis);
+    return batch_leaves_at(at, axis);
 }
 
 static bool reduction(const Passage *at)
 {
     uint64_t axes;
     if (node_has_trait(at->node, OP_RANKS)) {
-        size_t axis = working_axis(at, 0);
-        return axis < at->input->rank && avoids_axis(at, 0) && survives(at, UINT64_C(1) << axis);
+        size_t axis = passage_axis(at, 0);
+        return axis < at->input->rank && batch_avoids_axis(at, 0) &&
+               survives(at, UINT64_C(1) << axis);
     }
     return node_axes_mask(&axes, at->flow->facts, at->node, at->input->rank) && survives(at, axes);
 }
 
 static bool reshape(const Passage *at)
 {
-    return is_only_in_data(at) && batch_reshape(at->flow, at->node);
+    return batch_is_only_in_data(at) && batch_reshape(at->flow, at->node);
 }
 
 static bool flatten(const Passage *at)
 {
-    return (at->place.axis == 0 && working_axis(at, 1) == 1 && stays(at)) || reshape(at);
+    return (at->place.axis == 0 && passage_axis(at, 1) == 1 && batch_stays(at)) || reshape(at);
 }
 
 static bool squeeze(const Passage *at)
@@ -221,13 +138,13 @@ static bool squeeze(const Passage *at)
 static bool unsqueeze(const Passage *at)
 {
     uint64_t added;
-    if (!is_only_in_data(at) ||
+    if (!batch_is_only_in_data(at) ||
         !node_axes_mask(&added, at->flow->facts, at->node, at->result->rank))
         return false;
     size_t axis = at->place.axis;
     for (size_t i = 0; i <= axis; i++)
         axis += added >> i & 1;
-    return leaves_at(at, axis);
+    return batch_leaves_at(at, axis);
 }
 
 static bool slice(const Passage *at)
@@ -236,23 +153,23 @@ static bool slice(const Passage *at)
     for (size_t i = 0, axis; i < axes.count; i++)
         if (!fact_axis(&axis, at->input, axes.items[i]) || axis == at->place.axis)
             return false;
-    return axes.is_known && axes.count > 0 && is_only_in_data(at) && stays(at);
+    return axes.is_known && axes.count > 0 && batch_is_only_in_data(at) && batch_stays(at);
 }
 
 static bool pad(const Passage *at)
 {
     IntOperand pads = int_operand(at->flow->facts, at->node, 1, "pads");
     size_t rank = at->input->rank, axis = at->place.axis;
-    return is_only_in_data(at) && !node_input(at->node, 3) && pads.is_known &&
+    return batch_is_only_in_data(at) && !node_input(at->node, 3) && pads.is_known &&
            pads.count == 2 * rank && pads.items[axis] == 0 && pads.items[rank + axis] == 0 &&
-           stays(at);
+           batch_stays(at);
 }
 
 static bool keeps_size(const Passage *at, size_t axis)
 {
-    return is_only_in_data(at) && axis < at->result->rank &&
+    return batch_is_only_in_data(at) && axis < at->result->rank &&
            expr_equal(at->input->dims[at->place.axis], at->result->dims[axis]) == ANSWER_YES &&
-           leaves_at(at, axis);
+           batch_leaves_at(at, axis);
 }
 
 static bool tile(const Passage *at)
@@ -273,21 +190,21 @@ static bool resize(const Passage *at)
     if (at->place.axis > 0 || !keeps_size(at, 0) || node_attribute(node, "axes") ||
         !same_string(node_string(node, "keep_aspect_ratio_policy", "stretch"), "stretch"))
         return false;
-    if (node_input(node, SIZES) && fact_is_empty(input_fact(at, SIZES)) != ANSWER_YES)
+    if (node_input(node, SIZES) && fact_is_empty(passage_fact(at, SIZES)) != ANSWER_YES)
         return batch_retarget(at->flow, at->node, SIZES, 0);
-    const Tensor *scales = input_fact(at, node_input(node, 2) ? 2 : 1)->constant;
+    const Tensor *scales = passage_fact(at, node_input(node, 2) ? 2 : 1)->constant;
     return tensor_is_readable(scales) && scales->count > 0 && tensor_real(scales, 0) == 1;
 }
 
 static bool gather(const Passage *at)
 {
-    size_t axis = working_axis(at, 0), own = at->place.axis;
-    if (axis == SIZE_MAX || !is_alone(at))
+    size_t axis = passage_axis(at, 0), own = at->place.axis;
+    if (axis == SIZE_MAX || !batch_is_alone(at))
         return false;
     if (at->first == 1)
-        return leaves_at(at, axis + own);
+        return batch_leaves_at(at, axis + own);
     return axis != own &&
-           leaves_at(at, own < axis ? own : own + at->result->rank - at->input->rank);
+           batch_leaves_at(at, own < axis ? own : own + at->result->rank - at->input->rank);
 }
 
 static bool recurrent(const Passage *at)
@@ -299,9 +216,9 @@ static bool recurrent(const Passage *at)
         return false;
     for (size_t i = 1; i < node->input_count; i++)
         if (node->inputs[i] &&
-            (i == HIDDEN || i == CELL ? !joins(at, i, 1) : input_place(at, i).is_batched))
+            (i == HIDDEN || i == CELL ? !batch_joins(at, i, 1) : passage_place(at, i).is_batched))
             return false;
-    leaves_at(at, 1);
+    batch_leaves_at(at, 1);
     if (node_output(node, 0))
         at->flow->places[node->outputs[0]->id].axis = 2;
     return true;
@@ -360,10 +277,10 @@ static const struct {
 bool batch_flow_through(BatchFlow *flow, Node *node)
 {
     Passage at = {.flow = flow, .node = node};
-    while (at.first < node->input_count && !input_place(&at, at.first).is_batched)
+    while (at.first < node->input_count && !passage_place(&at, at.first).is_batched)
         at.first++;
-    at.place = input_place(&at, at.first);
-    at.input = input_fact(&at, at.first);
+    at.place = passage_place(&at, at.first);
+    at.input = passage_fact(&at, at.first);
     at.result = fact_of(flow->facts, node_output(node, 0));
     if (!at.place.is_batched || at.place.axis >= at.input->rank)
         return false;
