@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "analysis/flow/quantized.h"
+#include "analysis/values/rounding.h"
 #include "infer/op.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-/* Fusing float32 operators moves results by about a millionth of the tensor's scale. */
-static const double share_of_element = 1e-2, share_of_scale = 1e-3, least_difference = 1e-5;
+/* A fault must stand well clear of rounding, also in a tensor that is almost 0. */
+static const double margin = 10, least_size = 0.01;
 /* Integer kernels round differently from Q and DQ, which deep models amplify to some percent. */
 static const double share_of_norm = 0.25, steps_of_rounding = 1.5;
 
@@ -42,20 +43,14 @@ double value_step(const Value *value)
     return scale && scale->count == 1 ? fabs(tensor_real(scale, 0)) : 0;
 }
 
-static double root_mean_square(const Tensor *tensor)
-{
-    double sum = 0;
-    for (size_t i = 0; i < tensor->count; i++) {
-        double element = tensor_real(tensor, i);
-        sum += isfinite(element) ? element * element : 0;
-    }
-    return sqrt(sum / (double)MAX(tensor->count, 1));
-}
-
 static bool elements_differ(Text *how, const Tensor *plain, const Tensor *optimized,
                             Tolerance tolerance, double step)
 {
-    double scale = root_mean_square(plain), largest = 0, squares = 0;
+    const RoundingLimit limit = {margin * rounding_share(ELEMENT_FLOAT), least_size};
+    TypicalSize size = {0};
+    for (size_t i = 0; i < plain->count; i++)
+        typical_size_add(&size, tensor_real(plain, i));
+    double scale = typical_size(size), largest = 0, squares = 0;
     bool is_exact = tolerance == TOLERANCE_NONE || !element_is_float(plain->type);
     size_t changed = 0;
     for (size_t i = 0; i < plain->count; i++) {
@@ -63,9 +58,7 @@ static bool elements_differ(Text *how, const Tensor *plain, const Tensor *optimi
         if (a == b || (isnan(a) && isnan(b)))
             continue;
         double difference = isfinite(a) && isfinite(b) ? fabs(a - b) : INFINITY;
-        changed +=
-            is_exact || isinf(difference) ||
-            difference > share_of_element * fabs(a) + share_of_scale * scale + least_difference;
+        changed += is_exact || !floats_agree(a, b, limit, scale);
         largest = MAX(largest, difference);
         squares += difference * difference;
     }

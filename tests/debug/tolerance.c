@@ -42,6 +42,15 @@ START_TEST(allows_one_step_in_a_tensor_of_zeros)
 }
 END_TEST
 
+START_TEST(a_mask_hides_no_fault)
+{
+    Text how = {0};
+    ck_assert(tensors_differ(&how, tensor_of_floats(&test_arena, FLOATS(1, -1e9F)),
+                             tensor_of_floats(&test_arena, FLOATS(2, -1e9F)), TOLERANCE_FINE, 0));
+    text_free(&how);
+}
+END_TEST
+
 START_TEST(is_coarse_for_few_bits)
 {
     ck_assert_int_eq(tolerance_of(sketch("input x float32[2]; y = Neg(x); output y")),
@@ -58,5 +67,6 @@ TEST_CASE(tolerance)
 {
     tcase_add_loop_test(tcase, tells_rounding_from_a_fault, 0, COUNT_OF(rows));
     tcase_add_test(tcase, allows_one_step_in_a_tensor_of_zeros);
+    tcase_add_test(tcase, a_mask_hides_no_fault);
     tcase_add_test(tcase, is_coarse_for_few_bits);
 }

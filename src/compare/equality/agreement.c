@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/values/extremes.h"
 #include "analysis/values/ranges.h"
 #include "ir/query.h"
 #include "outputs/rows.h"
@@ -13,22 +12,13 @@ static const double least_part_size = 1;
 /* A kernel for a bounded curve, such as Sigmoid, errs by as much near 0 as anywhere. */
 static const double least_share_of_bound = 0.01;
 
-/* Rounding is relative both to an element and to the typical size of the sums that made it. */
-static double tolerance_of(ElementType type)
-{
-    static const double single = 1e-4, half = 1e-2, brain = 5e-2;
-    if (type == ELEMENT_BFLOAT16)
-        return brain;
-    return type == ELEMENT_FLOAT16 ? half : single;
-}
-
 /* A model that computes in half precision rounds so, whatever the type of its outputs. */
 static double coarsest_tolerance(const Model *model, const Facts *facts)
 {
     double share = 0;
     FOR_EACH_NODE_DEEP(node, model->graph)
         if (!node_is(node, "Constant"))
-            share = MAX(share, tolerance_of(fact_of(facts, node_output(node, 0))->element));
+            share = MAX(share, rounding_share(fact_of(facts, node_output(node, 0))->element));
     return share;
 }
 
@@ -43,7 +33,8 @@ Status model_rounding(const RoundingLimit **rounding, Arena *arena, const Model 
     double share = coarsest_tolerance(model, facts);
     for (size_t i = 0; each && i < outputs->count; i++) {
         Interval bounds = range_of(ranges, outputs->items[i].value)->whole;
-        each[i].share = MAX(share, tolerance_of(fact_of(facts, outputs->items[i].value)->element));
+        each[i].share =
+            MAX(share, rounding_share(fact_of(facts, outputs->items[i].value)->element));
         if (bounds.certainty == CERTAINTY_PROVEN && isfinite(interval_span(bounds)))
             each[i].least_size = least_share_of_bound * MIN(interval_span(bounds), 1);
     }
@@ -76,26 +67,12 @@ static size_t slice_place(Slice slice, size_t index)
     return (index / run * slice.fold.fields + slice.begin) * slice.fold.inner + index % run;
 }
 
-static double typical_size(const Tensor *tensor, Slice slice)
+static double slice_size(const Tensor *tensor, Slice slice)
 {
-    double squares = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < slice_count(slice); i++) {
-        double value = tensor_real(tensor, slice_place(slice, i));
-        if (fabs(value) < MILDEST_MASK) {
-            squares += value * value;
-            count++;
-        }
-    }
-    return squares > 0 ? sqrt(squares / (double)count) : 1;
-}
-
-static bool floats_agree(double *largest, double want, double got, double tolerance, double typical)
-{
-    if (!isfinite(want) || !isfinite(got))
-        return want == got || (isnan(want) && isnan(got));
-    *largest = MAX(*largest, fabs(got - want));
-    return fabs(got - want) <= tolerance * (fabs(want) + typical);
+    TypicalSize size = {0};
+    for (size_t i = 0; i < slice_count(slice); i++)
+        typical_size_add(&size, tensor_real(tensor, slice_place(slice, i)));
+    return typical_size(size);
 }
 
 static void append_element(Text *text, const Tensor *tensor, size_t index)
@@ -110,14 +87,15 @@ static bool slices_agree(Text *reason, double *largest, const Tensor *expected,
                          const Tensor *actual, Slice slice, RoundingLimit rounding)
 {
     bool is_float = element_is_float(expected->type);
-    double typical = MAX(typical_size(expected, slice), rounding.least_size);
+    double typical = slice_size(expected, slice);
     size_t wrong = 0, first = 0;
     for (size_t i = 0; i < slice_count(slice); i++) {
         size_t place = slice_place(slice, i);
-        bool agrees = floats_agree(largest, tensor_real(expected, place),
-                                   tensor_real(actual, place), rounding.share, typical);
-        if (!is_float)
-            agrees = tensor_int(expected, place) == tensor_int(actual, place);
+        double want = tensor_real(expected, place), got = tensor_real(actual, place);
+        if (isfinite(want) && isfinite(got))
+            *largest = MAX(*largest, fabs(got - want));
+        bool agrees = is_float ? floats_agree(want, got, rounding, typical)
+                               : tensor_int(expected, place) == tensor_int(actual, place);
         if (!agrees && wrong++ == 0)
             first = place;
     }

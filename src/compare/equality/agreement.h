@@ -2,13 +2,8 @@
 #ifndef COMPARE_EQUALITY_AGREEMENT_H
 #define COMPARE_EQUALITY_AGREEMENT_H
 
+#include "analysis/values/rounding.h"
 #include "outputs/layout.h"
-
-/* A float may differ by `share` of its own size plus the typical size of its tensor. */
-typedef struct {
-    double share;
-    double least_size; /* that counts as typical */
-} RoundingLimit;
 
 /* One for each output, from the types in which the model computes and the bounds that it proves. */
 Status model_rounding(const RoundingLimit **rounding, Arena *arena, const Model *model,
