@@ -18,7 +18,14 @@ USUAL_TYPES = ["tensor(float)", "tensor(int64)", "tensor(int32)"]
 USUAL_OPSET = 17
 BEYOND_ANY_VERSION = 100
 SOME_ATTRIBUTES = {"INT": 1, "INTS": [1], "FLOAT": 1.0, "FLOATS": [1.0]}
-REFUSALS = (_pybind_state.Fail, _pybind_state.InvalidArgument, _pybind_state.InvalidGraph)
+NoKernel = _pybind_state.NotImplemented
+REFUSALS: tuple[type[Exception], ...] = (
+    NoKernel,
+    _pybind_state.Fail,
+    _pybind_state.InvalidArgument,
+    _pybind_state.InvalidGraph,
+    _pybind_state.RuntimeException,
+)
 
 
 @dataclass(frozen=True)
@@ -32,19 +39,16 @@ class Operand:
     allowed: frozenset[str]
 
 
-def loads(model: onnx.ModelProto) -> bool | None:
-    """None if it is refused for another reason than a missing kernel."""
+def refusal(model: onnx.ModelProto) -> Exception | None:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     try:
         onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    except _pybind_state.NotImplemented:
-        return False
-    except (*REFUSALS, _pybind_state.RuntimeException):
-        return None
-    return True
+    except REFUSALS as error:
+        return error
+    return None
 
 
 def stamp(graph: onnx.GraphProto, domain: str, opset: int, ir_version: int = 10) -> onnx.ModelProto:
@@ -54,7 +58,7 @@ def stamp(graph: onnx.GraphProto, domain: str, opset: int, ir_version: int = 10)
 
 def takes_stamp(domain: str, opset: int, ir_version: int = 10) -> bool:
     graph = onnx.parser.parse_graph("g (float x) => (float y) { y = Neg(x) }")
-    return bool(loads(stamp(graph, domain, opset, ir_version)))
+    return not refusal(stamp(graph, domain, opset, ir_version))
 
 
 def newest_ir_version() -> int:
@@ -146,11 +150,12 @@ def one_node(schema: Any, opset: int, types: dict[str, str], rank: int | None) -
 def try_types(
     schema: Any, opset: int, operand: Operand, names: frozenset[str]
 ) -> Iterator[tuple[str, bool]]:
-    """Whether the node loads with each. That counts only if it does with the usual types."""
+    """Whether the node loads with each, provided that with the usual types it is spelled out."""
     for rank in (None, 4) if names and not operand.is_output else ():
-        if loads(one_node(schema, opset, {}, rank)):
+        error = refusal(one_node(schema, opset, {}, rank))
+        if not error or (isinstance(error, NoKernel) and f" {schema.name}(" not in str(error)):
             for name in names:
-                result = loads(one_node(schema, opset, {operand.variable: name}, rank))
-                if result is not None:
-                    yield name, result
+                error = refusal(one_node(schema, opset, {operand.variable: name}, rank))
+                if not error or isinstance(error, NoKernel):
+                    yield name, not error
             return

@@ -73,6 +73,8 @@ static const Example running[] = {
     {"missing-kernel", SILENT, NULL,
      "opset 20; input x float64[4]; y = Gelu(x) approximate=\"tanh\"; output y"},
     {"missing-kernel", REPAIRED, "on int32 and int64", HOT("int32")},
+    {"missing-kernel", FIRES, "Bernoulli",
+     "opset 22; input x float32[4]; y = Bernoulli(x); output y"},
     {"missing-kernel", SILENT, NULL, HOT("int64")},
     {"missing-kernel", FIRES, "with a result of bool",
      "input x float32[3,3]; y = EyeLike(x) dtype=9; output y"},
