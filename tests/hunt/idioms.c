@@ -57,7 +57,13 @@ static const char *const idioms[] = {
     "coordinate_transformation_mode=\"<asymmetric|align_corners|half_pixel>\"\n"
     "@y = <Max|Average>Pool(@r) kernel_shape=[2,2] strides=[2,2]",
     "@y = <Max|Average>Pool($x) kernel_shape=[<2,2|3,3|2,3>] auto_pad=\"SAME_<UPPER|LOWER>\"",
-    "@y = AveragePool($x) kernel_shape=[3,3] pads=[<0,0,2,2|2,1,0,1>] count_include_pad=<0|1>",
+    "@y = AveragePool($x) kernel_shape=[3,3] pads=[<0,0,2,2|2,1,0,1|2,0,0,2>] "
+    "count_include_pad=<0|1>",
+    "const @p int64[8] 0 0 1 1 0 0 1 1; @a = Pad($x, @p); @b = <Identity|Dropout|Relu>(@a)\n"
+    "@y = <Max|Average>Pool(@b) kernel_shape=[3,3]",
+    "const @p int64[8] 0 0 1 0 0 0 1 0; @a = Pad($x, @p)\n"
+    "@y = AveragePool(@a) kernel_shape=[3,1] count_include_pad=<0|1>",
+    "@y = AveragePool($x) kernel_shape=[3,1] pads=[1,0,1,0] count_include_pad=1",
     /* Gathers that become a Split or a Slice. */
     "const @i int64[<|1>] 0; const @j int64[<|1>] <1|-1>; @a = Gather($x, @i) axis=1\n"
     "@b = Gather($x, @j) axis=1; @p = ReduceMax(@a) keepdims=0; @q = ReduceMin(@b) keepdims=0\n"
