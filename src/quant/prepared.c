@@ -184,7 +184,7 @@ static void make_names_unique(PreparedModel *prepared)
 Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOptions *options,
                      Error *error)
 {
-    *prepared = (PreparedModel){.options = options};
+    *prepared = (PreparedModel){.options = options, .planners = {.threads = 1}};
     TRY(model_clone(&prepared->model, model, error));
     TRY(repair(prepared, error));
     TRY(model_keep_apart(prepared->model, &options->kept_apart, error));
@@ -203,9 +203,15 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
     return take_notes(prepared, error);
 }
 
-void prepared_close(PreparedModel *prepared)
+void prepared_forget_statistics(PreparedModel *prepared)
 {
     statistics_free(&prepared->statistics);
+    prepared->sources = NULL;
+}
+
+void prepared_close(PreparedModel *prepared)
+{
+    prepared_forget_statistics(prepared);
     facts_free(prepared->facts);
     model_free(prepared->model);
     arena_free(&prepared->arena);

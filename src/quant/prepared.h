@@ -3,6 +3,7 @@
 #define QUANT_PREPARED_H
 
 #include "analysis/flow/float_plan.h"
+#include "base/parallel.h"
 #include "ir/query.h"
 #include "quant/options.h"
 #include "quant/plan/layer.h"
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct PreparedModel {
     Arena arena;
     const QuantOptions *options;
+    Workers planners; /* no choice depends on their number */
     Model *model;
     Facts *facts;
     GraphList graphs; /* the main one, and all within it */
@@ -30,12 +32,14 @@ typedef struct PreparedModel {
     size_t repairs;
     StringList warnings; /* printable */
     Statistics statistics;
+    struct Source *sources;    /* by value id; NULL without statistics */
     const double *noise_peaks; /* by value id: its largest magnitude on noise; or NULL */
 } PreparedModel;
 
 /* Repairs a clone of the model. Close it whether or not this succeeds. */
 Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOptions *options,
                      Error *error);
+void prepared_forget_statistics(PreparedModel *prepared);
 void prepared_close(PreparedModel *prepared);
 
 /* The nodes about which the quantizer makes choices, in the order of running; subgraphs too. */

@@ -16,6 +16,7 @@ static Status prepare(QuantJob *job, Error *error)
     TRY(model_require_data(job->model, error));
     if (prepared_open(&job->prepared, job->model, &job->options, error) != STATUS_OK)
         return job->model->path[0] ? error_prefix(error, "%s", job->model->path) : error->status;
+    job->prepared.planners.threads = job->sources->workers.threads;
     job->result->repairs = job->prepared.repairs;
     for (size_t i = 0; i < job->prepared.warnings.count; i++)
         quant_warn(job->result, "%s", job->prepared.warnings.items[i]);
@@ -78,9 +79,11 @@ static Status run_stages(QuantJob *job, Error *error)
     TRY(check_layers(job, error));
     TRY(check_integer_only(job, error));
     TRY(verify_candidate(job, error));
-    TRY(measure_latency(job, error));
     warn_of_float_convs(job);
     TRY(describe_result(job, error));
+    /* Timing holds two sessions at once, and needs the room. */
+    prepared_forget_statistics(&job->prepared);
+    TRY(measure_latency(job, error));
     return expose_integers(job, error);
 }
 

@@ -63,7 +63,7 @@ static double mass_within(const Histogram *histogram, float limit)
 
 START_TEST(thin_counts_keep_the_extremes_and_average_to_the_whole)
 {
-    enum { STRIDE = 9 };
+    enum { STRIDE = 19 };
     float *values = wide_values();
     values[100] = _i == 0 ? 0 : NAN;
     Histogram whole = counted(&plain_binner, values, COUNT), all_offsets = {0};
@@ -95,14 +95,19 @@ START_TEST(order_and_grouping_do_not_matter)
     assert_same(&whole, &large);
 }
 
+static size_t ascending_bin(size_t rank)
+{
+    return rank < LEVELS ? 2 * rank + 1 : 2 * (HISTOGRAM_BINS - 1 - rank);
+}
+
 START_TEST(a_value_lies_in_its_bin)
 {
     Histogram histogram = counted(&plain_binner, (const float[]){-3.1F, 100, 1e-9F}, 3);
     Extremes bins[3];
     size_t found = 0;
     for (size_t rank = 0; rank < HISTOGRAM_BINS; rank++)
-        if (histogram.counts[histogram_bin_at(rank)] > 0 && found < COUNT_OF(bins))
-            bins[found++] = histogram_bin(&histogram, histogram_bin_at(rank));
+        if (histogram.counts[ascending_bin(rank)] > 0 && found < COUNT_OF(bins))
+            bins[found++] = histogram_bin(&histogram, ascending_bin(rank));
     ck_assert_uint_eq(found, 3);
     ck_assert(bins[0].least == -3.1F && bins[0].greatest == -3);
     ck_assert(bins[1].least == 0 && bins[1].greatest == 0);

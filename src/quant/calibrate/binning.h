@@ -5,8 +5,9 @@
 #include "base/macros.h"
 
 enum {
-    KEY_SHIFT = 20, /* a magnitude's key is its exponent and three bits: 8 keys an octave */
-    LEVELS = 128,   /* keys below the top one; the last level takes all that is smaller */
+    KEY_SHIFT = 20, /* a magnitude's key is its exponent and three bits */
+    LEVELS_AN_OCTAVE = 8,
+    LEVELS = 128, /* keys below the top one; the last level takes all that is smaller */
     MAGNITUDE_BITS = 0x7FFFFFFF,
     BINNING_LANES = 16, /* a count must be a multiple of this, but for the plain loops */
 };
@@ -14,6 +15,11 @@ enum {
 typedef struct {
     float least, greatest;
 } Extremes;
+
+static inline Extremes extremes_join(Extremes a, Extremes b)
+{
+    return (Extremes){MIN(a.least, b.least), MAX(a.greatest, b.greatest)};
+}
 
 typedef struct {
     const char *name;

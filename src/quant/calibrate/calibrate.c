@@ -6,9 +6,8 @@
 #include "ir/query.h"
 #include "passes/cut/cut.h"
 #include "quant/calibrate/observe.h"
+#include "quant/plan/source.h"
 #include "runtime/taps.h"
-
-enum { MOST_CHANNELS_APART = 1 << 16 };
 
 /* What is wanted of one value. */
 typedef struct {
@@ -99,28 +98,30 @@ static void request_for_node(Calibration *calibration, const Node *node)
     input->needs_moments |= input->axis == layer.input_axis;
 }
 
-static bool follows_from_input(const Calibration *calibration, const Request *request,
-                               const Activation *activation)
+static bool follows_from_inputs(const Calibration *calibration, const Value *value)
 {
-    if (!activation->input || activation_is_spelled_out(activation) || activation->curve.axis)
-        return false;
-    const Request *source = &calibration->requests[activation->input->id];
-    const TensorStatistics *tensor =
-        statistics_find(&calibration->prepared->statistics, activation->input->name);
-    return tensor && tensor->histograms && source->axis == request->axis &&
-           source->channels == request->channels;
+    const PreparedModel *prepared = calibration->prepared;
+    const Request *request = &calibration->requests[value->id];
+    Source source = source_of(prepared, value);
+    return !activation_is_spelled_out(activation_making(&prepared->activations, value)) &&
+           source.axis == request->axis && source.channels == MAX(request->channels, 1);
 }
 
 /* NULL when nothing of it needs to be counted. */
 static TensorStatistics *statistics_for(Calibration *calibration, const Value *value)
 {
+    PreparedModel *prepared = calibration->prepared;
     const Request *request = &calibration->requests[value->id];
-    const Activation *activation = activation_making(&calibration->prepared->activations, value);
-    bool follows = follows_from_input(calibration, request, activation);
+    source_update(prepared, value);
+    bool follows = follows_from_inputs(calibration, value);
     if (!request->is_wanted || (follows && !request->needs_moments))
         return NULL;
-    return statistics_add(&calibration->prepared->statistics, value->name, request->axis,
-                          MAX(request->channels, 1), !follows, request->needs_moments);
+    TensorStatistics *tensor =
+        statistics_add(&prepared->statistics, value->name, request->axis, MAX(request->channels, 1),
+                       !follows, request->needs_moments);
+    if (!follows)
+        source_update(prepared, value);
+    return tensor;
 }
 
 static bool holds_wanted_value(const Calibration *calibration, const Node *node)
@@ -162,6 +163,7 @@ static Status place_probes(Calibration *calibration, Error *error)
         ARENA_ARRAY(&calibration->arena, Request, prepared->model->values.count);
     if (!calibration->requests)
         return fail_memory(error);
+    TRY(sources_find(prepared, error));
     FOR_EACH_PLANNED_NODE(node, prepared)
         if (!notes_of(prepared, node)->reason && notes_of(prepared, node)->kind != KIND_RECURRENT)
             request_for_node(calibration, node);

@@ -6,7 +6,7 @@
 #include "quant/calibrate/calibrate.h"
 #include "quant/calibrate/file.h"
 #include "quant/calibrate/shards.h"
-#include "quant/plan/distribution.h"
+#include "quant/plan/source.h"
 
 static Status check_origin(QuantJob *job, Error *error)
 {
@@ -68,8 +68,8 @@ static size_t find_unknown_layers(const Node **first, const PreparedModel *prepa
         if (notes_of(prepared, node)->reason || !layer_of(&layer, node) ||
             node->inputs[0]->initializer)
             continue;
-        if (source_of(prepared, node->inputs[0]).tensor &&
-            source_of(prepared, node->outputs[0]).tensor)
+        if (source_of(prepared, node->inputs[0]).channels > 0 &&
+            source_of(prepared, node->outputs[0]).channels > 0)
             continue;
         *first = count++ == 0 ? node : *first;
         prepared->notes[node->id].is_unknown = marks;
@@ -84,6 +84,7 @@ static Status use_saved(QuantJob *job, Error *error)
     Statistics *statistics = &job->prepared.statistics;
     TRY(statistics_read(statistics, &sources->saved, error));
     TRY(check_origin(job, error));
+    TRY(sources_find(&job->prepared, error));
     const Node *first = NULL;
     size_t unknown = find_unknown_layers(&first, &job->prepared, !sources->dataset);
     if (unknown > 0)
@@ -96,8 +97,7 @@ static Status use_saved(QuantJob *job, Error *error)
     if (!sources->dataset)
         return STATUS_OK;
     if (unknown > 0) {
-        statistics_free(statistics);
-        *statistics = (Statistics){0};
+        prepared_forget_statistics(&job->prepared);
         return run_calibration(job, (Shard){1, 1}, error);
     }
     /* Which samples calibrated is known only for the very list that the statistics came from. */

@@ -4,9 +4,9 @@
 
 enum {
     BLOCK = 2048, /* values that are located at a time */
-    PICKS = 512,  /* so many strides stay in the first cache between the two passes */
-    USUAL_COUNTED = 512,
-    LONGEST_STRIDE = 9,
+    PICKS = 256,  /* so many strides stay in the first cache between the two passes */
+    USUAL_COUNTED = 100,
+    LONGEST_STRIDE = 19, /* one pick must not pass for a crowd at a limit */
     LAST_LEVEL = LEVELS - 1,
 };
 
@@ -111,8 +111,7 @@ void histogram_add_thinly(Histogram *histogram, const Binner *binner, const floa
 
 void histogram_merge(Histogram *sum, const Histogram *part)
 {
-    widen_to(sum, (Extremes){MIN(sum->extremes.least, part->extremes.least),
-                             MAX(sum->extremes.greatest, part->extremes.greatest)});
+    widen_to(sum, extremes_join(sum->extremes, part->extremes));
     size_t rise = top_key(sum->extremes) - top_key(part->extremes);
     for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
         sum->counts[lowered(bin, rise)] += part->counts[bin];
@@ -134,7 +133,7 @@ Extremes histogram_bin(const Histogram *histogram, size_t bin)
         return (Extremes){0, 0};
     bool is_negative = bin % 2;
     float limit = is_negative ? -histogram->extremes.least : histogram->extremes.greatest;
-    float inner = fminf(key_magnitude(top - level), limit);
-    float outer = fminf(key_magnitude(top - level + 1), limit);
+    float inner = MIN(key_magnitude(top - level), limit);
+    float outer = MIN(key_magnitude(top - level + 1), limit);
     return is_negative ? (Extremes){-outer, -inner} : (Extremes){inner, outer};
 }

@@ -38,10 +38,4 @@ static inline void histogram_prefetch(const Histogram *histogram)
         __builtin_prefetch((const char *)histogram + offset, 1);
 }
 
-/* The bins in ascending order of their values. */
-static inline size_t histogram_bin_at(size_t rank)
-{
-    return rank < LEVELS ? 2 * rank + 1 : 2 * (HISTOGRAM_BINS - 1 - rank);
-}
-
 #endif

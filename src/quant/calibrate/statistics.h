@@ -6,7 +6,7 @@
 #include "quant/calibrate/histogram.h"
 #include "quant/calibrate/moments.h"
 
-enum { DIGEST_SIZE = 32 };
+enum { DIGEST_SIZE = 32, MOST_CHANNELS_APART = 1 << 16 };
 
 typedef struct {
     uint8_t bytes[DIGEST_SIZE];
@@ -27,7 +27,7 @@ typedef struct {
     const char *name;
     ChannelAxis axis;
     size_t channels;
-    Histogram *histograms; /* one a channel; NULL when they follow from an activation's input */
+    Histogram *histograms; /* one a channel; NULL when they follow from another tensor's */
     Moments *moments;      /* NULL unless a layer reads it */
 } TensorStatistics;
 

@@ -12,7 +12,7 @@ static Tensor *channel_constant(Writer *writer, const Value *value, ElementType 
 {
     const PreparedModel *prepared = writer->recipe->prepared;
     int64_t channels = (int64_t)value_choice(writer->recipe, value)->channels;
-    if (source_of(prepared, value).tensor->axis == AXIS_LAST)
+    if (source_of(prepared, value).axis == AXIS_LAST)
         return tensor_new(&writer->model->arena, type, 1, &channels);
     const Fact *fact = fact_of(prepared->facts, value);
     int64_t dims[MAX_RANK] = {0};
@@ -95,7 +95,7 @@ static ChannelFactors factors_of(const Recipe *recipe, const Value *value)
 {
     const PreparedModel *prepared = recipe->prepared;
     const ValueChoice *choice = value_choice(recipe, value);
-    bool is_last = source_of(prepared, value).tensor->axis == AXIS_LAST;
+    bool is_last = source_of(prepared, value).axis == AXIS_LAST;
     int64_t axis = is_last ? -1 : 1 - (int64_t)fact_of(prepared->facts, value)->rank;
     return (ChannelFactors){axis, choice->channels, choice->factors};
 }

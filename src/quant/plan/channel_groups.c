@@ -53,8 +53,8 @@ static size_t rank_of(const Tracer *tracer, const Value *value)
 /* As calibration counted them; 0 when it did not. */
 static size_t channels_of(const Tracer *tracer, const Value *value)
 {
-    const TensorStatistics *tensor = source_of(tracer->recipe->prepared, value).tensor;
-    return tensor && tensor->axis == AXIS_SECOND ? tensor->channels : 0;
+    Source source = source_of(tracer->recipe->prepared, value);
+    return source.axis == AXIS_SECOND ? source.channels : 0;
 }
 
 static bool is_channel_axis(const Tracer *tracer, const Node *node, int64_t axis)
@@ -270,25 +270,24 @@ static bool trace_node(Tracer *tracer, const Node *node)
     return pass_on(tracer, node->outputs[0], input_map(tracer, node, 0));
 }
 
-static bool can_take_factors(const Tracer *tracer, const Node *node, const TensorStatistics *tensor)
+static bool can_take_factors(const Tracer *tracer, const Node *node, const Source *source)
 {
     Layer layer;
     if (!reads_integers(tracer->recipe, node) ||
-        (tensor->axis != AXIS_LAST && !tracer->allows_new_nodes))
+        (source->axis != AXIS_LAST && !tracer->allows_new_nodes))
         return false;
     if (layer_of(&layer, node))
-        return layer.input_axis == tensor->axis && layer.groups * layer.depth == tensor->channels;
+        return layer.input_axis == source->axis && layer.groups * layer.depth == source->channels;
     NodeKind kind = notes_of(tracer->recipe->prepared, node)->kind;
-    return tensor->axis == AXIS_SECOND &&
+    return source->axis == AXIS_SECOND &&
            (kind == KIND_MOVER || kind == KIND_JOIN || node_is(node, "Add"));
 }
 
-static bool readers_take_factors(const Tracer *tracer, const Value *value,
-                                 const TensorStatistics *tensor)
+static bool readers_take_factors(const Tracer *tracer, const Value *value, const Source *source)
 {
     FOR_EACH_USE(use, value)
         if (recipe_reads_integer(tracer->recipe, use->node, use->index) &&
-            !can_take_factors(tracer, use->node, tensor))
+            !can_take_factors(tracer, use->node, source))
             return false;
     return true;
 }
@@ -305,13 +304,13 @@ static ChannelMap entry_map(Tracer *tracer, const Value *value, size_t channels)
 static void trace_entry(Tracer *tracer, const Value *value)
 {
     const Recipe *recipe = tracer->recipe;
-    const TensorStatistics *tensor = source_of(recipe->prepared, value).tensor;
+    Source source = source_of(recipe->prepared, value);
     /* An entry is scaled by a float node. */
-    if (!recipe->options->integer_only && tensor && tensor->axis != AXIS_NONE &&
+    if (!recipe->options->integer_only && source.axis != AXIS_NONE &&
         value_choice(recipe, value)->is_quantized && !recipe_writes_integer(recipe, value) &&
-        !map_of(tracer, value).items && (tensor->axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
-        readers_take_factors(tracer, value, tensor))
-        tracer->groups->entries[value->id] = entry_map(tracer, value, tensor->channels);
+        !map_of(tracer, value).items && (source.axis == AXIS_LAST || rank_of(tracer, value) > 0) &&
+        readers_take_factors(tracer, value, &source))
+        tracer->groups->entries[value->id] = entry_map(tracer, value, source.channels);
 }
 
 /* A layer undoes the factors of an entry, even where it cannot be traced further. */

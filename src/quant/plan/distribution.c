@@ -8,58 +8,30 @@
 /* So many values this close to the extreme show a limit, such as a pixel's, and not a tail. */
 #define CROWD 20
 #define CROWD_WIDTH 0.01F
+/* No range clips more of the values than this, so only these need their own bins. */
+#define ROUGH_EXACT_SHARE 0.6
 /* Where a SiLU is lowest. */
 #define SILU_DIP (-1.2784645F)
 
-static const TensorStatistics *histograms_of(const Statistics *statistics, const Value *value)
+Part source_part(const Source *source, size_t channel, float factor)
 {
-    const TensorStatistics *tensor = value ? statistics_find(statistics, value->name) : NULL;
-    return tensor && tensor->histograms ? tensor : NULL;
-}
-
-Source source_of(const PreparedModel *prepared, const Value *value)
-{
-    const Activation *making = activation_making(&prepared->activations, value);
-    Source source = {histograms_of(&prepared->statistics, value),
-                     .after = activation_after(&prepared->activations, value)->curve};
-    if (!source.tensor && !making->curve.axis) {
-        source.tensor = histograms_of(&prepared->statistics, making->input);
-        source.before = making->curve;
+    Origin origin = source->origins[channel];
+    Part part = {origin.histogram, .after = source->after, .factor = factor};
+    part.after.channel = channel;
+    if (origin.curve) {
+        part.before = *origin.curve;
+    } else if (part.after.kind == CURVE_CLIP) {
+        /* Rounding into the clipped range does the clipping, whatever the method. */
+        part.before = part.after;
+        part.after = (Curve){0};
     }
-    if (source.tensor && source.after.axis &&
-        (source.after.axis != source.tensor->axis ||
-         source.after.channels != source.tensor->channels))
-        source.after = (Curve){0};
-    /* Rounding into the clipped range does the clipping, whatever the method. */
-    if (source.before.kind == CURVE_LINE && source.after.kind == CURVE_CLIP) {
-        source.before = source.after;
-        source.after = (Curve){0};
-    }
-    return source;
-}
-
-bool source_is_seen(const Source *source)
-{
-    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
-        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
-            if (source->tensor->histograms[channel].counts[bin] > 0)
-                return true;
-    return false;
-}
-
-double source_count(const Source *source)
-{
-    uint64_t count = 0;
-    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
-        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
-            count += source->tensor->histograms[channel].counts[bin];
-    return (double)count;
+    return part;
 }
 
 void distribution_add(Distribution *distribution, Arena *arena, const Source *source,
                       const float *factors)
 {
-    for (size_t channel = 0; source->tensor && channel < source->tensor->channels; channel++)
+    for (size_t channel = 0; channel < source->channels; channel++)
         VECTOR_PUSH(arena, distribution,
                     source_part(source, channel, factors ? factors[channel] : 1));
 }
@@ -89,21 +61,59 @@ static void pin_end(Slab *slabs, size_t *count, size_t end, const Part *part, fl
     slabs[(*count)++] = slab_between(part, (Extremes){extreme, extreme}, 1);
 }
 
-size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part)
+static double side_count(const Histogram *histogram, size_t sign)
+{
+    uint64_t count = 0;
+    for (size_t bin = sign; bin < HISTOGRAM_BINS; bin += 2)
+        count += histogram->counts[bin];
+    return (double)count;
+}
+
+/* From the extreme inwards. Once `exact_share` of them is passed, each slab is an octave wide. */
+static size_t side_slabs(Slab *slabs, const Part *part, size_t sign, double exact_share)
 {
     const Histogram *histogram = part->histogram;
+    double exact = exact_share * side_count(histogram, sign);
     size_t count = 0;
-    for (size_t rank = 0; rank < HISTOGRAM_BINS; rank++) {
-        size_t bin = histogram_bin_at(rank);
-        if (histogram->counts[bin] > 0)
-            slabs[count++] =
-                slab_between(part, histogram_bin(histogram, bin), (double)histogram->counts[bin]);
-    }
-    if (count > 0) {
-        pin_end(slabs, &count, count - 1, part, histogram->extremes.greatest);
-        pin_end(slabs, &count, 0, part, histogram->extremes.least);
+    for (size_t level = 0, end; level < LEVELS; level = end) {
+        end = exact < 0 ? MAX(MIN(level + LEVELS_AN_OCTAVE, LEVELS - 1), level + 1) : level + 1;
+        size_t outer = 2 * level + sign, inner = outer;
+        uint64_t mass = 0;
+        for (size_t bin = outer; bin < 2 * end; bin += 2) {
+            outer = mass == 0 ? bin : outer;
+            inner = histogram->counts[bin] > 0 ? bin : inner;
+            mass += histogram->counts[bin];
+        }
+        if (mass == 0)
+            continue;
+        Extremes span = histogram_bin(histogram, outer);
+        if (inner != outer)
+            span = extremes_join(span, histogram_bin(histogram, inner));
+        slabs[count++] = slab_between(part, span, (double)mass);
+        exact -= (double)mass;
     }
     return count;
+}
+
+static size_t list_slabs(Slab slabs[MOST_SLABS], const Part *part, double exact_share)
+{
+    size_t negatives = side_slabs(slabs, part, 1, exact_share);
+    size_t count = negatives + side_slabs(slabs + negatives, part, 0, exact_share);
+    if (count > negatives)
+        pin_end(slabs, &count, negatives, part, part->histogram->extremes.greatest);
+    if (negatives > 0)
+        pin_end(slabs, &count, 0, part, part->histogram->extremes.least);
+    return count;
+}
+
+size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part)
+{
+    return list_slabs(slabs, part, 1);
+}
+
+size_t part_rough_slabs(Slab slabs[MOST_SLABS], const Part *part)
+{
+    return list_slabs(slabs, part, ROUGH_EXACT_SHARE);
 }
 
 static bool is_limit(const Histogram *histogram, float extreme)
@@ -162,7 +172,7 @@ Effect slab_effect(const Slab *slab, const Part *part)
 double part_variance(const Part *part)
 {
     Slab slabs[MOST_SLABS];
-    size_t count = part_slabs(slabs, part);
+    size_t count = part_rough_slabs(slabs, part);
     double mass = 0, sum = 0, squares = 0;
     for (const Slab *slab = slabs; slab < slabs + count; slab++) {
         double middle = ((double)slab->low + slab->high) / 2,
@@ -177,7 +187,7 @@ double part_variance(const Part *part)
 double part_squared_slope(const Part *part)
 {
     Slab slabs[MOST_SLABS];
-    size_t count = part_slabs(slabs, part);
+    size_t count = part_rough_slabs(slabs, part);
     double mass = 0, sensitivity = 0;
     for (const Slab *slab = slabs; slab < slabs + count; slab++) {
         mass += slab->mass;
@@ -189,7 +199,7 @@ double part_squared_slope(const Part *part)
 static Extremes cover_slabs(Extremes extremes, const Slab *slabs, size_t count)
 {
     for (const Slab *slab = slabs; slab < slabs + count; slab++)
-        extremes = (Extremes){MIN(extremes.least, slab->low), MAX(extremes.greatest, slab->high)};
+        extremes = extremes_join(extremes, (Extremes){slab->low, slab->high});
     return extremes;
 }
 

@@ -2,7 +2,7 @@
 #ifndef QUANT_PLAN_DISTRIBUTION_H
 #define QUANT_PLAN_DISTRIBUTION_H
 
-#include "quant/prepared.h"
+#include "quant/plan/source.h"
 
 /* One channel of one tensor. */
 typedef struct {
@@ -14,24 +14,7 @@ typedef struct {
 
 typedef VECTOR(Part) Distribution;
 
-/* Where the channels of a value get their parts. */
-typedef struct {
-    const TensorStatistics *tensor; /* NULL when the value was not observed */
-    Curve before, after;
-} Source;
-
-Source source_of(const PreparedModel *prepared, const Value *value);
-/* Whether any finite value was counted. */
-bool source_is_seen(const Source *source);
-/* How many were, over all samples. */
-double source_count(const Source *source);
-
-static inline Part source_part(const Source *source, size_t channel, float factor)
-{
-    Part part = {&source->tensor->histograms[channel], source->before, source->after, factor};
-    part.after.channel = channel;
-    return part;
-}
+Part source_part(const Source *source, size_t channel, float factor);
 
 /* Adds each channel. `factors` may be NULL. */
 void distribution_add(Distribution *distribution, Arena *arena, const Source *source,
@@ -47,6 +30,8 @@ enum { MOST_SLABS = HISTOGRAM_BINS + 2, TAIL_SLABS = 6, MOST_UNSEEN_SLABS = 2 * 
 
 /* The values as they are stored, in no order. Returns how many slabs there are. */
 size_t part_slabs(Slab slabs[MOST_SLABS], const Part *part);
+/* The same in far fewer slabs, which are wider near 0. */
+size_t part_rough_slabs(Slab slabs[MOST_SLABS], const Part *part);
 /*
  * New samples will pass the extremes that were seen, above all in a channel that answers to a rare
  * thing. These stand for them: one more value on each side, spread over a falling tail.

@@ -38,7 +38,7 @@ typedef struct {
     ChannelGroups groups;
     Sensitivities sensitivities;
     VECTOR(Noise) noises; /* of the tensors, then of the weights */
-    size_t tensor_count;
+    ValueList tensors;
     size_t *neighbours; /* sets of groups, one for each region */
     Region *regions;    /* at their leaders */
     float *factors;     /* by group */
@@ -62,16 +62,33 @@ static bool is_rounded_anew(const Recipe *recipe, const Value *value)
             activation_making(&recipe->prepared->activations, value)->curve.kind != CURVE_CLIP);
 }
 
-static void add_tensor(Equalizer *equalizer, const Value *value, ChannelMap map)
+static void add_tensor(Equalizer *equalizer, Value *value, ChannelMap map)
 {
-    Noise noise = noise_of_tensor(&equalizer->arena, equalizer->recipe, value, map,
-                                  equalizer->sensitivities.of_values[value->id]);
-    for (size_t i = 0; noise.channels && i < map.count; i++) {
-        ChannelGroup *group = &equalizer->groups.all.items[map.items[i]];
-        group->reach =
-            fmaxf(group->reach, (float)fmax(noise.channels[i].low, noise.channels[i].high));
+    Arena *arena = &equalizer->arena;
+    Noise noise = {map, ARENA_ARRAY(arena, ChannelNoise, map.count), false};
+    VECTOR_PUSH(arena, &equalizer->noises, noise);
+    VECTOR_PUSH(arena, &equalizer->tensors, value);
+}
+
+static void describe_tensor(void *user, size_t index)
+{
+    const Equalizer *equalizer = user;
+    const Value *value = equalizer->tensors.items[index];
+    noise_of_tensor(&equalizer->noises.items[index], equalizer->recipe, value,
+                    equalizer->sensitivities.of_values[value->id]);
+}
+
+static void find_reaches(Equalizer *equalizer)
+{
+    recipe_for_each(equalizer->recipe, equalizer->tensors.count, describe_tensor, equalizer);
+    for (size_t index = 0; index < equalizer->tensors.count; index++) {
+        const Noise *noise = &equalizer->noises.items[index];
+        for (size_t i = 0; i < noise->map.count; i++) {
+            ChannelGroup *group = &equalizer->groups.all.items[noise->map.items[i]];
+            group->reach =
+                fmaxf(group->reach, (float)fmax(noise->channels[i].low, noise->channels[i].high));
+        }
     }
-    VECTOR_PUSH(&equalizer->arena, &equalizer->noises, noise);
 }
 
 /* From here on, the maps name the leaders of joined groups. */
@@ -87,14 +104,13 @@ static void add_tensors(Equalizer *equalizer)
         if (map.items && is_rounded_anew(equalizer->recipe, values->items[id]))
             add_tensor(equalizer, values->items[id], map);
     }
-    equalizer->tensor_count = equalizer->noises.count;
 }
 
 static void add_weights(Equalizer *equalizer)
 {
     const Recipe *recipe = equalizer->recipe;
     Arena *arena = &equalizer->arena;
-    equalizer->noises.count = equalizer->tensor_count;
+    equalizer->noises.count = equalizer->tensors.count;
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         const double *rows = equalizer->sensitivities.of_rows[node->id];
         Layer layer;
@@ -179,7 +195,7 @@ static int by_worth(const void *left, const void *right)
 
 static void take_regions(Equalizer *equalizer)
 {
-    for (size_t i = 0; i < equalizer->tensor_count; i++) {
+    for (size_t i = 0; i < equalizer->tensors.count; i++) {
         const Noise *noise = &equalizer->noises.items[i];
         Region *region = region_of(equalizer, noise->map.items[0]);
         region->harm_before += noise_harm(NULL, noise, NULL);
@@ -237,6 +253,7 @@ static void equalize(Equalizer *equalizer)
     add_tensors(equalizer);
     if (arena->failed)
         return;
+    find_reaches(equalizer);
     choose_factors(equalizer);
     if (arena->failed)
         return;

@@ -17,24 +17,22 @@ static double to_order(double x)
     return x * x;
 }
 
-Noise noise_of_tensor(Arena *arena, const Recipe *recipe, const Value *value, ChannelMap map,
-                      const double *sensitivities)
+void noise_of_tensor(Noise *noise, const Recipe *recipe, const Value *value,
+                     const double *sensitivities)
 {
-    Noise noise = {map, ARENA_ARRAY(arena, ChannelNoise, map.count), false};
     Source source = source_of(recipe->prepared, value);
     const QuantOptions *options = recipe->options;
     Method method = options->method == METHOD_MINMAX ? METHOD_MINMAX : METHOD_MSE;
     double levels = exp2(element_bits(options->activation));
-    for (size_t channel = 0; noise.channels && channel < map.count; channel++) {
+    for (size_t channel = 0; channel < noise->map.count; channel++) {
         Part part = source_part(&source, channel, 1);
         Extremes range = range_choose(&(Distribution){&part, 1, 1}, method, options);
         double low = -range.least, high = range.greatest;
         if (options->symmetric)
             low = high = fmax(low, high);
-        noise.channels[channel] =
+        noise->channels[channel] =
             (ChannelNoise){sensitivities[channel] / (levels * levels), low, high};
     }
-    return noise;
 }
 
 /* What the rows of a layer add up, for each of its inputs. */

@@ -30,8 +30,9 @@ typedef struct {
     double rise, fall;
 } Pull;
 
-Noise noise_of_tensor(Arena *arena, const Recipe *recipe, const Value *value, ChannelMap map,
-                      const double *sensitivities);
+/* Fills the channels of a noise that has its map. */
+void noise_of_tensor(Noise *noise, const Recipe *recipe, const Value *value,
+                     const double *sensitivities);
 /* `map` is that of the layer's input. The harm is closest to the truth near `factors`. */
 Noise noise_of_weights(Arena *arena, const Recipe *recipe, const Node *node, ChannelMap map,
                        const double *row_sensitivities, const float *factors);

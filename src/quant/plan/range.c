@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     Side low, high;
     double sensitivity; /* the squared error that rounding noise of variance 1 would cause */
+    double unit_step;   /* of a range that is 1 wide, or reaches 1 if it is symmetric */
 } Costs;
 
 static void place_cuts(Side *side, float extreme)
@@ -92,7 +93,7 @@ static void add_costs(Costs *costs, const Part *part)
 {
     Slab slabs[MOST_SLABS + MOST_UNSEEN_SLABS];
     Tail low[CUTS] = {0}, high[CUTS] = {0};
-    size_t count = part_slabs(slabs, part);
+    size_t count = part_rough_slabs(slabs, part);
     count += part_unseen_slabs(slabs + count, part);
     for (const Slab *slab = slabs; slab < slabs + count; slab++) {
         Effect effect = slab_effect(slab, part);
@@ -118,7 +119,8 @@ typedef struct {
 static Choice better(Choice best, const Costs *costs, size_t low, size_t high,
                      const QuantOptions *options)
 {
-    double step = step_for(costs->low.cuts[low], costs->high.cuts[high], options);
+    double below = -costs->low.cuts[low], above = costs->high.cuts[high];
+    double step = costs->unit_step * (options->symmetric ? MAX(below, above) : below + above);
     double error = costs->sensitivity * step * step * ROUNDING_VARIANCE +
                    CLIPPING_WEIGHT * (costs->low.clipping[low] + costs->high.clipping[high]);
     return error < best.error ? (Choice){low, high, error} : best;
@@ -127,7 +129,7 @@ static Choice better(Choice best, const Costs *costs, size_t low, size_t high,
 static Extremes least_error_range(const Distribution *distribution, Extremes seen,
                                   const QuantOptions *options)
 {
-    Costs costs = {0};
+    Costs costs = {.unit_step = step_for(0, 1, options)};
     Extremes whole = distribution_unseen_extremes(distribution);
     float reach = MAX(-whole.least, whole.greatest);
     place_cuts(&costs.low, options->symmetric ? -reach : whole.least);
@@ -139,8 +141,11 @@ static Extremes least_error_range(const Distribution *distribution, Extremes see
     for (size_t cut = 0; cut < CUTS; cut++)
         best = better(best, &costs, cut, cut, options);
     for (size_t round = 0; round < SEARCH_ROUNDS && !options->symmetric; round++) {
+        double former = best.error;
         for (size_t cut = 0; cut < CUTS; cut++)
             best = better(best, &costs, cut, best.high, options);
+        if (round > 0 && best.error == former)
+            break;
         for (size_t cut = 0; cut < CUTS; cut++)
             best = better(best, &costs, best.low, cut, options);
     }

@@ -31,6 +31,26 @@ void recipe_free(Recipe *recipe)
     arena_free(&recipe->arena);
 }
 
+typedef struct {
+    PlanStep *step;
+    void *user;
+} PlanSteps;
+
+static Status take_step(void *user, size_t index, size_t worker, Error *error)
+{
+    (void)worker, (void)error;
+    const PlanSteps *steps = user;
+    steps->step(steps->user, index);
+    return STATUS_OK;
+}
+
+void recipe_for_each(Recipe *recipe, size_t count, PlanStep *step, void *user)
+{
+    Error error;
+    recipe->arena.failed |= parallel_for(&recipe->prepared->planners, count, take_step,
+                                         &(PlanSteps){step, user}, &error) != STATUS_OK;
+}
+
 bool wants_whole_graph(const Recipe *recipe)
 {
     return recipe->options->integer_only || recipe->options->target->runs_float_on_cpu;

@@ -56,6 +56,11 @@ static inline bool reads_integers(const Recipe *recipe, const Node *node)
     return node_choice(recipe, node)->precision == PRECISION_STATIC;
 }
 
+typedef void PlanStep(void *user, size_t index);
+
+/* Spreads steps that allocate nothing over the planners. Leaves a lack of memory in its arena. */
+void recipe_for_each(Recipe *recipe, size_t count, PlanStep *step, void *user);
+
 /* An accelerator falls back to the CPU for a float node, so all that can be integer is. */
 bool wants_whole_graph(const Recipe *recipe);
 /* Whether calibration counted any value of it. */

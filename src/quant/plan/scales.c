@@ -13,7 +13,7 @@ typedef struct {
     Distribution distribution;
     Extremes fixed; /* what it must cover, whatever the method */
     bool is_whole;  /* nothing may be clipped */
-    bool is_chosen;
+    bool has_members;
     Grid grid;
 } Group;
 
@@ -100,6 +100,7 @@ static void join_group(Chooser *chooser, const Value *value)
 {
     const PreparedModel *prepared = chooser->recipe->prepared;
     Group *group = &chooser->groups[set_leader(chooser->sharing, value->id)];
+    group->has_members = true;
     if (value->initializer) {
         for (size_t i = 0; i < value->initializer->count; i++)
             cover(&group->fixed, (float)tensor_real(value->initializer, i));
@@ -115,13 +116,16 @@ static void join_group(Chooser *chooser, const Value *value)
     group->is_whole |= value->producer && float_plan_is_last_layer(prepared->plan, value->producer);
 }
 
-static Grid choose_grid(const Group *group, const QuantOptions *options)
+static void choose_grid(void *user, size_t leader)
 {
+    const Chooser *chooser = user;
+    const QuantOptions *options = chooser->recipe->options;
+    Group *group = &chooser->groups[leader];
+    if (!group->has_members)
+        return;
     Method method = group->is_whole ? METHOD_MINMAX : options->method;
     Extremes range = range_choose(&group->distribution, method, options);
-    cover(&range, group->fixed.least);
-    cover(&range, group->fixed.greatest);
-    return grid_covering(range, options);
+    group->grid = grid_covering(extremes_join(range, group->fixed), options);
 }
 
 static void choose_scales(Chooser *chooser)
@@ -135,16 +139,13 @@ static void choose_scales(Chooser *chooser)
     for (size_t id = 0; id < model->values.count; id++)
         if (recipe->values[id].is_quantized)
             join_group(chooser, model->values.items[id]);
+    recipe_for_each(recipe, model->values.count, choose_grid, chooser);
     for (size_t id = 0; id < model->values.count; id++) {
         ValueChoice *choice = &recipe->values[id];
         if (!choice->is_quantized)
             continue;
         choice->leader = set_leader(chooser->sharing, id);
-        Group *group = &chooser->groups[choice->leader];
-        if (!group->is_chosen)
-            group->grid = choose_grid(group, recipe->options);
-        group->is_chosen = true;
-        choice->grid = group->grid;
+        choice->grid = chooser->groups[choice->leader].grid;
     }
 }
 

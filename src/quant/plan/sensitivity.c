@@ -23,15 +23,15 @@ static ChannelMap input_map(const Tracer *tracer, const Node *node, size_t index
 static double *against_signal(Tracer *tracer, const Value *value, size_t count, bool is_for_each)
 {
     Source source = source_of(tracer->recipe->prepared, value);
-    size_t channels = source.tensor ? source.tensor->channels : 0;
+    size_t channels = source.channels;
     double *own = ARENA_ARRAY(tracer->arena, double, MAX(count, channels)), mean = 0;
     if (!own)
         return NULL;
-    /* A channel that its Relu seldom lets pass has a signal all the same. */
-    if (is_for_each)
-        source.before = (Curve){0};
     for (size_t channel = 0; channel < channels; channel++) {
         Part part = source_part(&source, channel, 1);
+        /* A channel that its Relu seldom lets pass has a signal all the same. */
+        if (is_for_each)
+            part.before = (Curve){0};
         own[channel] = part_variance(&part);
         mean += own[channel] / (double)channels;
     }
@@ -85,7 +85,7 @@ static void trace_activation(Tracer *tracer, const Activation *activation)
 {
     double **found = tracer->found.of_values;
     Source source = source_of(tracer->recipe->prepared, activation->input);
-    for (size_t channel = 0; channel < source.tensor->channels; channel++) {
+    for (size_t channel = 0; channel < source.channels; channel++) {
         Part part = source_part(&source, channel, 1);
         found[activation->input->id][channel] +=
             found[activation->output->id][channel] * part_squared_slope(&part);

@@ -45,7 +45,7 @@ static Status measure_from_half(double *value, QuantJob *job, SampleSet seen, Sa
     *value =
         candidate.fidelity.evidence > 0 ? candidate.fidelity.value : job->result->fidelity.value;
     candidate_free(&candidate);
-    statistics_free(&prepared.statistics);
+    prepared_forget_statistics(&prepared);
     return status;
 }
 

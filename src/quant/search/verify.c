@@ -7,9 +7,9 @@
 #include "quant/search/cross_check.h"
 #include "quant/search/steer.h"
 
-#define LATENCY_BUDGET 0.3 /* seconds */
+#define LATENCY_BUDGET 0.2 /* seconds */
 
-/* Choosing takes one thread, so the others run the float model meanwhile. */
+/* Much of choosing takes one thread, so the float model is run meanwhile. */
 static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t worker, Error *error)
 {
     (void)worker;
@@ -135,7 +135,7 @@ Status measure_latency(QuantJob *job, Error *error)
     RunSetup setup = job_setup(job, job->split.verification, "timing");
     Status status = evaluator_runnable_part(&original, &job->evaluator, job->prepared.model, error);
     if (status == STATUS_OK)
-        status = evaluator_runnable_part(&quantized, &job->evaluator, job->candidate.model, error);
+        status = evaluator_runnable_part(&quantized, &job->evaluator, result->model, error);
     if (status == STATUS_OK)
         status = latency_measure(&result->latency, &setup, (const Model *[]){original, quantized},
                                  LATENCY_BUDGET, error);

@@ -8,6 +8,7 @@
 Status make_first_candidate(QuantJob *job, Error *error);
 /* Recovery may replace a candidate that fails. */
 Status verify_candidate(QuantJob *job, Error *error);
+/* Of the result's model. */
 Status measure_latency(QuantJob *job, Error *error);
 
 #endif
