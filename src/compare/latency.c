@@ -9,6 +9,7 @@ enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 101 };
 
 typedef struct {
     Runner runner;
+    Arena arena;
     TensorList inputs;
     double seconds[MOST_ROUNDS];
 } TimedModel;
@@ -19,26 +20,27 @@ static double sort_for_median(double *values, size_t count)
     return values[count / 2];
 }
 
+static Status time_run(TimedModel *timed, size_t round, Error *error)
+{
+    Results results;
+    double start = clock_seconds();
+    Status status = session_run(&results, timed->runner.session, &timed->inputs, error);
+    timed->seconds[round] = clock_seconds() - start;
+    results_free(&results);
+    return status;
+}
+
 /* Neither model always goes first, which a busy machine would favour. */
 static Status run_round(TimedModel *timed, size_t round, Error *error)
 {
-    for (size_t turn = 0; turn < SIDES; turn++) {
-        size_t i = (round + turn) % SIDES;
-        Results results;
-        double start = clock_seconds();
-        Status status = session_run(&results, timed[i].runner.session, &timed[i].inputs, error);
-        timed[i].seconds[round] = clock_seconds() - start;
-        results_free(&results);
-        TRY(status);
-    }
+    for (size_t turn = 0; turn < SIDES; turn++)
+        TRY(time_run(&timed[(round + turn) % SIDES], round, error));
     return STATUS_OK;
 }
 
 static Status take_turns(Latency *latency, TimedModel *timed, double budget, Error *error)
 {
     double start = clock_seconds();
-    /* A session's first run also allocates its memory, so it is run again. */
-    TRY(run_round(timed, 0, error));
     size_t rounds = 0;
     while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && clock_seconds() - start < budget))
         TRY(run_round(timed, rounds++, error));
@@ -56,6 +58,7 @@ static Status take_turns(Latency *latency, TimedModel *timed, double budget, Err
 typedef struct {
     const RunSetup *setup;
     const Model *const *models;
+    const Sample *sample;
     TimedModel *timed;
 } Timing;
 
@@ -63,8 +66,11 @@ static Status open_timed(void *user, size_t index, size_t worker, Error *error)
 {
     (void)worker;
     const Timing *timing = user;
-    return runner_open_threaded(&timing->timed[index].runner, timing->setup, timing->models[index],
-                                error);
+    TimedModel *timed = &timing->timed[index];
+    TRY(runner_open_threaded(&timed->runner, timing->setup, timing->models[index], error));
+    TRY(runner_feed(&timed->inputs, &timed->arena, &timed->runner, timing->sample, error));
+    /* A session's first run also allocates its memory, so it does not count. */
+    return time_run(timed, 0, error);
 }
 
 Status latency_measure(Latency *latency, const RunSetup *setup, const Model *const models[SIDES],
@@ -78,13 +84,13 @@ Status latency_measure(Latency *latency, const RunSetup *setup, const Model *con
     Status status = sample_set_load_first(&sample, &arena, &setup->samples, error);
     if (status == STATUS_OK)
         status = parallel_for(&(Workers){.threads = setup->workers.threads}, SIDES, open_timed,
-                              &(Timing){setup, models, timed}, error);
-    for (size_t i = 0; status == STATUS_OK && i < SIDES; i++)
-        status = runner_feed(&timed[i].inputs, &arena, &timed[i].runner, &sample, error);
+                              &(Timing){setup, models, &sample, timed}, error);
     if (status == STATUS_OK)
         status = take_turns(latency, timed, budget, error);
-    for (size_t i = 0; i < SIDES; i++)
+    for (size_t i = 0; i < SIDES; i++) {
         runner_close(&timed[i].runner);
+        arena_free(&timed[i].arena);
+    }
     arena_free(&arena);
     return status;
 }
