@@ -1,5 +1,6 @@
 #include "compare/totals.h"
 
+#include "base/printable.h"
 #include "compare/labels.h"
 #include "compare/lack.h"
 #include "compare/scores.h"
@@ -28,6 +29,25 @@ static void copy_pictures(Fidelity *fidelity, Arena *arena, const SampleResult *
     }
 }
 
+/* Eight pictures sound like more evidence than the one object in them is. */
+static void note_scant_evidence(Fidelity *fidelity, Arena *arena)
+{
+    enum { LEAST_ANSWERS = 5 };
+    for (size_t i = 0; i < fidelity->scores.count; i++) {
+        const Score *score = &fidelity->scores.items[i];
+        size_t answers = score->total.evidence;
+        if (score->metric->is_continuous || answers == 0 ||
+            answers >= MIN(fidelity->samples, LEAST_ANSWERS))
+            continue;
+        VECTOR_PUSH(
+            arena, &fidelity->notes,
+            arena_printf(
+                arena, "the samples hold only %zu %s%s to go by; more would make this surer",
+                answers, score->metric->finds_objects ? "object" : "answer", plural(answers)));
+        return;
+    }
+}
+
 Status totals_sum(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
                   const Reference *reference, const SampleResult *results, size_t count,
                   Error *error)
@@ -49,6 +69,7 @@ Status totals_sum(Fidelity *fidelity, Arena *arena, const RunSetup *setup,
     if (!setup->is_quick && !arena->failed) {
         fidelity->is_on_noise = dataset_is_random(setup->samples.dataset);
         scores_resample(fidelity, arena, &reference->claims, run);
+        note_scant_evidence(fidelity, arena);
         scores_by_sample(fidelity, arena, &reference->claims, run);
         lack_find(fidelity, arena, reference, run, dataset_has_images(setup->samples.dataset));
     }

@@ -15,24 +15,20 @@ static size_t row_step(const OutputRows *rows)
 static Column survey(const Columns *columns, size_t field)
 {
     Column column = {INFINITY, -INFINITY, .is_whole = true};
-    double count = 0, falls = 0, steps = 0;
+    size_t count = 0;
+    double falls = 0, steps = 0;
     for (const OutputRows *run = columns->runs; run < columns->runs + columns->run_count; run++) {
         float before = NAN;
         for (size_t row = 0, step = row_step(run); row < rows_count(run); row += step) {
             float value = rows_at(run, row, field);
             if (!isfinite(value))
                 continue;
-            column.least = MIN(column.least, value);
-            column.greatest = MAX(column.greatest, value);
-            column.mean += value;
-            column.is_whole &= value == truncf(value);
+            column_add(&column, value, ++count);
             falls += value < before;
             steps += value < before || value > before;
-            count++;
             before = value;
         }
     }
-    column.mean /= MAX(count, 1);
     column.falling = (falls + 0.5) / (steps + 1);
     return column;
 }

@@ -12,6 +12,15 @@ typedef struct {
     bool is_whole;  /* all are integers */
 } Column;
 
+/* `count` includes this value. */
+static inline void column_add(Column *column, float value, size_t count)
+{
+    column->least = MIN(column->least, value);
+    column->greatest = MAX(column->greatest, value);
+    column->mean += (value - column->mean) / (double)count;
+    column->is_whole &= value == truncf(value);
+}
+
 typedef struct {
     Field all;
     OutputRows *runs;

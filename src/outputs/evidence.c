@@ -68,3 +68,12 @@ Evidence evidence_gather(Tracer *tracer, ModelRunList runs)
         complete_by_runs(&evidence.outlets.items[i], runs);
     return evidence;
 }
+
+bool value_is_constant(const Evidence *evidence, const Value *value)
+{
+    const Range *range = range_of(evidence->tracer->ranges, value);
+    for (size_t i = 0; i < range->part_count; i++)
+        if (!range->parts[i].is_constant)
+            return false;
+    return true;
+}

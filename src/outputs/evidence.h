@@ -36,4 +36,7 @@ typedef struct {
 /* Lives in the tracer's arena. */
 Evidence evidence_gather(Tracer *tracer, ModelRunList runs);
 
+/* Whether it does not depend on the sample. */
+bool value_is_constant(const Evidence *evidence, const Value *value);
+
 #endif

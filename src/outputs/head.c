@@ -38,7 +38,8 @@ bool head_reads(const Head *head, size_t output)
     for (size_t i = 0; i < parts.count; i++)
         if (parts.items[i].field.output == output)
             return true;
-    return field_covers(head->row_count, output, 0) || field_covers(head->kept_rows, output, 0) ||
+    return field_covers(head->row_count, output, 0) ||
+           field_covers(head->kept_rows.field, output, 0) ||
            (head->masks.kind != MASKS_NONE && head->masks.output == output);
 }
 

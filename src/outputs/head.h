@@ -8,10 +8,10 @@ typedef struct BoxFormat BoxFormat;
 
 typedef enum { TASK_DETECT, TASK_SEGMENT, TASK_POSE, TASK_ORIENTED } Task;
 
-/* What a box's four fields are. */
-typedef enum { BOX_CENTRE_SIZE, BOX_TWO_CORNERS, BOX_CORNER_SIZE } BoxSpelling;
+/* What a box's fields are. */
+typedef enum { BOX_CENTRE_SIZE, BOX_TWO_CORNERS, BOX_CORNER_SIZE, BOX_FOUR_CORNERS } BoxSpelling;
 
-enum { MOST_ATTRIBUTES = 8 };
+enum { MOST_ATTRIBUTES = 8, POLYGON_FIELDS = 8 };
 
 typedef struct {
     Field points;
@@ -35,6 +35,13 @@ typedef struct {
     ScoreScale scale;
 } MaskFields;
 
+/* An NMS's choice among the anchors. */
+typedef struct {
+    Field field;        /* all of the output */
+    bool names_anchors; /* in its last field; otherwise only its length is understood */
+    bool names_classes;
+} KeptRows;
+
 /* Zeroed, the model is no detector. */
 typedef struct {
     const BoxFormat *format;
@@ -46,6 +53,7 @@ typedef struct {
     Field box, angle;
     BoxSpelling spelling;
     bool is_normalized; /* boxes are fractions of the input */
+    bool is_in_degrees; /* the angle is */
 
     ScoreFields scores;
     Field class_index; /* without it, a row has a score for each class */
@@ -53,9 +61,9 @@ typedef struct {
 
     bool is_flat;      /* there is no batch axis */
     Field image_index; /* of a flat row */
-    Field kept_rows;   /* an NMS's choice among the anchors, which are judged instead */
     Field row_count;   /* one for each image: the rows beyond it are padding */
 
+    KeptRows kept_rows;
     KeypointFields keypoints;
     MaskFields masks;
     Field attributes[MOST_ATTRIBUTES]; /* whatever else a row holds */
@@ -91,6 +99,11 @@ const char *head_describe(Arena *arena, const Head *head);
 static inline bool head_detects(const Head *head)
 {
     return head->format != NULL;
+}
+
+static inline bool head_is_oriented(const Head *head)
+{
+    return head->angle.count > 0 || head->spelling == BOX_FOUR_CORNERS;
 }
 
 /* Whether its rows may change places. */

@@ -86,26 +86,6 @@ static Layout layout_with_parts(Arena *arena, const Evidence *evidence, const He
     return layout;
 }
 
-/* Without the shapes and values of the outputs that the head reads, so that no other takes them. */
-static Evidence evidence_beside(const Evidence *evidence, const Head *head)
-{
-    Arena *arena = &evidence->tracer->arena;
-    Evidence rest = *evidence;
-    rest.outlets.items = arena_copy(arena, rest.outlets.items, rest.outlets.count, sizeof(Outlet));
-    rest.runs.items = arena_copy(arena, rest.runs.items, rest.runs.count, sizeof(ModelRun));
-    for (size_t i = 0; !arena->failed && i < rest.outlets.count; i++)
-        if (head_reads(head, i))
-            rest.outlets.items[i].rank = 0;
-    for (size_t run = 0; !arena->failed && run < rest.runs.count; run++) {
-        TensorList *outputs = &rest.runs.items[run].outputs;
-        outputs->items = arena_copy(arena, outputs->items, outputs->count, sizeof(NamedTensor));
-        for (size_t i = 0; outputs->items && i < outputs->count; i++)
-            if (head_reads(head, i))
-                outputs->items[i].tensor = NULL;
-    }
-    return arena->failed ? (Evidence){.tracer = evidence->tracer} : rest;
-}
-
 Status layout_recognize(Layout *layout, Arena *arena, const Evidence *evidence, Error *error)
 {
     Evidence rest = *evidence;

@@ -73,12 +73,29 @@ static Point read_point(const Reading *reading, Field field, size_t row, size_t 
                    reading_field(reading, field, row, first + 1) * (float)unit.height};
 }
 
+/* The turned box with the centre and the mean sides of a polygon. */
+static Box read_polygon(const Reading *reading, size_t row)
+{
+    const Head *head = &reading->layout->head;
+    Point p[BOX_CORNERS];
+    for (size_t i = 0; i < BOX_CORNERS; i++)
+        p[i] = read_point(reading, head->box, row, 2 * i, head->is_normalized);
+    Point along = {p[1].x - p[0].x + p[2].x - p[3].x, p[1].y - p[0].y + p[2].y - p[3].y};
+    Point across = {p[3].x - p[0].x + p[2].x - p[1].x, p[3].y - p[0].y + p[2].y - p[1].y};
+    return (Box){(p[0].x + p[1].x + p[2].x + p[3].x) / 4, (p[0].y + p[1].y + p[2].y + p[3].y) / 4,
+                 hypotf(along.x, along.y) / 2, hypotf(across.x, across.y) / 2,
+                 atan2f(along.y, along.x)};
+}
+
 Box reading_box(const Reading *reading, size_t row)
 {
     const Head *head = &reading->layout->head;
+    if (head->spelling == BOX_FOUR_CORNERS)
+        return read_polygon(reading, row);
     Point a = read_point(reading, head->box, row, 0, head->is_normalized);
     Point b = read_point(reading, head->box, row, 2, head->is_normalized);
     float angle = head->angle.count > 0 ? reading_field(reading, head->angle, row, 0) : 0;
+    angle *= head->is_in_degrees ? (float)M_PI / 180 : 1;
     if (head->spelling == BOX_TWO_CORNERS)
         return (Box){(a.x + b.x) / 2, (a.y + b.y) / 2, b.x - a.x, b.y - a.y, angle};
     if (head->spelling == BOX_CORNER_SIZE)

@@ -140,7 +140,7 @@ const Node *trace_row_concat(Tracer *tracer, const Value *value, size_t fields)
     return NULL;
 }
 
-bool trace_reaches(Tracer *tracer, const Value *value, const char *op_type)
+const Node *trace_nearest(Tracer *tracer, const Value *value, const char *op_type)
 {
     Search search = search_from(tracer, value);
     for (size_t next = 0; next < search.pending.count; next++) {
@@ -148,12 +148,12 @@ bool trace_reaches(Tracer *tracer, const Value *value, const char *op_type)
         if (!node)
             continue;
         if (does(node, op_type))
-            return true;
+            return node;
         search_branches(&search, node);
         for (size_t i = 0; i < node->input_count; i++)
             search_add(&search, node->inputs[i]);
     }
-    return false;
+    return NULL;
 }
 
 bool trace_ends_in_conv(Tracer *tracer, const Value *value)

@@ -58,8 +58,8 @@ bool trace_is_squashed(const Value *value);
 /* Whether they come from a convolution, and no grid of places was added to them. */
 bool trace_is_undecoded(const Value *value);
 
-/* Whether a node of that operator, such as "TopK", feeds the value. */
-bool trace_reaches(Tracer *tracer, const Value *value, const char *op_type);
+/* The nearest node of that operator, such as "TopK", that feeds the value; or NULL. */
+const Node *trace_nearest(Tracer *tracer, const Value *value, const char *op_type);
 
 /* Whether the first four fields are two corners, made as centre - distance and centre + distance.
  */

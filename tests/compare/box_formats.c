@@ -49,14 +49,32 @@ static void write_classes(Floats *values, char letter, Detection object)
         VECTOR_PUSH(&test_arena, values, logf(background) + 5);
 }
 
+/* In radians. */
+static float scene_angle(size_t row)
+{
+    return 0.05F * (float)row - 0.5F;
+}
+
+static void write_polygon(Floats *values, Detection object, float unit)
+{
+    Point corners[BOX_CORNERS];
+    object.box.angle = scene_angle(object.row);
+    box_corners(corners, &object.box);
+    for (size_t i = 0; i < BOX_CORNERS; i++) {
+        VECTOR_PUSH(&test_arena, values, corners[i].x / unit);
+        VECTOR_PUSH(&test_arena, values, corners[i].y / unit);
+    }
+}
+
 /*
  * XYUV are corners, and xywh a centre and a size. s is the score, g its logit, c the class, i the
- * image, a an angle, v a visibility, and q some other value. For each class: P probabilities, L
- * logits, O those beside an objectness, B those after a background, D logits before one.
+ * image, a an angle, d that in degrees, v a visibility, and q some other value. 8 is the four
+ * corners of the turned box. For each class: P probabilities, L logits, O those beside an
+ * objectness, B those after a background, D logits before one.
  */
 static void write_field(Floats *values, char letter, Detection object, float unit)
 {
-    static const char letters[] = "XYUVxywhsgciavq";
+    static const char letters[] = "XYUVxywhsgciadvq";
     Box b = object.box;
     const float singles[] = {(b.x - b.width / 2) / unit,
                              (b.y - b.height / 2) / unit,
@@ -70,16 +88,25 @@ static void write_field(Floats *values, char letter, Detection object, float uni
                              logit(object.score),
                              (float)object.class_index,
                              0,
-                             0.05F * (float)object.row - 0.5F,
+                             scene_angle(object.row),
+                             scene_angle(object.row) * 180 / (float)M_PI,
                              object.row % 2 ? 0.8F : 0.3F,
                              500.5F + (float)(object.row % 7)};
     if (strchr(letters, letter))
         VECTOR_PUSH(&test_arena, values, singles[strchr(letters, letter) - letters]);
+    else if (letter == '8')
+        write_polygon(values, object, unit);
     else
         write_classes(values, letter, object);
 }
 
-enum { FRACTIONS = 1, FLAT = 2, ROWS_LAST = 4 };
+enum {
+    FRACTIONS = 1,
+    FLAT = 2,
+    ROWS_LAST = 4,
+    PADDED = 8,  /* with far more rows of zeros */
+    POINTS = 16, /* x and y have an axis of their own */
+};
 
 typedef struct {
     const char *outputs; /* their fields, separated by blanks */
@@ -105,6 +132,12 @@ static const Example examples[] = {
     {"XYUV c s", NMS, FLAT, "detector with built-in NMS"},
     {"XYUV c s q", NMS, 0, "detector with built-in NMS"},
     {"xywhas c", NMS, 0, "detector with built-in NMS, oriented boxes"},
+    {"xywhdsc", NMS, 0, "detector with built-in NMS, oriented boxes"},
+    {"8sc", NMS, 0, "detector with built-in NMS, oriented boxes"},
+    {"cs8", NMS, FLAT | FRACTIONS, "detector with built-in NMS, oriented boxes"},
+    {"8 s c", NMS, FLAT, "detector with built-in NMS, oriented boxes"},
+    {"8 s c", NMS, POINTS, "detector with built-in NMS, oriented boxes"},
+    {"XYUVscXYvUVv", NMS, PADDED, "detector with built-in NMS, keypoints"},
     {"XYUVscXYvUVv", NMS, 0, "detector with built-in NMS, keypoints"},
     {"XYUVscXYxyUV", NMS, FRACTIONS, "detector with built-in NMS, keypoints"},
     {"XYUVs c XYUV vv", NMS, 0, "detector with built-in NMS, keypoints"},
@@ -123,6 +156,10 @@ static const Example examples[] = {
     {"xywhL", GRID, ROWS_LAST, "anchor-free detector, 3 classes"},
     {"xywh P", GRID, ROWS_LAST, "anchor-free detector, 3 classes"},
     {"xywhPa", GRID, ROWS_LAST, "anchor-free detector, oriented boxes, 3 classes"},
+    {"xywhdP", GRID, 0, "anchor-free detector, oriented boxes, 3 classes"},
+    {"8P", GRID, ROWS_LAST, "anchor-free detector, oriented boxes, 3 classes"},
+    {"P8", GRID, 0, "anchor-free detector, oriented boxes, 3 classes"},
+    {"8 L", QUERIES, FRACTIONS, "end-to-end detector, oriented boxes, 3 classes"},
 
     {"xywh P", BARE, 0, NULL}, /* distances that no grid was added to */
     {"agag P", GRID, 0, NULL},
@@ -139,11 +176,13 @@ static const Tensor *write_output(const Example *example, const char *fields)
         for (const char *letter = fields; *letter && *letter != ' '; letter++)
             write_field(&values, *letter, scene_row(row), example->flags & FRACTIONS ? SIDE : 1);
     size_t width = values.count / ROWS, batch_axes = !(example->flags & FLAT);
-    bool has_rows_last = example->flags & ROWS_LAST;
-    int64_t dims[] = {1, has_rows_last ? (int64_t)width : ROWS,
-                      has_rows_last ? ROWS : (int64_t)width};
-    Tensor *tensor =
-        tensor_new(&test_arena, ELEMENT_FLOAT, batch_axes + 1 + (width > 1), dims + !batch_axes);
+    bool has_rows_last = example->flags & ROWS_LAST,
+         has_points = example->flags & POINTS && width > 1;
+    int64_t rows = example->flags & PADDED ? 50 * ROWS : ROWS;
+    int64_t dims[] = {1, has_rows_last ? (int64_t)width : rows,
+                      has_rows_last ? rows : (int64_t)(width >> has_points), 2};
+    Tensor *tensor = tensor_new(&test_arena, ELEMENT_FLOAT,
+                                batch_axes + 1 + (width > 1) + has_points, dims + !batch_axes);
     for (size_t i = 0; i < values.count; i++)
         tensor_set_real(tensor, has_rows_last ? i % width * ROWS + i / width : i, values.items[i]);
     return tensor;
@@ -187,7 +226,7 @@ START_TEST(the_scene_is_read_back)
     ck_assert_uint_eq(found.count, examples[_i].description ? OBJECTS : 0);
     for (size_t i = 0; i < found.count; i++) {
         Detection want = scene_row(i);
-        want.box.angle = strchr(examples[_i].outputs, 'a') ? 0.05F * (float)i - 0.5F : 0;
+        want.box.angle = strpbrk(examples[_i].outputs, "ad8") ? scene_angle(i) : 0;
         ck_assert_int_eq(found.items[i].class_index, want.class_index);
         ck_assert_float_eq_tol(found.items[i].score, want.score, 1e-4);
         ck_assert_double_gt(box_overlap(&found.items[i].box, &want.box), 0.999);
@@ -238,6 +277,32 @@ START_TEST(empty_anchors_do_not_turn_pixels_into_fractions)
 }
 END_TEST
 
+/* Each head has the same scene, so all that tells them apart is the order of the outputs. */
+static const struct {
+    Example example;
+    size_t boxes[2], scores[2];
+} two_heads[] = {
+    {{"xywhL xywhL", QUERIES, FRACTIONS, ""}, {0, 1}, {0, 1}},
+    {{"xywh xywh L P", QUERIES, FRACTIONS, ""}, {0, 1}, {2, 3}},
+    {{"s XYUV P XYUV", GRID, 0, ""}, {1, 3}, {0, 2}},
+    {{"c XYUV g c XYUV s", QUERIES, 0, ""}, {1, 4}, {2, 5}},
+};
+
+START_TEST(values_show_a_second_head)
+{
+    ModelRun run;
+    Layout first = layout_of(&run, &two_heads[_i].example);
+    const Layout *layout = &first;
+    for (size_t i = 0; i < 2; i++, layout = layout->next) {
+        ck_assert_ptr_nonnull(layout);
+        ck_assert_uint_eq(layout->head.box.output, two_heads[_i].boxes[i]);
+        ck_assert_uint_eq(layout->head.scores.classes.output, two_heads[_i].scores[i]);
+        ck_assert(layout->head.task == TASK_DETECT && layout->head.attribute_count == 0);
+    }
+    ck_assert_ptr_null(layout);
+}
+END_TEST
+
 START_TEST(rows_beyond_the_count_are_padding)
 {
     ModelRun run;
@@ -281,6 +346,7 @@ TEST_CASE(box_formats)
     tcase_add_loop_test(tcase, the_scene_is_read_back, 0, COUNT_OF(examples));
     tcase_add_test(tcase, every_format_has_an_example);
     tcase_add_test(tcase, empty_anchors_do_not_turn_pixels_into_fractions);
+    tcase_add_loop_test(tcase, values_show_a_second_head, 0, COUNT_OF(two_heads));
     tcase_add_test(tcase, rows_beyond_the_count_are_padding);
     tcase_add_loop_test(tcase, a_raw_head_responds_with_hits, 0, COUNT_OF(raw_heads));
 }

@@ -15,6 +15,19 @@
     "terms = Reshape(t, rows)\n"
 
 #define FIRST_HEAD "y = Concat(box, score) axis=1; output y\n"
+#define CHOOSES                                                                                    \
+    FIRST_HEAD                                                                                     \
+    "b = Transpose(box) perm=[0,2,1]; const most int64[1] 99; const half float32[1] 0.5\n"
+#define FIVE                                                                                       \
+    "const few int64[1] 5; s = Mul(score, gain)\n"                                                 \
+    "five = NonMaxSuppression(b, s, few, half) center_point_box=1\n"
+/* Two heads that no dataflow proves: the second sees an object where the second colour is bright.
+ */
+#define UNPROVEN                                                                                   \
+    "const wm float32[1,3,1,1] 0 60 0; m = Conv(x, wm, bl); other = Reshape(m, rows)\n"            \
+    "d = Sub(gain, one); sunk = Add(other, d); end = Add(centre, size)\n"                          \
+    "ends = Concat(centre, end) axis=1; b1 = Transpose(ends) perm=[0,2,1]; b2 = Add(b1, one)\n"    \
+    "s1 = Transpose(logit) perm=[0,2,1]; s2 = Transpose(sunk) perm=[0,2,1]\n"
 #define POINTS "const seen float32[1,1,256] 0.9\n"
 #define WITH_POINT "y = Concat(box, score, point, visible) axis=1; output y"
 
@@ -34,12 +47,14 @@ static const struct {
     {&metric_boxes, ANCHORS "b = Mul(box, gain); y = Concat(b, score) axis=1; output y", 1.00005,
      1.003},
     /* Sound anchors, beside an NMS that no longer keeps them. */
-    {&metric_boxes,
-     ANCHORS FIRST_HEAD
-     "b = Transpose(box) perm=[0,2,1]; s = Mul(score, gain); const most int64[1] 99\n"
-     "const half float32[1] 0.5; z = NonMaxSuppression(b, s, most, half, half) center_point_box=1\n"
+    {&metric_selection,
+     ANCHORS CHOOSES
+     "s = Mul(score, gain); z = NonMaxSuppression(b, s, most, half, half) center_point_box=1\n"
      "output z",
      0.97, 0.4},
+    /* It keeps as many as before, but the wrong ones; also where it gives only their numbers. */
+    {&metric_selection, ANCHORS CHOOSES FIVE "z = Identity(five); output z", 0.9, -1},
+    {&metric_selection, ANCHORS CHOOSES FIVE "z = Gather(five, last) axis=1; output z", 0.9, -1},
     /* Objects that were not there. */
     {&metric_boxes,
      ANCHORS "g = Mul(logit, gain); d = Sub(one, gain); e = Mul(d, far); f = Add(g, e)\n"
@@ -58,6 +73,18 @@ static const struct {
      "const thin float32[1,4,1] 1 1 1 0.1; b = Mul(box, thin); const half float32[1,1,256] -0.5\n"
      "angle = Mul(half, gain); y = Concat(b, score, angle) axis=1; output y",
      0.99, 0.5},
+    /* The same in degrees, and slanted boxes as polygons that move by a few pixels. */
+    {&metric_boxes,
+     ANCHORS "const by float32[1,4,1] 0.002 0.002 0.4 0.07; const at float32[1,4,1] 3 3 0 0\n"
+             "m = Mul(box, by); b = Add(m, at); t1, t2, t3, t4 = Split(terms) axis=1; h = Sin(t1)\n"
+             "const k float32[] 80; a = Mul(h, k); angle = Add(a, gain)\n"
+             "y = Concat(b, angle, score) axis=1; output y",
+     1.2, 7},
+    {&metric_boxes,
+     ANCHORS "const around float32[1,8,1] 0 -9 9 0 3 6 -6 -3; c = Concat(centre, centre, centre, "
+             "centre) axis=1\n"
+             "p = Add(c, around); q = Add(p, gain); y = Concat(q, score) axis=1; output y",
+     1.1, 4},
     {&metric_masks,
      ANCHORS
      "const wp float32[4,3,1,1] ~4; maps = Conv(x, wp)\n"
@@ -77,6 +104,14 @@ static const struct {
      1.003},
     {&metric_further_head,
      ANCHORS FIRST_HEAD "s = Mul(score, gain); z = Concat(box, s) axis=1; output z", 0.97, 0.6},
+    {&metric_further_head, ANCHORS UNPROVEN "output b1; output s1; output b2; output s2", 0.9, -3},
+    {&metric_further_head,
+     ANCHORS UNPROVEN
+     "p1 = Sigmoid(s1); p2 = Sigmoid(s2); output b1; output b2; output p1; output p2",
+     0.9, -3},
+    {&metric_further_head,
+     ANCHORS UNPROVEN "y = Concat(b1, s1) axis=2; z = Concat(b2, s2) axis=2; output y; output z",
+     0.9, -3},
     /* One that picks its rows, and says more of each. */
     {&metric_further_head,
      ANCHORS FIRST_HEAD PICKED "const looks float32[256,5] ~3; own = Gather(looks, index)\n"
@@ -146,6 +181,26 @@ START_TEST(a_crowd_counts_to_its_last_object)
 }
 END_TEST
 
+/* Eight rows, which are zeros but for an object that a bright first pixel may give. */
+#define SELDOM                                                                                     \
+    "input x float32[1,3,1,8]; const k int64[1] 8; const axes int64[1] 2; const least float32[] "  \
+    "%g\n"                                                                                         \
+    "const first float32[8] 1 0 0 0 0 0 0 0; m = ReduceMean(x) axes=[1,2] keepdims=0\n"            \
+    "p = Mul(m, first); is = Greater(p, least); seen = Cast(is) to=float32; g = Mul(p, seen)\n"    \
+    "best, index = TopK(g, k); score = Unsqueeze(best, axes); mask = Unsqueeze(seen, axes)\n"      \
+    "const box float32[4] 0 0 9 9; boxes = Mul(mask, box); c = Unsqueeze(index, axes)\n"           \
+    "class = Cast(c) to=float32; y = Concat(boxes, score, class) axis=2; output y"
+
+START_TEST(a_new_object_is_not_held_against_padding)
+{
+    Fidelity more = measure(sketch(SELDOM, 0.5), sketch(SELDOM, 0.0));
+    ck_assert_str_eq(more.parts.items[0].part, "boxes");
+    ck_assert(more.value < USUAL_MINIMUM && more.parts.items[0].error.noise == 0);
+    ck_assert_uint_eq(more.notes.count, 1);
+    assert_contains(more.notes.items[0], "the samples hold only 2 objects");
+}
+END_TEST
+
 START_TEST(scores_that_no_range_proves_are_still_classes)
 {
     const char *source =
@@ -199,5 +254,6 @@ TEST_CASE(detectors)
                         COUNT_OF(examples));
     tcase_add_test(tcase, every_metric_of_detectors_has_an_example);
     tcase_add_test(tcase, scores_that_no_range_proves_are_still_classes);
+    tcase_add_test(tcase, a_new_object_is_not_held_against_padding);
     tcase_add_test(tcase, a_crowd_counts_to_its_last_object);
 }

@@ -1,3 +1,4 @@
+#include "base/output.h"
 #include "tests/compare/measure.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
@@ -11,6 +12,11 @@
     "m = Mul(g, k); r = Reshape(m, rows); s = Softmax(r)\n"
 
 #define RARE "input x float32[256,1]; g = Mul(x, gain)\n"
+/* The weights `w` of some channels, of which the second kind have the gain. */
+#define MAP(channels, sound, changed)                                                              \
+    "input x float32[1,1,8,8]; const sound float32[" channels ",1,1,1] " sound "\n"                \
+    "const changed float32[" channels ",1,1,1] " changed "; g = Mul(changed, gain)\n"              \
+    "w = Add(sound, g)\n"
 
 /* Models and the metric that claims them first. A `gain` of 1 is the original. */
 static const struct {
@@ -116,6 +122,31 @@ static const struct {
      "input x float32[4,4]; const k float32[4,2] ~0.3; const mean float32[2] 11 148\n"
      "w = Mul(k, gain); y = Gemm(x, w, mean); output y",
      0.9, 0},
+    /* A small channel of a map: of few, of many, and with the channels last. */
+    {&metric_tensor, MAP("2", "1000 0", "0 1") "y = Conv(x, w); output y", 0.9, 0},
+    {&metric_tensor,
+     MAP("10", "90 90 90 90 90 90 90 90 90 0",
+         "0 0 0 0 0 0 0 0 0 1") "c = Conv(x, w); y = Relu(c); output y",
+     0.9, 0},
+    {&metric_tensor,
+     MAP("2", "1000 0", "0 1") "c = Conv(x, w); const k float32[] 3; m = Mul(c, k)\n"
+                               "y = Transpose(m) perm=[0,2,3,1]; output y",
+     0.9, 0},
+    /* One that is large, but varies little beside the other. */
+    {&metric_tensor,
+     MAP("2", "100 0", "0 1") "const b float32[2] 0 1000; y = Conv(x, w, b); output y", 0.9, 0},
+    /* A map and a wide vector that vary by 1% around their means, and a mesh around its template.
+     */
+    {&metric_tensor,
+     MAP("2", "0 0", "9 9") "const b float32[2] 280 1000; y = Conv(x, w, b); output y", 0.9, 0},
+    {&metric_tensor,
+     "input x float32[1,4]; const k float32[4,3000] ~0.5; const mean float32[3000] ~100\n"
+     "w = Mul(k, gain); y = Gemm(x, w, mean); output y",
+     0.9, 0},
+    {&metric_tensor,
+     "input x float32[1,200,3]; const template float32[200,3] ~20; g = Mul(x, gain)\n"
+     "y = Add(g, template); output y",
+     0.7, 0},
     /* A filter that hands its input through. */
     {&metric_tensor,
      "input x float32[1,3,16,16]; const k float32[] 0.05; t = Transpose(x) perm=[0,1,3,2]\n"
@@ -223,6 +254,46 @@ START_TEST(the_user_may_name_the_metric)
 }
 END_TEST
 
+/* The second channel is a probability near 0, or is nearly always cut off. */
+START_TEST(an_idle_channel_does_not_count_alone)
+{
+    const char *source = "const gain float32[] %g\n" MAP(
+        "2", "2 0", "0 1") "const b float32[2] -1 %s; c = Conv(x, w, b); y = %s(c); output y";
+    const char *bias = _i ? "-9" : "-0.97", *op = _i ? "Sigmoid" : "Relu";
+    ck_assert_double_gt(measure(sketch(source, 1.0, bias, op), sketch(source, 0.5, bias, op)).value,
+                        0.95);
+}
+END_TEST
+
+/* A gradient, in which one white pixel moves. */
+static const char *write_frame(size_t frame)
+{
+    enum { SIDE = 16 };
+    uint8_t pixels[SIDE * SIDE * RGB_CHANNELS];
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = i / RGB_CHANNELS == frame ? UINT8_MAX : (uint8_t)(i / 4);
+    Text file = {0};
+    assert_ok(image_encode_jpeg(&file, &(Image){SIDE, SIDE, pixels}, 95, &test_error));
+    const char *path = test_path(arena_printf(&test_arena, "%zu.jpg", frame));
+    assert_ok(output_write_file(path, file.data, file.length, &test_error));
+    text_free(&file);
+    return path;
+}
+
+START_TEST(one_still_scene_may_give_one_output)
+{
+    const char *source = "input x float32[1,3,16,16]; const k float32[] %g\n"
+                         "g = Mul(x, k); y = AveragePool(g) kernel_shape=[8,8]; output y";
+    DataOptions options = {0};
+    for (size_t frame = 0; frame < 8; frame++)
+        VECTOR_PUSH(&test_arena, &options.sources, write_frame(frame));
+    Model *model = sketch(source, 1.0);
+    RunSetup setup = open_setup(model, &options);
+    ck_assert_double_gt(measure_on(&setup, model, sketch(source, 0.97)).value, USUAL_MINIMUM);
+    close_setup(&setup);
+}
+END_TEST
+
 START_TEST(an_invented_peak_counts)
 {
     const char *source =
@@ -243,6 +314,8 @@ TEST_CASE(metrics)
                         COUNT_OF(examples));
     tcase_add_test(tcase, every_metric_has_an_example);
     tcase_add_loop_test(tcase, outputs_are_claimed_by_their_values, 0, COUNT_OF(claims));
+    tcase_add_loop_test(tcase, an_idle_channel_does_not_count_alone, 0, 2);
+    tcase_add_test(tcase, one_still_scene_may_give_one_output);
     tcase_add_test(tcase, an_invented_peak_counts);
     tcase_add_test(tcase, the_user_may_name_the_metric);
 }

@@ -64,7 +64,7 @@ START_TEST(a_dead_tail_costs_no_range)
                   &test_arena,
                   "input x float32[1,4,12,12];" NUMBERS
                   "const w float32[2,4,1,1] ~0.5; const bias float32[2] -300 0\n"
-                  "const v float32[4,2,1,1] 0 1 0 -1 0.01 0.5 0 2; const u float32[4,4,1,1] ~0.5\n"
+                  "const v float32[4,2,1,1] 0 1 0 -1 0.01 0.5 0 2; const u float32[4,4,1,1] 0.5\n"
                   "a = Conv(x, w, bias); %s; e = Conv(b, v); y = Conv(e, u)",
                   activations[_i].nodes),
               (QuantOptions){.skipped_steps = STEP_EQUALIZE | STEP_FLOAT_ENDS});

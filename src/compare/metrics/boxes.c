@@ -9,14 +9,10 @@ enum { FLOODED_OBJECTS = 80 };
 /* An overlap of 0.95 costs about as much precision as a score that is a tenth off. */
 static const double overlap_weight = 4;
 
-/* An NMS may keep faint rows, which come and go; one that keeps this share of them still works. */
-static const double sound_kept_share = 0.7, granted_rows = 4;
-
 typedef struct {
     Census census;
     size_t images;
-    double fewer_kept, more_kept; /* rows that the two models' own NMS chose */
-    double harm, weight;          /* a squared error, and what it is relative to */
+    double harm, weight; /* a squared error, and what it is relative to */
 } BoxResult;
 
 static void claim(Claiming *claiming)
@@ -25,8 +21,8 @@ static void claim(Claiming *claiming)
     if (!head_detects(head))
         return;
     Claim *boxes = claim_new(claiming, &metric_boxes);
-    const Field read[] = {head->box,         head->scores.classes, head->scores.objectness,
-                          head->class_index, head->row_count,      head->kept_rows};
+    const Field read[] = {head->box, head->scores.classes, head->scores.objectness,
+                          head->class_index, head->row_count};
     claim_fields(claiming, boxes, read, COUNT_OF(read));
     if (boxes)
         boxes->description = head_describe(claiming->arena, head);
@@ -113,48 +109,28 @@ static void compare_image(BoxResult *result, Arena *arena, SamplePair *pair, siz
     Counterparts pairs = counterparts_find(pair->scratch, expected, found);
     double threshold = score_threshold(&head->scores);
     bool keeps_rows = has_same_anchors(pair);
+    bool pairs_rows = pair->actual->fits && head_selects(head);
+    pair->is_head_paired |= pairs_rows && expected.count + found.count > 0;
+    census_add_image(&result->census, arena, pairs, threshold);
     for (size_t i = 0; pairs.items && i < expected.count; i++) {
         const Detection *one = &expected.items[i], *other = pairs.items[i];
-        ObjectScores object = {(size_t)one->class_index, one->score, other ? other->score : 0,
-                               other ? overlap_credit(&one->box, &other->box) : 0};
-        census_add(&result->census, arena, object, threshold);
         if (!keeps_rows)
             weigh_detection(result, one, other);
-        if (pair->actual->fits && head_selects(head)) {
+        if (pairs_rows)
             compare_paired_rows(pair, one, other);
-            pair->is_head_paired = true;
-        }
     }
     for (size_t i = 0; pairs.items && i < found.count; i++) {
         const Detection *other = &found.items[i];
-        if (pairs.is_taken[i])
-            continue;
-        census_add(&result->census, arena,
-                   (ObjectScores){(size_t)other->class_index, .actual = other->score}, threshold);
-        if (!keeps_rows && other->score >= threshold)
+        if (!pairs.is_taken[i] && !keeps_rows && other->score >= threshold)
             result->harm += (double)other->score * other->score;
     }
 }
 
-/* The anchors are judged in place of an NMS's choice, which leaves whether it still chooses. */
-static void count_kept_rows(BoxResult *result, Field kept_rows, const SamplePair *pair)
-{
-    const Tensor *expected = pair->expected->excerpts[kept_rows.output].kept.tensor;
-    const Tensor *actual = pair->actual->outputs[kept_rows.output].tensor;
-    if (kept_rows.count == 0 || !expected || expected->rank == 0)
-        return;
-    double width = (double)MAX(expected->dims[expected->rank - 1], 1);
-    double before = (double)expected->count / width,
-           after = actual ? (double)actual->count / width : 0;
-    result->fewer_kept = fmin(before, after);
-    result->more_kept = fmax(before, after);
-}
-
 static const void *compare(Arena *arena, const Claim *claim, const void *kept, SamplePair *pair)
 {
+    (void)claim;
     const float *const *scores = kept;
     BoxResult result = {.images = pair->expected->image_count};
-    count_kept_rows(&result, claim->layout->head.kept_rows, pair);
     for (size_t i = 0; i < result.images; i++) {
         compare_image(&result, arena, pair, i);
         if (has_same_anchors(pair))
@@ -171,22 +147,19 @@ static Total total(Arena *scratch, const Claim *claim, const Compared *samples, 
         const BoxResult *result = samples[i].result;
         census_merge(&sum.census, scratch, &result->census);
         sum.images += result->images;
-        sum.fewer_kept += result->fewer_kept;
-        sum.more_kept += result->more_kept;
         sum.harm += result->harm;
         sum.weight += result->weight;
     }
     if (sum.census.objects == 0)
         return (Total){0};
     bool is_flooded = sum.census.objects >= FLOODED_OBJECTS * sum.images;
-    double kept_share = (sum.fewer_kept + granted_rows) / (sum.more_kept + granted_rows);
-    return (Total){
-        .value = fmin(census_agreement(&sum.census), kept_share / sound_kept_share),
-        .loss = sum.harm / sum.weight + pow(fmax(1 - kept_share / sound_kept_share, 0), 2),
-        .evidence = sum.census.objects,
-        .doubt = is_flooded ? "the original model finds 80 or more objects in the average "
-                              "picture; unless these show crowds, the preprocessing is wrong"
-                            : NULL};
+    return (Total){.value = census_agreement(&sum.census),
+                   .loss = sum.harm / sum.weight,
+                   .evidence = sum.census.objects,
+                   .doubt = is_flooded
+                                ? "the original model finds 80 or more objects in the average "
+                                  "picture; unless these show crowds, the preprocessing is wrong"
+                                : NULL};
 }
 
 const Metric metric_boxes = {

@@ -45,7 +45,7 @@ static const Detection *find_nearest(const Detection *expected, DetectionList fo
 Counterparts counterparts_find(Arena *arena, DetectionList expected, DetectionList found)
 {
     Counterparts pairs = {ARENA_ARRAY(arena, const Detection *, expected.count),
-                          ARENA_ARRAY(arena, bool, found.count)};
+                          ARENA_ARRAY(arena, bool, found.count), expected, found};
     if (!pairs.items || !pairs.is_taken)
         return (Counterparts){0};
     for (size_t i = 0; i < expected.count; i++) {
@@ -54,6 +54,23 @@ Counterparts counterparts_find(Arena *arena, DetectionList expected, DetectionLi
             pairs.is_taken[pairs.items[i] - found.items] = true;
     }
     return pairs;
+}
+
+void census_add_image(Census *census, Arena *arena, Counterparts pairs, double threshold)
+{
+    for (size_t i = 0; i < pairs.expected.count; i++) {
+        const Detection *one = &pairs.expected.items[i], *other = pairs.items[i];
+        ObjectScores object = {(size_t)one->class_index, one->score, other ? other->score : 0,
+                               other ? overlap_credit(&one->box, &other->box) : 0};
+        census_add(census, arena, object, threshold);
+    }
+    for (size_t i = 0; i < pairs.found.count; i++) {
+        const Detection *other = &pairs.found.items[i];
+        if (!pairs.is_taken[i])
+            census_add(census, arena,
+                       (ObjectScores){(size_t)other->class_index, .actual = other->score},
+                       threshold);
+    }
 }
 
 bool has_same_anchors(const SamplePair *pair)

@@ -2,6 +2,7 @@
 #ifndef COMPARE_METRICS_COUNTERPARTS_H
 #define COMPARE_METRICS_COUNTERPARTS_H
 
+#include "compare/metrics/census.h"
 #include "compare/metrics/metrics.h"
 
 /* Sets `found` and `detector` from a reading of the candidate. False if the scratch arena fails. */
@@ -10,10 +11,14 @@ bool pair_detect(SamplePair *pair, const Reading *detector);
 typedef struct {
     const Detection **items; /* for each that is expected, or NULL; itself NULL if memory ran out */
     bool *is_taken;          /* for each that was found */
+    DetectionList expected, found;
 } Counterparts;
 
 /* One to one and within a class, from the best score down. */
 Counterparts counterparts_find(Arena *arena, DetectionList expected, DetectionList found);
+
+/* Counts the objects of both lists. */
+void census_add_image(Census *census, Arena *arena, Counterparts pairs, double threshold);
 
 /* 1 for the same box, 0 at an overlap of 0.45: the share of COCO's thresholds, made smooth. */
 double overlap_credit(const Box *a, const Box *b);

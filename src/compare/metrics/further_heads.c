@@ -21,7 +21,7 @@ typedef struct {
 static void claim_head(Claiming *claiming, const Layout *layout)
 {
     static const Metric *const metrics[] = {&metric_boxes, &metric_keypoints, &metric_masks,
-                                            &metric_attributes};
+                                            &metric_attributes, &metric_selection};
     Claiming own = *claiming;
     own.layout = layout;
     own.claims = (ClaimList){0};

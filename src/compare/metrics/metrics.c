@@ -1,9 +1,10 @@
 #include "compare/metrics/metrics.h"
 
 static const Metric *const metrics[] = {
-    &metric_boxes,     &metric_keypoints, &metric_masks,  &metric_attributes, &metric_further_head,
-    &metric_hits,      &metric_text,      &metric_peaks,  &metric_classes,    &metric_class_map,
-    &metric_embedding, &metric_decisions, &metric_tensor,
+    &metric_boxes,     &metric_keypoints,    &metric_masks,     &metric_attributes,
+    &metric_selection, &metric_further_head, &metric_hits,      &metric_text,
+    &metric_peaks,     &metric_classes,      &metric_class_map, &metric_embedding,
+    &metric_decisions, &metric_tensor,
 };
 
 const Metric *metric_at(size_t index)

@@ -99,8 +99,8 @@ void total_add_part(Total *sum, size_t part, const Compared *samples, size_t cou
 Total total_of_parts(const Claim *claim, const Compared *samples, size_t count);
 
 extern const Metric metric_boxes, metric_keypoints, metric_masks, metric_attributes,
-    metric_further_head, metric_hits, metric_text, metric_peaks, metric_classes, metric_class_map,
-    metric_embedding, metric_decisions, metric_tensor;
+    metric_selection, metric_further_head, metric_hits, metric_text, metric_peaks, metric_classes,
+    metric_class_map, metric_embedding, metric_decisions, metric_tensor;
 
 /* Those that a user may name. */
 #define METRIC_WORDS "boxes|classes|class-map|text|peaks|embedding|tensor"

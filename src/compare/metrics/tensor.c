@@ -1,15 +1,6 @@
 /* What no other metric is sure of: the error of the worst part, against how much that varies. */
 #include "compare/metrics/baselines.h"
 
-static bool is_constant(const Evidence *evidence, size_t output)
-{
-    const Range *range = range_of(evidence->tracer->ranges, evidence->outlets.items[output].value);
-    for (size_t i = 0; i < range->part_count; i++)
-        if (!range->parts[i].is_constant)
-            return false;
-    return true;
-}
-
 static void claim(Claiming *claiming)
 {
     for (size_t i = 0; i < claiming->evidence->outlets.count; i++) {
@@ -19,7 +10,8 @@ static void claim(Claiming *claiming)
         claim_output(claiming, own, i);
         if (!own)
             continue;
-        own->needs_no_evidence = is_constant(claiming->evidence, i);
+        own->needs_no_evidence =
+            value_is_constant(claiming->evidence, claiming->evidence->outlets.items[i].value);
         own->detail = baselines_find(claiming, i);
     }
 }
@@ -47,7 +39,7 @@ Total total_of_parts(const Claim *claim, const Compared *samples, size_t count)
 static Total total(Arena *scratch, const Claim *claim, const Compared *samples, size_t count)
 {
     Total sum = total_of_parts(claim, samples, count);
-    double beside_baselines = baselines_loss(scratch, samples, count);
+    double beside_baselines = baselines_loss(scratch, claim, samples, count);
     sum.value = MAX(MIN(sum.value, 1 - beside_baselines), 0);
     sum.loss = MAX(sum.loss, beside_baselines * beside_baselines);
     return sum;

@@ -35,7 +35,7 @@ static bool has_objectness(const Evidence *evidence, const Outlet *outlet, const
     /* Heads with an objectness put fields last, and have no DFL. */
     return scores > 1 && segments->axis == -1 &&
            (has_score_at(segments, BOX_FIELDS) ||
-            !trace_reaches(evidence->tracer, outlet->value, "Softmax"));
+            !trace_nearest(evidence->tracer, outlet->value, "Softmax"));
 }
 
 /* When dataflow cannot tell, the metadata's task and classes must account for every field. */

@@ -31,3 +31,16 @@ BestRowList best_rows_find(const Evidence *evidence, const Head *head)
             VECTOR_PUSH(arena, &likely, all.items[i]);
     return likely.count >= ENOUGH_ROWS ? likely : all;
 }
+
+Column best_rows_column(const BestRowList *rows, const Columns *columns, size_t field)
+{
+    Column column = {INFINITY, -INFINITY, .is_whole = true};
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const BestRow *best = &rows->items[i];
+        float value = rows_at(&columns->runs[best->run], best->detection.row, field);
+        if (isfinite(value))
+            column_add(&column, value, ++count);
+    }
+    return count > 0 ? column : columns->items[field];
+}

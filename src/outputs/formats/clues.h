@@ -22,6 +22,16 @@ bool rows_begin_head(Head *head, Columns *columns, const Evidence *evidence, con
                      int axis);
 /* Whether the four fields from `offset` on have one unit, pixels or fractions. */
 bool may_be_box(const Columns *columns, size_t offset);
+/* Those four, or eight if they are mostly the corners of a turned box. */
+Field box_at(const Columns *columns, size_t offset);
+/* Boxes that hug the picture's corner are more likely faint scores. */
+bool spreads_over_picture(const Columns *columns, Field box);
+
+/* Whether the columns may be boxes, with nothing beside them. */
+bool are_bare_boxes(const Columns *columns);
+/* Whether another head has such boxes in as many rows. Each then takes the first outputs that fit.
+ */
+bool has_twin_head(const Evidence *evidence, const Columns *boxes);
 
 Interval outlet_interval(const Evidence *evidence, const Outlet *outlet);
 

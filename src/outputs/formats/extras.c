@@ -1,13 +1,12 @@
 #include "outputs/formats/extras.h"
 
 #include "outputs/columns.h"
-#include "outputs/formats/clues.h"
-#include "outputs/formats/formats.h"
+#include "outputs/formats/kept_rows.h"
 #include "outputs/formats/spelling.h"
 
 enum { LEAST_MASK_SIDE = 7 };
 
-static const double most_angle = 2 * M_PI + 0.1;
+static const double most_radians = 2 * M_PI + 0.1, most_degrees = 366;
 /* Of the keypoints: those that lie within a box's length of its centre. */
 static const double least_near_share = 0.6, doubtful = 0.9;
 
@@ -43,17 +42,21 @@ static bool take_prototypes(const Finder *finder, Field weights)
 static bool take_angle(const Finder *finder, Field field, const Columns *columns)
 {
     Head *head = finder->head;
-    bool fits = field.count == 1 && field.output == head->box.output && head->angle.count == 0;
-    if (fits && columns && !says_task(finder, "obb")) {
-        Column angle = columns->items[field.offset];
-        fits = head->spelling != BOX_TWO_CORNERS && !angle.is_whole && angle.least >= -most_angle &&
-               angle.greatest <= most_angle;
-    }
-    if (fits) {
-        head->angle = field;
-        head->spelling = BOX_CENTRE_SIZE;
-    }
-    return fits;
+    if (field.count != 1 || field.output != head->box.output || head_is_oriented(head))
+        return false;
+    Column angle = columns ? best_rows_column(&finder->rows, columns, field.offset) : (Column){0};
+    double reach = fmax(-angle.least, angle.greatest);
+    bool is_in_degrees = reach > most_radians;
+    /* An age or a distance looks like degrees too, but does not stand right behind the box. */
+    bool looks_right = is_in_degrees
+                           ? reach <= most_degrees && field.offset == head->box.offset + BOX_FIELDS
+                           : columns && !columns->items[field.offset].is_whole;
+    if (columns && !says_task(finder, "obb") && (!looks_right || head->spelling == BOX_TWO_CORNERS))
+        return false;
+    head->angle = field;
+    head->is_in_degrees = is_in_degrees;
+    head->spelling = BOX_CENTRE_SIZE;
+    return true;
 }
 
 static double share_near_boxes(const Finder *finder, const Columns *columns,
@@ -76,11 +79,12 @@ static double share_near_boxes(const Finder *finder, const Columns *columns,
     return near / MAX(all, 1);
 }
 
-static KeypointFields as_keypoints(Field field, size_t stride, const Columns *columns)
+static KeypointFields as_keypoints(const Finder *finder, Field field, size_t stride,
+                                   const Columns *columns)
 {
     KeypointFields keypoints = {field, .stride = stride, .are_normalized = columns != NULL};
     for (size_t i = 0; columns && i < field.count; i++) {
-        Column column = columns->items[field.offset + i];
+        Column column = best_rows_column(&finder->rows, columns, field.offset + i);
         if (i % stride < 2)
             keypoints.are_normalized &= fabs(column.mean) <= MOST_FRACTION / 2;
         else if (!column_is_probability(column))
@@ -99,7 +103,7 @@ static bool take_keypoints(const Finder *finder, Field field, const Columns *col
     for (size_t stride = 3; stride >= 2; stride--) {
         if (field.count % stride != 0)
             continue;
-        KeypointFields keypoints = as_keypoints(field, stride, columns);
+        KeypointFields keypoints = as_keypoints(finder, field, stride, columns);
         double share = columns ? share_near_boxes(finder, columns, &keypoints) : 0;
         /* What looks like the logit of a visibility may be the next point's place. */
         if (keypoints.visibility_scale == SCORES_BY_SIGMOID && field.count % 2 == 0)
@@ -119,8 +123,9 @@ static bool take_visibility(const Finder *finder, const Columns *columns)
                 2 * columns->all.count == keypoints->points.count;
     if (fits) {
         keypoints->visibility = columns->all;
-        if (!column_is_probability(columns_pool(columns, columns->all)))
-            keypoints->visibility_scale = SCORES_BY_SIGMOID;
+        for (size_t i = 0; i < columns->all.count; i++)
+            if (!column_is_probability(best_rows_column(&finder->rows, columns, i)))
+                keypoints->visibility_scale = SCORES_BY_SIGMOID;
     }
     return fits;
 }
@@ -202,10 +207,14 @@ static bool take_count(const Finder *finder, size_t output, const Columns *boxes
     return true;
 }
 
-static bool is_free(const Finder *finder, size_t output)
+static bool take_kept_rows(const Finder *finder, size_t output)
 {
-    return !head_reads(finder->head, output) &&
-           !outlet_is_head(finder->evidence, &finder->evidence->outlets.items[output]);
+    Head *head = finder->head;
+    if (!head->has_anchors || head->kept_rows.field.count > 0)
+        return false;
+    head->kept_rows =
+        kept_rows_find(finder->evidence, &finder->evidence->outlets.items[output], &finder->rows);
+    return head->kept_rows.field.count > 0;
 }
 
 static void find_in_other_outputs(const Finder *finder)
@@ -216,18 +225,14 @@ static void find_in_other_outputs(const Finder *finder)
     if (!columns_of_field(&boxes, evidence, head->box))
         return;
     for (size_t i = 0; i < evidence->outlets.count; i++) {
-        if (!is_free(finder, i) || take_count(finder, i, &boxes) ||
+        if (head_reads(head, i) || take_kept_rows(finder, i) || take_count(finder, i, &boxes) ||
             (head->masks.kind == MASKS_NONE && take_maps(finder, i, &boxes)))
             continue;
-        const Outlet *outlet = &evidence->outlets.items[i];
-        if (head->has_anchors && element_is_integer(outlet->element) && outlet->rank > 1 &&
-            selection_behind(evidence, outlet) == SELECTION_NMS)
-            head->kept_rows = (Field){i, .count = 1};
-        else if (columns_beside(&beside, evidence, i, &boxes))
+        if (columns_beside(&beside, evidence, i, &boxes))
             take_known(finder, beside.all, &beside);
     }
     for (size_t i = 0; i < evidence->outlets.count; i++)
-        if (is_free(finder, i) && columns_beside(&beside, evidence, i, &boxes) &&
+        if (!head_reads(head, i) && columns_beside(&beside, evidence, i, &boxes) &&
             !take_visibility(finder, &beside))
             take_attribute(head, beside.all);
 }
@@ -239,7 +244,7 @@ void extras_find(Head *head, const Evidence *evidence)
     if (head->scores.classes.output != head->box.output)
         find_in_row(&finder, head->scores.classes);
     find_in_other_outputs(&finder);
-    head->task = head->angle.count > 0            ? TASK_ORIENTED
+    head->task = head_is_oriented(head)           ? TASK_ORIENTED
                  : head->masks.kind != MASKS_NONE ? TASK_SEGMENT
                  : head->keypoints.stride > 0     ? TASK_POSE
                                                   : TASK_DETECT;

@@ -20,8 +20,8 @@ extern const BoxFormat format_selected_rows, format_anchor_rows, format_labelled
 /* In the order in which they are tried; NULL after the last. */
 const BoxFormat *box_format_at(size_t index);
 
-/* Whether dataflow or metadata show boxes and scores in it, which no other head may take. */
-bool outlet_is_head(const Evidence *evidence, const Outlet *outlet);
+/* Without the shapes and values of the outputs that the head reads, so that no other takes them. */
+Evidence evidence_beside(const Evidence *evidence, const Head *head);
 
 /* By the first format that knows an output, and whose boxes the values bear out. */
 Head head_recognize(const Evidence *evidence);

@@ -30,6 +30,16 @@ static void singles_add(Singles *singles, const Columns *columns, size_t field)
             (Single){field_part(columns->all, field, 1), columns->items[field]};
 }
 
+/* The first that holds whole numbers, and the first that does not. */
+static Singles singles_first(const Singles *all)
+{
+    Singles first = {0};
+    for (size_t i = 0; i < all->count && first.count < 2; i++)
+        if (i == 0 || all->items[i].column.is_whole != all->items[0].column.is_whole)
+            first.items[first.count++] = all->items[i];
+    return first;
+}
+
 /* The outputs that have one field, or a class and a score, for each row. */
 static Singles singles_beside(const Evidence *evidence, const Columns *boxes)
 {
@@ -43,7 +53,7 @@ static Singles singles_beside(const Evidence *evidence, const Columns *boxes)
         for (size_t k = 0; k < beside.all.count && (beside.all.count == 1 || has_class); k++)
             singles_add(&singles, &beside, k);
     }
-    return singles;
+    return has_twin_head(evidence, boxes) ? singles_first(&singles) : singles;
 }
 
 static bool holds_numbers(Column column)
@@ -94,7 +104,8 @@ static double assign(Head *head, const Singles *singles, const Evidence *evidenc
 /* The score of a class that is never seen may be exactly 0, which looks like a number. */
 static bool has_only_scores(const Evidence *evidence, const Outlet *outlet, const Columns *columns)
 {
-    Field rest = field_part(columns->all, BOX_FIELDS, columns->all.count - BOX_FIELDS);
+    size_t width = box_at(columns, 0).count;
+    Field rest = field_part(columns->all, width, columns->all.count - width);
     return rest.count > 2 && column_is_probability(columns_pool(columns, rest)) &&
            selection_behind(evidence, outlet) != SELECTION_NMS;
 }
@@ -112,10 +123,11 @@ static bool recognize_along(Head *head, const Evidence *evidence, const Outlet *
     trial.classes = evidence->classes;
     for (size_t offset = 0; offset <= MIN(MOST_NEIGHBOURS, fields - BOX_FIELDS); offset++) {
         Singles singles = beside;
-        for (size_t i = 0; i < MIN(fields, offset + BOX_FIELDS + MOST_NEIGHBOURS); i++)
-            if (i < offset || i >= offset + BOX_FIELDS)
+        trial.box = box_at(&columns, offset);
+        size_t end = offset + trial.box.count;
+        for (size_t i = 0; i < MIN(fields, end + MOST_NEIGHBOURS); i++)
+            if (i < offset || i >= end)
                 singles_add(&singles, &columns, i);
-        trial.box = field_part(columns.all, offset, BOX_FIELDS);
         double merit = may_be_box(&columns, offset) ? assign(&trial, &singles, evidence) : 0;
         if (merit > best) {
             *head = trial;

@@ -29,7 +29,7 @@ static bool is_faint(const Columns *columns, const ScoreFields *scores)
 
 static bool find_in_row(Head *head, const Evidence *evidence, const Columns *columns)
 {
-    size_t begin = head->box.offset == 0 ? BOX_FIELDS : 0;
+    size_t begin = head->box.offset == 0 ? head->box.count : 0;
     size_t end = head->box.offset == 0 ? columns->all.count : head->box.offset;
     if (count_probabilities(columns, begin, end) == 0 &&
         count_probabilities(columns, begin + 1, end) > 0)
@@ -67,16 +67,22 @@ static bool find_beside(Head *head, const Evidence *evidence, const Columns *box
     ScoreFields *best = &head->scores;
     Field single = {0};
     Columns beside;
+    bool has_twin = has_twin_head(evidence, boxes);
     *best = (ScoreFields){0};
     for (size_t i = 0; i < evidence->outlets.count; i++) {
         if (i == boxes->all.output || !columns_beside(&beside, evidence, i, boxes) ||
-            beside.all.form.spans || is_keypoints_visibility(evidence, beside.all.count))
+            beside.all.form.spans || (has_twin && are_bare_boxes(&beside)) ||
+            is_keypoints_visibility(evidence, beside.all.count))
             continue;
         ScoreFields scores = columns_as_scores(&beside, beside.all, least_background_share);
         Column pool = columns_pool(&beside, beside.all);
         bool are_probable = scores.scale == SCORES_AS_THEY_ARE;
         if (!element_is_float(beside.runs->tensor->type) || (!are_probable && pool.least >= 0))
             continue;
+        if (has_twin) {
+            *best = scores;
+            return true;
+        }
         if (are_probable && beside.all.count == 1)
             single = beside.all;
         bool is_better =
@@ -91,25 +97,23 @@ static bool find_beside(Head *head, const Evidence *evidence, const Columns *box
     return best->classes.count > 0;
 }
 
-/* Boxes that hug the picture's corner are more likely faint scores. */
-static bool spreads_over_picture(const Columns *columns, Field box)
-{
-    const Column *fields = columns->items + box.offset;
-    return MIN(fields[0].mean, fields[1].mean) > faint_probability / 2;
-}
-
 static bool recognize_along(Head *head, const Evidence *evidence, const Outlet *outlet, int axis)
 {
     Columns columns;
     if (!rows_begin_head(head, &columns, evidence, outlet, axis))
         return false;
-    const size_t offsets[] = {0, columns.all.count - BOX_FIELDS};
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-        head->box = field_part(columns.all, offsets[i], BOX_FIELDS);
-        if (!may_be_box(&columns, offsets[i]) || !spreads_over_picture(&columns, head->box))
+    size_t fields = columns.all.count;
+    Field polygon =
+        fields > POLYGON_FIELDS ? box_at(&columns, fields - POLYGON_FIELDS) : (Field){0};
+    const Field boxes[] = {box_at(&columns, 0), polygon.count == POLYGON_FIELDS
+                                                    ? polygon
+                                                    : box_at(&columns, fields - BOX_FIELDS)};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        head->box = boxes[i];
+        if (!may_be_box(&columns, head->box.offset) || !spreads_over_picture(&columns, head->box))
             continue;
         if (find_in_row(head, evidence, &columns) ||
-            (columns.all.count <= BOX_FIELDS + 1 && find_beside(head, evidence, &columns))) {
+            (fields <= head->box.count + 1 && find_beside(head, evidence, &columns))) {
             head->classes = score_classes(&head->scores);
             if (head->has_anchors && head->scores.background != BACKGROUND_NONE)
                 head->title = "anchor-based detector";

@@ -82,16 +82,21 @@ bool spelling_find(Head *head, const Evidence *evidence)
     head->is_normalized =
         best.fractions >= nearly_all * best.all && objects.fractions >= most * objects.all;
 
-    /* A centre and a size are ordered too where the object is large, but not in all rows. */
     const Value *value = evidence->outlets.items[head->box.output].value;
+    /* The distances and offsets of a raw head may all be positive as well. */
+    bool is_raw = head->has_anchors && trace_is_undecoded(value);
+    if (head->box.count == POLYGON_FIELDS) {
+        head->spelling = BOX_FOUR_CORNERS;
+        return !is_raw;
+    }
+
+    /* A centre and a size are ordered too where the object is large, but not in all rows. */
     double least_ordered = head->is_normalized && !head->has_anchors ? nearly_all : most;
     if (best.ordered >= nearly_all * best.all && every.ordered >= least_ordered * every.all &&
         !(head->is_normalized && trace_is_squashed(value))) {
         head->spelling = BOX_TWO_CORNERS;
         return true;
     }
-    /* The distances and offsets of a raw head may all be positive as well. */
-    bool is_raw = head->has_anchors && trace_is_undecoded(value);
     if (best.sized < nearly_all * best.all ||
         (!head->format->knows_boxes && (is_raw || best.inside < nearly_all * best.all)))
         return false;

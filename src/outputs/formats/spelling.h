@@ -1,4 +1,4 @@
-/* Whether four fields are boxes at all, and how they spell them. */
+/* Whether some fields are boxes at all, and how they spell them. */
 #ifndef OUTPUTS_FORMATS_SPELLING_H
 #define OUTPUTS_FORMATS_SPELLING_H
 
