@@ -26,7 +26,8 @@ static DetectionList kept_objects(Arena *arena, const Reading *reading, size_t i
     if (!head->kept_rows.names_anchors)
         return (DetectionList){0};
     DetectionList kept = kept_rows_decode(arena, &head->kept_rows, reading, image);
-    detections_thin(&kept, faint, false);
+    /* Without its class, a faint pick of another class looks like the same object again. */
+    detections_thin(&kept, faint, !head->kept_rows.names_classes);
     return kept;
 }
 
