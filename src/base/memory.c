@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/seam.h"
@@ -21,4 +22,9 @@ void *memory_new(size_t count, size_t size)
 void memory_free(void *block)
 {
     free(block);
+}
+
+void memory_give_back(void)
+{
+    malloc_trim(0);
 }

@@ -14,6 +14,9 @@ typedef struct {
     SampleSplit split;
     Evaluator evaluator;
     Candidate candidate; /* the best so far */
+    /* Where all samples calibrate: the same from half of them, for the cross-check. */
+    PreparedModel half; /* shares all but its statistics */
+    Candidate half_candidate;
     QuantResult *result;
 } QuantJob;
 

@@ -203,6 +203,14 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
     return take_notes(prepared, error);
 }
 
+PreparedModel prepared_uncalibrated(const PreparedModel *prepared)
+{
+    PreparedModel copy = *prepared;
+    copy.statistics = (Statistics){0};
+    copy.sources = NULL;
+    return copy;
+}
+
 void prepared_forget_statistics(PreparedModel *prepared)
 {
     statistics_free(&prepared->statistics);

@@ -39,6 +39,8 @@ typedef struct PreparedModel {
 /* Repairs a clone of the model. Close it whether or not this succeeds. */
 Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOptions *options,
                      Error *error);
+/* A copy that shares all but the statistics, of which it has none. Do not close it. */
+PreparedModel prepared_uncalibrated(const PreparedModel *prepared);
 void prepared_forget_statistics(PreparedModel *prepared);
 void prepared_close(PreparedModel *prepared);
 

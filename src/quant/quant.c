@@ -28,6 +28,8 @@ static Status prepare(QuantJob *job, Error *error)
 static void close_job(QuantJob *job)
 {
     candidate_free(&job->candidate);
+    candidate_free(&job->half_candidate);
+    prepared_forget_statistics(&job->half);
     evaluator_close(&job->evaluator);
     prepared_close(&job->prepared);
 }

@@ -49,7 +49,7 @@ run 0 onnx-quant layers.onnx --data enough.npy --target qnn -o sound.onnx
 # One turn of the cross-check settles a sound model of pictures.
 run 0 env ONNX_PREFLIGHT_PROGRESS=lines onnx-quant "$model" --data "$FIXTURES/detector/images" \
     --limit 12 -o few.onnx
-[ "$(grep -c '0/6 calibrating on half' err)" = 1 ] || fail 'the cross-check did not take one turn'
+[ "$(grep -c '0/6 verifying on the other half' err)" = 1 ] || fail 'the cross-check did not take one turn'
 run 0 onnx-quant layers.onnx --data blank.npy --min-fidelity 0 -o unmeasured.onnx
 has err 'the samples are blank'
 lacks out meets

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "base/memory.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "passes/cut/cut.h"
@@ -19,11 +20,12 @@ typedef struct {
 /* Threads add to the same statistics, so memory does not grow with their number. */
 typedef struct {
     TensorStatistics *tensor; /* NULL for an output that only keeps a subgraph running */
+    TensorStatistics *half;   /* of the even samples; or NULL */
     pthread_mutex_t lock;
 } Probe;
 
 typedef struct {
-    PreparedModel *prepared;
+    PreparedModel *prepared, *half;
     Arena arena;
     Request *requests;        /* by value id */
     ValueList outputs, inner; /* of the main graph, and of subgraphs */
@@ -137,7 +139,7 @@ static void add_probe(Calibration *calibration, Value *value)
 {
     if (!value)
         return;
-    Probe probe = {statistics_for(calibration, value), PTHREAD_MUTEX_INITIALIZER};
+    Probe probe = {statistics_for(calibration, value), .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_inner = value->graph->owner != NULL;
     if (!probe.tensor && (is_inner || fact_of(calibration->prepared->facts, value)->item ||
                           !holds_wanted_value(calibration, value->producer)))
@@ -173,9 +175,22 @@ static Status place_probes(Calibration *calibration, Error *error)
     return arena_status(&calibration->arena, error);
 }
 
+static Status mirror_probes(Calibration *calibration, Error *error)
+{
+    for (size_t i = 0; i < calibration->probes.count; i++) {
+        Probe *probe = &calibration->probes.items[i];
+        const TensorStatistics *whole = probe->tensor;
+        if (whole)
+            probe->half = statistics_add(&calibration->half->statistics, whole->name, whole->axis,
+                                         whole->channels, whole->histograms, whole->moments);
+    }
+    return sources_find(calibration->half, error);
+}
+
 typedef struct {
     Calibration *calibration;
     size_t sample;
+    bool is_in_half;
 } Visit;
 
 static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *error)
@@ -187,7 +202,8 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
         return STATUS_OK;
     uint64_t seed = visit->sample * calibration->probes.count + output;
     pthread_mutex_lock(&probe->lock);
-    Status status = statistics_observe(probe->tensor, calibration->binner, tensor, seed, error);
+    Status status = statistics_observe(visit->is_in_half ? probe->half : probe->tensor,
+                                       calibration->binner, tensor, seed, error);
     pthread_mutex_unlock(&probe->lock);
     return status;
 }
@@ -196,10 +212,10 @@ static Status calibrate_sample(void *user, const Sample *sample, size_t worker, 
 {
     (void)worker;
     Calibration *calibration = user;
-    Visit visit = {calibration, sample->index};
+    Visit visit = {calibration, sample->index, calibration->half && sample->index % 2 == 0};
     Status status = taps_run(calibration->taps, &sample->inputs, read_tap, &visit, error);
     pthread_mutex_lock(&calibration->lock);
-    calibration->prepared->statistics.sample_count++;
+    (visit.is_in_half ? calibration->half : calibration->prepared)->statistics.sample_count++;
     pthread_mutex_unlock(&calibration->lock);
     return status;
 }
@@ -223,6 +239,8 @@ static void keep_pointwise_layers_planar(Model *model)
 static Status run_calibration(Calibration *calibration, const RunSetup *setup, Error *error)
 {
     TRY(place_probes(calibration, error));
+    if (calibration->half)
+        TRY(mirror_probes(calibration, error));
     if (calibration->outputs.count == 0 || setup->samples.count == 0)
         return STATUS_OK;
     TRY(model_clone_up_to(&calibration->part, calibration->prepared->model, &calibration->outputs,
@@ -238,13 +256,23 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
     return for_each_sample(&setup->workers, &setup->samples, calibrate_sample, calibration, error);
 }
 
-Status calibrate(PreparedModel *prepared, const RunSetup *setup, Error *error)
+Status calibrate_with_half(PreparedModel *prepared, PreparedModel *half, const RunSetup *setup,
+                           Error *error)
 {
-    Calibration calibration = {
-        .prepared = prepared, .binner = binner_at(0), .lock = PTHREAD_MUTEX_INITIALIZER};
+    Calibration calibration = {.prepared = prepared,
+                               .half = half,
+                               .binner = binner_at(0),
+                               .lock = PTHREAD_MUTEX_INITIALIZER};
     Status status = run_calibration(&calibration, setup, error);
     taps_free(calibration.taps);
     model_free(calibration.part);
     arena_free(&calibration.arena);
-    return status;
+    memory_give_back();
+    TRY(status);
+    return half ? statistics_merge(&prepared->statistics, &half->statistics, error) : STATUS_OK;
+}
+
+Status calibrate(PreparedModel *prepared, const RunSetup *setup, Error *error)
+{
+    return calibrate_with_half(prepared, NULL, setup, error);
 }

@@ -8,5 +8,8 @@
 /* Adds every tensor that some target could quantize to the prepared model's statistics, and counts.
  */
 Status calibrate(PreparedModel *prepared, const RunSetup *setup, Error *error);
+/* Also gives `half`, an uncalibrated copy, the statistics of the samples with even numbers. */
+Status calibrate_with_half(PreparedModel *prepared, PreparedModel *half, const RunSetup *setup,
+                           Error *error);
 
 #endif

@@ -56,7 +56,10 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
     }
     RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
     setup.provider = sources->provider;
-    return calibrate(&job->prepared, &setup, error);
+    if (job->split.is_held_out || shard.count > 1 || !job->options.form->needs_statistics)
+        return calibrate(&job->prepared, &setup, error);
+    job->half = prepared_uncalibrated(&job->prepared);
+    return calibrate_with_half(&job->prepared, &job->half, &setup, error);
 }
 
 /* Statistics name tensors of the repaired graph, and another release may repair it differently. */

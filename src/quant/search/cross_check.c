@@ -22,31 +22,45 @@ static const NodePrecision *limits_of(Arena *arena, const Recipe *recipe)
     return limits;
 }
 
+/* Only its model outlives the statistics. */
+static Status make_from_half(QuantJob *job, const NodePrecision *limits, Error *error)
+{
+    Status status = candidate_make(&job->half_candidate, &job->half, limits, error);
+    prepared_forget_statistics(&job->half);
+    return status;
+}
+
+Status cross_check_prepare(QuantJob *job, Error *error)
+{
+    return job->half.sources ? make_from_half(job, NULL, error) : STATUS_OK;
+}
+
+static Status calibrate_on_half(QuantJob *job, SampleSet seen, Error *error)
+{
+    RunSetup setup = job_setup(job, seen, "calibrating on half of the samples");
+    setup.provider = job->sources->provider;
+    job->half = prepared_uncalibrated(&job->prepared);
+    candidate_free(&job->half_candidate);
+    TRY(calibrate(&job->half, &setup, error));
+    return make_from_half(job, limits_of(&job->result->arena, &job->candidate.recipe), error);
+}
+
 static Status measure_from_half(double *value, QuantJob *job, SampleSet seen, SampleSet unseen,
                                 Error *error)
 {
-    Arena *arena = &job->result->arena;
-    PreparedModel prepared = job->prepared;
-    prepared.statistics = (Statistics){0};
-    RunSetup calibration = job_setup(job, seen, "calibrating on half of the samples");
-    calibration.provider = job->sources->provider;
+    Candidate *candidate = &job->half_candidate;
+    if (!candidate->model || job->candidate.recipe.is_limited)
+        TRY(calibrate_on_half(job, seen, error));
     Evaluator evaluator = job->evaluator;
     evaluator.setup.samples = unseen;
+    evaluator.setup.workers.stage = "verifying on the other half";
     evaluator.setup.is_quick = true;
     evaluator.setup.uses_labels = false;
-
-    Candidate candidate = {0};
-    Status status = calibrate(&prepared, &calibration, error);
-    if (status == STATUS_OK)
-        status =
-            candidate_make(&candidate, &prepared, limits_of(arena, &job->candidate.recipe), error);
-    if (status == STATUS_OK)
-        status = candidate_measure(&candidate, arena, &evaluator, error);
+    TRY(candidate_measure(candidate, &job->result->arena, &evaluator, error));
     *value =
-        candidate.fidelity.evidence > 0 ? candidate.fidelity.value : job->result->fidelity.value;
-    candidate_free(&candidate);
-    prepared_forget_statistics(&prepared);
-    return status;
+        candidate->fidelity.evidence > 0 ? candidate->fidelity.value : job->result->fidelity.value;
+    candidate_free(candidate);
+    return STATUS_OK;
 }
 
 /* Pixels have hard limits, so no picture can lie far outside the range of the others. */

@@ -6,6 +6,9 @@
 
 #define MORE_SAMPLES "give --data with more of them, at best 100 or so"
 
+/* Makes the first candidate from the half that calibration has kept apart, if it has. */
+Status cross_check_prepare(QuantJob *job, Error *error);
+
 /*
  * For a result that passed on its own calibration samples. Makes the same candidate from half of
  * them, and measures that on the rest. This may widen the interval, or take the evidence away.

@@ -14,8 +14,10 @@ static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t wor
 {
     (void)worker;
     QuantJob *job = user;
-    if (task == 0)
-        return candidate_make(&job->candidate, &job->prepared, NULL, error);
+    if (task == 0) {
+        TRY(candidate_make(&job->candidate, &job->prepared, NULL, error));
+        return cross_check_prepare(job, error);
+    }
     RunSetup setup = job_setup(job, job->split.verification, "running the float model");
     setup.covers_padding = true;
     setup.scoring = job->sources->scoring;
