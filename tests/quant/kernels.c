@@ -41,10 +41,10 @@ static const struct {
     {MAP("[1,4,16,16]") "t = Transpose(a) perm=[0,2,3,1]; y = Softmax(t)", "Softmax", 0},
     {FIXED "y = Softmax(a) axis=1", "Softmax", 1},
 
-    {HEAD("[2,8,5,4]") "y = Conv(a, v, bias)", "MatMulIntegerToFloat", 1},
-    {HEAD("[n,8,height,width]") "y = Conv(a, v)", "MatMulIntegerToFloat", 1},
-    {HEAD("[2,8,5,4]") "y = Conv(a, v) strides=[2,1]", "MatMulIntegerToFloat", 0},
-    {HEAD("[2,8,5,4]") "y = Conv(a, v) pads=[0,1,0,0]", "MatMulIntegerToFloat", 0},
+    {HEAD("[2,8,5,4]") "y = Conv(a, v, bias)", "QGemm", 1},
+    {HEAD("[n,8,height,width]") "y = Conv(a, v)", "QGemm", 1},
+    {HEAD("[2,8,5,4]") "y = Conv(a, v) strides=[2,1]", "QGemm", 0},
+    {HEAD("[2,8,5,4]") "y = Conv(a, v) pads=[0,1,0,0]", "QGemm", 0},
     {HEAD("[2,8,5,4]") ANCHORS("const to int64[5] 2 2 3 5 4"), "Transpose", 2},
     {HEAD("[2,8,5,4]") ANCHORS("const to int64[5] 2 2 3 4 5"), "Transpose", 3},
     {HEAD("[1,8,height,width]") ANCHORS("s = Shape(h) start=2; const first int64[3] 1 2 3\n"
@@ -72,17 +72,25 @@ START_TEST(the_outputs_stay_the_same)
     ck_assert_uint_eq(kernel_count(cases[_i].kernel), cases[_i].count);
 }
 
-START_TEST(an_empty_batch_is_upsampled)
+static const struct {
+    const char *model, *op_type;
+    int64_t input[4], output[4];
+} empty_batches[] = {
+    {MAP("[n,4,height,5]") ZOOM("1 1 2 3", TORCH), "Tile", {0, 4, 6, 5}, {0, 4, 12, 15}},
+    {HEAD("[n,8,height,5]") "y = Conv(a, v, bias)", "Gemm", {0, 8, 7, 5}, {0, 6, 7, 5}},
+};
+
+START_TEST(an_empty_batch_keeps_its_shape)
 {
-    quantized(MAP("[n,4,height,5]") ZOOM("1 1 2 3", TORCH), (QuantOptions){0});
-    ck_assert_uint_eq(node_count("Tile"), 1);
-    const Tensor *empty = tensor_new(&test_arena, ELEMENT_FLOAT, 4, (const int64_t[]){0, 4, 6, 5});
+    quantized(empty_batches[_i].model, (QuantOptions){0});
+    ck_assert_uint_eq(node_count(empty_batches[_i].op_type), 1);
+    const Tensor *empty = tensor_new(&test_arena, ELEMENT_FLOAT, 4, empty_batches[_i].input);
     Session *session;
     Results results;
     assert_ok(session_open(&session, runtime, result.model, NULL, &test_error));
     assert_ok(session_run(&results, session, &(TensorList){&(NamedTensor){"x", empty}, 1, 1},
                           &test_error));
-    const Tensor *expected = tensor_new(&test_arena, ELEMENT_FLOAT, 4, (int64_t[]){0, 4, 12, 15});
+    const Tensor *expected = tensor_new(&test_arena, ELEMENT_FLOAT, 4, empty_batches[_i].output);
     ck_assert(tensor_same_shape(results.outputs.items[0].tensor, expected));
     results_free(&results);
     session_free(session);
@@ -118,7 +126,7 @@ START_TEST(survives_allocation_faults)
                          "h = Conv(b, v, bias); const to int64[5] 1 2 3 16 16; r = Reshape(h, to)\n"
                          "y = Softmax(r) axis=2",
         (QuantOptions){0});
-    ck_assert_uint_eq(node_count("Tile") + node_count("MatMul") + node_count("Exp"), 3);
+    ck_assert_uint_eq(node_count("Tile") + node_count("Gemm") + node_count("Exp"), 3);
     size_t samples;
     saved = test_path("statistics");
     QuantSources sources = {runtime, dataset, .save_path = saved};
@@ -130,7 +138,7 @@ TEST_CASE(kernels)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
-    tcase_add_test(tcase, an_empty_batch_is_upsampled);
+    tcase_add_loop_test(tcase, an_empty_batch_keeps_its_shape, 0, COUNT_OF(empty_batches));
     tcase_add_test(tcase, other_runtimes_and_kept_nodes_are_left_alone);
     tcase_add_test(tcase, survives_allocation_faults);
 }

@@ -9,7 +9,7 @@
 #include "quant/ort/softmax.h"
 #include "quant/ort/upsampling.h"
 
-static void (*const rewrites[])(const Site *) = {keep_bias_apart, project_by_matmul,
+static void (*const rewrites[])(const Site *) = {keep_bias_apart, project_by_gemm,
                                                  spell_out_softmax, upsample_by_tiling};
 
 /* With another type of activation, most layers get no integer kernel anyway. */

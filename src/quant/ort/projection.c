@@ -26,30 +26,34 @@ static bool is_float_projection(Layer *layer, const Site *site)
            all_are(node_ints(node, "pads"), 0);
 }
 
-static void transpose_weight(const Site *site, const Layer *layer)
+/* A row for each output, as it lies in memory already. */
+static void flatten_weight(const Site *site, const Layer *layer)
 {
-    Node *dequantizer = site->copy->inputs[1]->producer;
-    Value *weight = dequantizer->inputs[0];
-    int64_t dims[] = {(int64_t)layer->depth, (int64_t)layer->outputs};
-    Tensor *matrix = tensor_new(&site->model->arena, ELEMENT_INT8, COUNT_OF(dims), dims);
-    for (size_t i = 0; matrix && i < matrix->count; i++) {
-        size_t input = i / layer->outputs, output = i % layer->outputs;
-        tensor_set_int(matrix, i, tensor_int(weight->initializer, output * layer->depth + input));
-    }
-    value_set_initializer(weight, matrix);
-    if (node_attribute(dequantizer, "axis"))
-        node_set_int(dequantizer, "axis", 1);
+    Value *weight = site->copy->inputs[1]->producer->inputs[0];
+    int64_t dims[] = {(int64_t)layer->outputs, (int64_t)layer->depth};
+    value_set_initializer(
+        weight, tensor_reshaped(&site->model->arena, weight->initializer, COUNT_OF(dims), dims));
 }
 
-static Value *negated_bias(const Site *site, const Node *dequantizer)
+/* Gives the rows of the product the batch and the sides of `map`, and then these last axes. */
+static Value *unflatten(const Site *site, Value *rows, Value *map, const int64_t *last,
+                        size_t count)
 {
-    const Tensor *integers = dequantizer->inputs[0]->initializer;
-    const Tensor *steps = dequantizer->inputs[1]->initializer;
-    Tensor *bias = tensor_new(&site->model->arena, ELEMENT_FLOAT, 1,
-                              (const int64_t[]){(int64_t)integers->count});
-    for (size_t i = 0; bias && i < bias->count; i++)
-        tensor_set_real(bias, i, -tensor_real(integers, i) * tensor_real(steps, i % steps->count));
-    return build_constant(&site->builder, "negated_bias", bias);
+    const Builder *builder = &site->builder;
+    const Fact *fact = fact_of(site->facts, site->node->inputs[0]);
+    size_t sides = site->node->inputs[1]->initializer->rank - 1;
+    int64_t dims[MAX_RANK];
+    if (fact_static_shape(dims, fact)) {
+        memmove(dims + 1, dims + 2, (sides - 1) * sizeof *dims);
+        memcpy(dims + sides, last, count * sizeof *dims);
+        return BUILD(builder, "Reshape", rows, build_ints(builder, "shape", dims, sides + count));
+    }
+    Value *first =
+        BUILD(builder, "Slice", BUILD(builder, "Shape", map), build_ints(builder, "start", INTS(0)),
+              build_ints(builder, "end", INTS(-1)));
+    Value *shape = BUILD(builder, "Concat", first, build_ints(builder, "channels", last, count));
+    node_set_int(producer_of(shape), "axis", 0);
+    return BUILD(builder, "Reshape", rows, shape);
 }
 
 /* Whether it only parts the channels into two axes, as into anchors and what each predicts. */
@@ -71,39 +75,41 @@ static bool parts_channels(int64_t parts[2], const Site *site, const Node *node)
 }
 
 /* Parting them while they are last lets the runtime merge our Transpose with the next one. */
-static void part_channels_last(const Site *site, Value *result, size_t rank)
+static void part_channels_last(const Site *site, Value *rows, Value *map, size_t rank)
 {
-    const Builder *builder = &site->builder;
     FOR_EACH_USE(use, site->node->outputs[0]) {
-        int64_t shape[MAX_RANK] = {0};
+        int64_t parts[2];
         Node *reshape = site->model->nodes.items[use->node->id];
-        if (use->index != 0 || !parts_channels(shape + rank - 1, site, use->node))
+        if (use->index != 0 || !parts_channels(parts, site, use->node))
             continue;
-        Value *parted =
-            BUILD(builder, "Reshape", result, build_ints(builder, "shape", shape, rank + 1));
-        build_channels_first(builder, reshape->outputs[0], parted, rank + 1, 2);
+        Value *parted = unflatten(site, rows, map, parts, COUNT_OF(parts));
+        build_channels_first(&site->builder, reshape->outputs[0], parted, rank + 1, 2);
         node_remove(reshape);
     }
 }
 
-void project_by_matmul(const Site *site)
+void project_by_gemm(const Site *site)
 {
     Layer layer;
     if (!is_float_projection(&layer, site))
         return;
+    const Builder *builder = &site->builder;
     Node *copy = site->copy;
     size_t rank = layer.weight->rank;
     const Node *entry = copy->inputs[0]->producer;
-    Value *integers = build_channels_last(&site->builder, entry->inputs[0], rank);
+    Value *map = build_channels_last(builder, entry->inputs[0], rank);
+    Value *integers = BUILD(builder, "Flatten", map);
+    node_set_int(producer_of(integers), "axis", (int64_t)rank - 1);
+    flatten_weight(site, &layer);
     Value *rows =
-        BUILD(&site->builder, "DequantizeLinear", integers, entry->inputs[1], entry->inputs[2]);
-    transpose_weight(site, &layer);
-    Value *result = BUILD(&site->builder, "MatMul", rows, copy->inputs[1]);
-    /* An Add would cost the integer kernel; see bias.c. */
+        BUILD(builder, "Gemm",
+              BUILD(builder, "DequantizeLinear", integers, entry->inputs[1], entry->inputs[2]),
+              copy->inputs[1]);
+    node_set_int(producer_of(rows), "transB", 1);
     if (node_input(copy, 2))
-        result =
-            BUILD(&site->builder, "Sub", result, negated_bias(site, copy->inputs[2]->producer));
-    part_channels_last(site, result, rank);
-    build_channels_first(&site->builder, copy->outputs[0], result, rank, 1);
+        node_add_input(producer_of(rows), copy->inputs[2]);
+    part_channels_last(site, rows, map, rank);
+    Value *result = unflatten(site, rows, map, INTS((int64_t)layer.outputs));
+    build_channels_first(builder, copy->outputs[0], result, rank, 1);
     node_remove(copy);
 }

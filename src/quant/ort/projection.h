@@ -1,9 +1,9 @@
-/* No integer Conv writes floats, but a MatMul does, and a Conv with one tap is a MatMul. */
+/* No integer Conv writes floats, but a Gemm does, and a Conv with one tap is a Gemm. */
 #ifndef QUANT_ORT_PROJECTION_H
 #define QUANT_ORT_PROJECTION_H
 
 #include "quant/ort/site.h"
 
-void project_by_matmul(const Site *site);
+void project_by_gemm(const Site *site);
 
 #endif
