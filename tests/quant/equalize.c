@@ -29,6 +29,7 @@ START_TEST(the_pulls_are_the_slope_of_the_harm)
 static const char *const joins[] = {
     "r = Add(a, b); y = Conv(r, v)",
     "j = Concat(a, b) axis=1; both = Concat(v, v) axis=1; y = Conv(j, both)",
+    "j = Concat(a, a) axis=1; both = Concat(v, v) axis=1; y = Conv(j, both)",
     "j = Concat(b, a) axis=1; p, q = Split(j) axis=1; r = Add(p, q); y = Conv(r, v)",
 };
 

@@ -175,8 +175,10 @@ static bool trace_concat(Tracer *tracer, const Node *node)
         ChannelMap part = input_map(tracer, node, i);
         const Fact *fact = fact_of(tracer->recipe->prepared->facts, node->inputs[i]);
         int64_t channels;
-        if (!part.items && fact->has_rank && fact->rank > 1 &&
-            expr_number(&channels, fact->dims[1]) && channels > 0 && (size_t)channels <= total)
+        /* A float Concat's result can get factors for all its channels, from one node. */
+        if (!part.items && reads_integers(tracer->recipe, node) && fact->has_rank &&
+            fact->rank > 1 && expr_number(&channels, fact->dims[1]) && channels > 0 &&
+            (size_t)channels <= total)
             part = new_map(tracer, (size_t)channels, (ChannelGroup){.is_pinned = true});
         if (!part.items || part.count > total - filled)
             return false;
