@@ -296,10 +296,27 @@ START_TEST(pointwise_layers_join_the_stem_together)
                         "a = Conv(x, w); b = Conv(a, v) strides=[2,2]; c = Conv(b, p)\n"
                         "d = Conv(b, k) auto_pad=\"SAME_UPPER\"; e = Conv(c, p); s = Add(d, e)\n"
                         "y = Conv(s, u)";
-    quantized(arena_printf(&test_arena, model, 1, 1), (QuantOptions){0});
+    quantized(arena_printf(&test_arena, model, 1, 1), for_target("vnni"));
     ck_assert_uint_eq(result.integer_layers, 2);
-    quantized(arena_printf(&test_arena, model, 3, 3), (QuantOptions){0});
+    quantized(arena_printf(&test_arena, model, 3, 3), for_target("vnni"));
     ck_assert_uint_eq(result.integer_layers, 4);
+}
+
+/* A second shrinking Conv is not taken for the first one's sequel. */
+START_TEST(thin_layers_join_the_stem_without_vnni)
+{
+    const char *model = "input x float32[1,3,32,32]; const w float32[4,3,1,1] ~0.5\n"
+                        "const v float32[4,4,2,2] ~0.3; const k float32[4,4,3,3] ~0.2\n"
+                        "const p float32[4,8,1,1] ~0.3; const wide float32[4,4,7,7] ~0.1\n"
+                        "const u float32[512,4,3,3] ~0.2\n"
+                        "a = Conv(x, w); b = Conv(a, v) strides=[2,2]\n"
+                        "c = Conv(b, k) pads=[1,1,1,1]; j = Concat(b, c) axis=1; d = Conv(j, p)\n"
+                        "e = Conv(d, wide) strides=[2,2] pads=[3,3,3,3]; f = Conv(e, k)\n"
+                        "y = Conv(f, u)";
+    quantized(model, (QuantOptions){0});
+    ck_assert_uint_eq(result.integer_layers, 3);
+    quantized(model, for_target("vnni"));
+    ck_assert_uint_eq(result.integer_layers, 5);
 }
 
 START_TEST(the_plan_can_be_overruled)
@@ -414,6 +431,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, a_plugin_that_ends_a_half_model_still_reads_halves);
     tcase_add_test(tcase, a_model_stuck_at_opset_11_gets_one_scale_a_weight);
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
+    tcase_add_test(tcase, thin_layers_join_the_stem_without_vnni);
     tcase_add_test(tcase, pointwise_layers_join_the_stem_together);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, a_forced_softmax_of_nearly_equal_shares_does_not_overflow);

@@ -2,10 +2,21 @@
 
 #include <math.h>
 
+#include "ir/query.h"
 #include "target/ort_quirks.h"
 
 /* First layers that do more of the work than this are worth an integer kernel. */
 #define LARGEST_FLOAT_STEM 0.15
+#define LARGEST_THIN_STEM 0.2
+
+/* With so few channels, and products to sum, a kernel without VNNI gains next to nothing. */
+enum { THIN_DEPTH = 32, THIN_LENGTH = 144 };
+
+static bool is_first_conv(const Node *node)
+{
+    Layer layer;
+    return layer_of(&layer, node) && layer.depth < ORT_LEAST_CONV_DEPTH;
+}
 
 /* The Conv of the stem that feeds this node, directly or through an activation; or NULL. */
 static const Node *stem_feeder(const Recipe *recipe, const Node *node)
@@ -37,6 +48,30 @@ static double pointwise_work(const PreparedModel *prepared, const Value *value)
     return work;
 }
 
+/* The work of the layers before the node. Infinite unless all of them belong to the stem. */
+static double work_before(size_t *layers, const Recipe *recipe, const Node *node)
+{
+    double work = 0;
+    for (*layers = 0; (node = node_previous(node));) {
+        if (!node_is_layer(node))
+            continue;
+        if (node_choice(recipe, node)->reason != FLOAT_STEM)
+            return INFINITY;
+        work += notes_of(recipe->prepared, node)->work;
+        ++*layers;
+    }
+    return work;
+}
+
+static bool is_thin_sequel(const Recipe *recipe, const Node *node, const Layer *layer)
+{
+    size_t layers;
+    return layer->depth <= THIN_DEPTH && layer->layout.length <= THIN_LENGTH &&
+           work_before(&layers, recipe, node) + notes_of(recipe->prepared, node)->work <=
+               LARGEST_THIN_STEM * recipe->prepared->work &&
+           layers > 1;
+}
+
 bool is_stem(const Recipe *recipe, const Node *node)
 {
     const PreparedModel *prepared = recipe->prepared;
@@ -47,17 +82,22 @@ bool is_stem(const Recipe *recipe, const Node *node)
         recipe_writes_integer(recipe, node->inputs[0]))
         return false;
     double spare = LARGEST_FLOAT_STEM * prepared->work, work = notes_of(prepared, node)->work;
-    if (layer.depth < ORT_LEAST_CONV_DEPTH)
+    if (is_first_conv(node))
         return work <= spare;
 
-    const Node *feeder = target->blocks_float_convs ? stem_feeder(recipe, node) : NULL;
+    if (!target->blocks_float_convs)
+        return false;
+    if (target->saturates && is_thin_sequel(recipe, node, &layer))
+        return true;
+
+    const Node *feeder = stem_feeder(recipe, node);
     if (!feeder)
         return false;
     spare -= notes_of(prepared, feeder)->work;
-    const Node *first = stem_feeder(recipe, feeder);
-    if (!first)
+    if (is_first_conv(feeder))
         return node->inputs[0]->use_count == 1 && work <= spare &&
                output_size(prepared, node) < output_size(prepared, feeder);
-    return !stem_feeder(recipe, first) &&
+    const Node *first = stem_feeder(recipe, feeder);
+    return first && is_first_conv(first) &&
            pointwise_work(prepared, node->inputs[0]) <= spare - notes_of(prepared, first)->work;
 }

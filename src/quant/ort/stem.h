@@ -1,7 +1,7 @@
 /*
  * An image has too few channels for ONNX Runtime's fast integer Conv. On x86 a second Conv that
- * shrinks the map is as fast in float too, since less is then converted, and so are pointwise ones
- * after that. No maps suffer more from rounding than these first ones.
+ * shrinks the map is as fast in float too, since less is then converted, and so are pointwise and
+ * thin ones after that. No maps suffer more from rounding than these first ones.
  */
 #ifndef QUANT_ORT_STEM_H
 #define QUANT_ORT_STEM_H
