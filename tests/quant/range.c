@@ -76,6 +76,15 @@ START_TEST(a_thin_tail_gets_headroom_and_a_limit_none)
     ck_assert_float_eq(range_choose(&capped, METHOD_MSE, &options).greatest, 1.2F);
 }
 
+START_TEST(a_selective_channel_gets_more_headroom)
+{
+    QuantOptions options = settled((QuantOptions){0});
+    Distribution thin = few_values(200, (Curve){0});
+    float usual = range_choose(&thin, METHOD_MSE, &options).greatest;
+    thin.items[0].is_selective = true;
+    ck_assert_float_gt(range_choose(&thin, METHOD_MSE, &options).greatest, 1.3 * usual);
+}
+
 START_TEST(values_far_from_zero_are_kept)
 {
     QuantOptions options = settled((QuantOptions){0});
@@ -120,6 +129,7 @@ TEST_CASE(range)
 {
     tcase_add_loop_test(tcase, only_minmax_follows_an_outlier, METHOD_MSE, METHOD_ENTROPY + 1);
     tcase_add_test(tcase, what_a_silu_flattens_is_clipped);
+    tcase_add_test(tcase, a_selective_channel_gets_more_headroom);
     tcase_add_test(tcase, a_thin_tail_gets_headroom_and_a_limit_none);
     tcase_add_loop_test(tcase, values_far_from_zero_are_kept, METHOD_MSE, METHOD_ENTROPY + 1);
     tcase_add_test(tcase, scales_suit_their_type);

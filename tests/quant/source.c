@@ -36,6 +36,8 @@ START_TEST(moved_channels_keep_their_histograms)
                         &test_error));
     ck_assert(!is_counted(&prepared, "q") && !is_counted(&prepared, "j"));
     ck_assert(is_counted(&prepared, "tall"));
+    ck_assert(channel_of(&prepared, "tall", 0).is_selective);
+    ck_assert(!channel_of(&prepared, "j", 0).is_selective);
     ck_assert_ptr_eq(channel_of(&prepared, "j", 1).histogram,
                      channel_of(&prepared, "a", 5).histogram);
     for (size_t channel = 0; channel < 8; channel++) {

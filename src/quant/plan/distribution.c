@@ -5,6 +5,8 @@
 
 /* The tail beyond a channel's extreme falls by a factor of e over this share of the extreme. */
 #define TAIL_LENGTH 0.12F
+/* The class that a channel answers to may be missing from the samples. */
+#define SELECTIVE_TAIL_LENGTH 0.3F
 /* So many values this close to the extreme show a limit, such as a pixel's, and not a tail. */
 #define CROWD 20
 #define CROWD_WIDTH 0.01F
@@ -16,7 +18,8 @@
 Part source_part(const Source *source, size_t channel, float factor)
 {
     Origin origin = source->origins[channel];
-    Part part = {origin.histogram, .after = source->after, .factor = factor};
+    Part part = {origin.histogram, .after = source->after, .factor = factor,
+                 .is_selective = source->is_selective};
     part.after.channel = channel;
     if (origin.curve) {
         part.before = *origin.curve;
@@ -138,10 +141,11 @@ static size_t add_tail(Slab *slabs, const Part *part, float extreme)
 {
     if (extreme == 0 || is_limit(part->histogram, extreme))
         return 0;
+    float length = part->is_selective && extreme > 0 ? SELECTIVE_TAIL_LENGTH : TAIL_LENGTH;
     double decay = exp(-1), mass = 1 - decay;
     for (size_t i = 0; i < TAIL_SLABS; i++, mass *= decay) {
-        float start = 1 + TAIL_LENGTH * (float)i;
-        Extremes span = {extreme * start, extreme * (start + TAIL_LENGTH)};
+        float start = 1 + length * (float)i;
+        Extremes span = {extreme * start, extreme * (start + length)};
         slabs[i] = slab_between(part, span, mass);
     }
     return TAIL_SLABS;

@@ -10,6 +10,7 @@ typedef struct {
     Curve before; /* leads from the histogram to the tensor */
     Curve after;  /* follows the tensor, and decides what an error costs */
     float factor; /* by which the channel is stored larger */
+    bool is_selective;
 } Part;
 
 typedef VECTOR(Part) Distribution;

@@ -87,6 +87,15 @@ static Source trace(PreparedModel *prepared, const Value *value)
     return (Source){0};
 }
 
+static bool feeds_last_conv(const PreparedModel *prepared, const Value *value)
+{
+    const Value *activated = activation_after(&prepared->activations, value)->output;
+    FOR_EACH_USE(use, activated ? activated : value)
+        if (node_is(use->node, "Conv") && float_plan_is_last_layer(prepared->plan, use->node))
+            return true;
+    return false;
+}
+
 void source_update(PreparedModel *prepared, const Value *value)
 {
     if (!value)
@@ -97,6 +106,7 @@ void source_update(PreparedModel *prepared, const Value *value)
     const Curve *after = &activation_after(&prepared->activations, value)->curve;
     if (!after->axis || (after->axis == source.axis && after->channels == source.channels))
         source.after = *after;
+    source.is_selective = feeds_last_conv(prepared, value);
     prepared->sources[value->id] = source;
 }
 

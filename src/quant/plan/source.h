@@ -16,7 +16,8 @@ typedef struct Source {
     ChannelAxis axis;
     size_t channels; /* 0 when the value was not observed */
     const Origin *origins;
-    Curve after; /* follows the value, and decides what an error costs */
+    Curve after;       /* follows the value, and decides what an error costs */
+    bool is_selective; /* a last Conv reads it, so a channel may answer to one class alone */
 } Source;
 
 /* Of every value, from the prepared model's statistics, in whose arena they live. */
