@@ -25,7 +25,7 @@ static void observe_noise(PreparedModel *prepared, Random *random, const Value *
     for (size_t i = 0; i < noise->count; i++)
         tensor_set_real(noise, i, random_normal(random) * (double)(1 + i % channels * 9));
     Error error;
-    (void)statistics_observe(seen, binner_at(0), noise, 0, &error);
+    (void)statistics_observe(seen, binner_at(0), noise, (Sampling){0}, &error);
 }
 
 static void make_up_statistics(PreparedModel *prepared, uint64_t seed)

@@ -10,6 +10,10 @@
 #include "quant/plan/source.h"
 #include "runtime/taps.h"
 
+/* From so many samples on, half of them show the moments nearly as well. They go in runs, since
+ * every fourth is held out. */
+enum { PLENTY_FOR_MOMENTS = 100, MOMENTS_RUN = 4 };
+
 /* What is wanted of one value. */
 typedef struct {
     bool is_wanted, needs_moments;
@@ -31,6 +35,7 @@ typedef struct {
     ValueList outputs, inner; /* of the main graph, and of subgraphs */
     VECTOR(Probe) probes;     /* one for each of those */
     const Binner *binner;
+    bool has_plenty;
     Model *part;
     Taps *taps;
     pthread_mutex_t lock; /* for the count of samples */
@@ -200,10 +205,11 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
     Probe *probe = &calibration->probes.items[output];
     if (!probe->tensor)
         return STATUS_OK;
-    uint64_t seed = visit->sample * calibration->probes.count + output;
+    Sampling sampling = {visit->sample * calibration->probes.count + output,
+                         calibration->has_plenty && visit->sample / MOMENTS_RUN % 2 == 1};
     pthread_mutex_lock(&probe->lock);
     Status status = statistics_observe(visit->is_in_half ? probe->half : probe->tensor,
-                                       calibration->binner, tensor, seed, error);
+                                       calibration->binner, tensor, sampling, error);
     pthread_mutex_unlock(&probe->lock);
     return status;
 }
@@ -243,6 +249,7 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
         TRY(mirror_probes(calibration, error));
     if (calibration->outputs.count == 0 || setup->samples.count == 0)
         return STATUS_OK;
+    calibration->has_plenty = dataset_count(setup->samples.dataset) >= PLENTY_FOR_MOMENTS;
     TRY(model_clone_up_to(&calibration->part, calibration->prepared->model, &calibration->outputs,
                           error));
     if (!setup->provider)

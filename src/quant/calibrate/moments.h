@@ -1,5 +1,5 @@
 /*
- * How the channels of a layer's input vary together, from a few positions of every sample. Each
+ * How the channels of a layer's input vary together, from a few positions of each sample. Each
  * sample's part is rounded to fixed point before it is added, so the order does not matter.
  */
 #ifndef QUANT_CALIBRATE_MOMENTS_H

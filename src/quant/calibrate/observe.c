@@ -51,7 +51,7 @@ static void count_channels(Histogram *histograms, const Binner *binner, const Ch
 }
 
 Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          uint64_t seed, Error *error)
+                          Sampling sampling, Error *error)
 {
     if (tensor->type != ELEMENT_FLOAT || tensor->count == 0)
         return STATUS_OK;
@@ -60,8 +60,8 @@ Status statistics_observe(TensorStatistics *statistics, const Binner *binner, co
         return fail(error, STATUS_INVALID, "'%s' lacks the %zu channels that the graph implies",
                     statistics->name, statistics->channels);
     if (statistics->histograms)
-        count_channels(statistics->histograms, binner, &view, seed);
-    if (statistics->moments)
-        moments_add(statistics->moments, &view, seed);
+        count_channels(statistics->histograms, binner, &view, sampling.seed);
+    if (statistics->moments && !sampling.skips_moments)
+        moments_add(statistics->moments, &view, sampling.seed);
     return STATUS_OK;
 }

@@ -4,8 +4,13 @@
 
 #include "quant/calibrate/statistics.h"
 
-/* Skips all but float32. The seed picks the values that stand for a large tensor. */
+typedef struct {
+    uint64_t seed; /* picks the values that stand for a large tensor */
+    bool skips_moments;
+} Sampling;
+
+/* Skips all but float32. */
 Status statistics_observe(TensorStatistics *statistics, const Binner *binner, const Tensor *tensor,
-                          uint64_t seed, Error *error);
+                          Sampling sampling, Error *error);
 
 #endif
