@@ -12,6 +12,7 @@ typedef struct {
     QuantOptions options;
     PreparedModel prepared;
     SampleSplit split;
+    SampleSet steering; /* empty until they are needed */
     Evaluator evaluator;
     Candidate candidate; /* the best so far */
     /* Where all samples calibrate: the same from half of them, for the cross-check. */

@@ -117,6 +117,21 @@ run 0 onnx-quant "${recovery[@]}"
 has out 'on integers'
 has out 'chosen'
 
+# The eight samples that are kept out happen to be easy, and rounding ties the classes of the others.
+sketch ties.onnx <<'END'
+input x float32[1,4]; const w float32[4,3] 1000 0 0  0 100 0  0 0 100  0 0 0
+const v float32[3,2] 0 0  1.03 0.01  0.02 0.97; a = Gemm(x, w); b = Gemm(a, v); y = Softmax(b); output y float32[1,2]
+END
+words=()
+for _ in 1 2 3 4; do words+=(Xaoo Xoao XoXo XXoo Xoao Xaoo XXoo XoXo); done
+rows ties.npy "${words[@]}"
+lucky=(ties.onnx --data ties.npy --without equalize -o lucky.onnx --format json)
+run 1 onnx-quant "${lucky[@]}" --integer-only
+holds out '.outcome == "failed" and .fidelity.value > 0.95 and .fidelity.interval[0] < 0.7'
+has err 'on 24 of the samples that calibrated'
+run 0 onnx-quant "${lucky[@]}"
+holds out '.fidelity.before_recovery < 0.7 and (.recovery | length > 1)'
+
 # Saved statistics know which samples they kept out, but only of the list that they came from.
 run 0 onnx-quant "$model" --data "$data" --limit 32 --save-stats seen.stats
 run 0 onnx-quant "$model" --data "$data" --limit 32 --stats seen.stats -o same.onnx --format json

@@ -14,18 +14,27 @@ static const double passing_weight = 0.1;
 
 enum { STEERING, GRADING, ROLES };
 
+Status steering_samples(SampleSet *samples, QuantJob *job, Error *error)
+{
+    if (job->steering.count == 0) {
+        size_t *indices = ARENA_ARRAY(&job->result->arena, size_t, MOST_STEERING_SAMPLES);
+        if (!indices)
+            return fail_memory(error);
+        job->steering = sample_set_thin(indices, MOST_STEERING_SAMPLES, &job->split.calibration);
+        TRY(evaluator_add_samples(&job->evaluator, job->steering, error));
+    }
+    *samples = job->steering;
+    return STATUS_OK;
+}
+
 /* Where no other samples are to be had, the two take turns. */
 static Status assign_roles(SampleSet roles[ROLES], QuantJob *job, Error *error)
 {
     const SampleSplit *split = &job->split;
     if (!split->is_held_out)
         return samples_halve(roles, &job->result->arena, &split->verification, error);
-    size_t *indices = ARENA_ARRAY(&job->result->arena, size_t, MOST_STEERING_SAMPLES);
-    if (!indices)
-        return fail_memory(error);
-    roles[STEERING] = sample_set_thin(indices, MOST_STEERING_SAMPLES, &split->calibration);
     roles[GRADING] = split->verification;
-    return evaluator_add_samples(&job->evaluator, roles[STEERING], error);
+    return steering_samples(&roles[STEERING], job, error);
 }
 
 /* Recovery serves the worst: the scores that fail rank the layers. */

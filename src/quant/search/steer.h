@@ -4,6 +4,9 @@
 
 #include "quant/job.h"
 
+/* Some of those that calibrated, where others were held out. The evaluator can measure on them. */
+Status steering_samples(SampleSet *samples, QuantJob *job, Error *error);
+
 /*
  * The job's candidate was measured and failed. This may replace it with a better one that is not
  * yet graded, and then leaves the evaluator with the samples that can grade it.

@@ -1,5 +1,7 @@
 #include "quant/search/verify.h"
 
+#include <math.h>
+
 #include "compare/latency.h"
 #include "compare/nan.h"
 #include "compare/preprocessing/rivals.h"
@@ -52,6 +54,31 @@ static Status trace_nan(QuantJob *job, Error *error)
     return status;
 }
 
+/* A few answers can all be right by luck. Samples that calibrated flatter, so they only veto. */
+static Status check_on_seen_samples(QuantJob *job, Error *error)
+{
+    QuantResult *result = job->result;
+    SampleSet seen;
+    TRY(steering_samples(&seen, job, error));
+    Evaluator evaluator = job->evaluator;
+    evaluator.setup.samples = seen;
+    evaluator.setup.workers.stage = "verifying on samples that calibrated";
+    evaluator.setup.uses_labels = false;
+    Candidate again = job->candidate;
+    TRY(candidate_measure(&again, &result->arena, &evaluator, error));
+    Verdict verdict =
+        verdict_decide(&result->arena, &again.fidelity, result->verdict.minimum, NULL);
+    if (verdict.outcome != OUTCOME_FAILED)
+        return STATUS_OK;
+    job->candidate.fidelity = again.fidelity;
+    result->fidelity.low = fmin(result->fidelity.low, again.fidelity.value);
+    result->verdict = verdict;
+    result->verdict.reason =
+        arena_printf(&result->arena, "on %zu of the samples that calibrated, %s",
+                     again.fidelity.samples, verdict.reason);
+    return STATUS_OK;
+}
+
 static Status grade(QuantJob *job, Error *error)
 {
     QuantResult *result = job->result;
@@ -69,6 +96,9 @@ static Status grade(QuantJob *job, Error *error)
         TRY(cross_check(job, error));
         decide(job);
     }
+    if (job->split.is_held_out && result->verdict.outcome == OUTCOME_PASSED &&
+        result->fidelity.low < result->verdict.minimum)
+        TRY(check_on_seen_samples(job, error));
     return arena_status(&result->arena, error);
 }
 
@@ -116,7 +146,7 @@ Status verify_candidate(QuantJob *job, Error *error)
     const char *allowance =
         host_allow_for(&job->evaluator.setup, &result->arena, job->options.target);
     TRY(grade(job, error));
-    result->first_fidelity = result->fidelity.value;
+    result->first_fidelity = job->candidate.fidelity.value;
 
     bool is_replaced = false;
     if (result->verdict.outcome == OUTCOME_FAILED && !job->options.integer_only)
