@@ -157,6 +157,10 @@ static const char *const einsums[] = {
     "const w float32[5,8] ~0.3; y = Einsum(w, x) equation=\"ed,...d->...e\"",
     "const w float32[8,5,3] ~0.3; y = Einsum(x, w) equation=\"bhtd, deh -> bet\"",
     "const w float32[2,3,5] ~0.3; y = Einsum(x, w) equation=\"bcij,ock->bkoij\"",
+    "const w float32[5,8] ~0.3; y = Einsum(w, x) equation=\"ed,...d\"",
+    "const w float32[8,5] ~0.3; y = Einsum(x, w) equation=\"bhtd,de\"",
+    "const w float32[4,8,5] ~0.3; y = Einsum(x, w) equation=\"btgi,gih->btgh\"",
+    "const w float32[5,8,2,3] ~0.3; y = Einsum(w, x) equation=\"oigk,gtsi->tgkos\"",
 };
 
 START_TEST(an_einsum_with_weights_becomes_an_integer_product)
