@@ -71,6 +71,20 @@ START_TEST(two_harmful_layers_are_found_among_many)
     assert_recovered(2, 0, 1);
 }
 
+/* One layer must stay integer, which leaves too little to gain for the search's own margin. */
+START_TEST(a_candidate_that_only_just_passes_is_taken)
+{
+    static const char model[] = "input x float32[256,8]; const w float32[8,8] ~0.4\n"
+                                "a = MatMul(x, w); y = MatMul(a, w)";
+    quantized(model, (QuantOptions){.min_fidelity = 0.9999});
+    double best = 0;
+    for (size_t i = 0; i < result.trade.count; i++)
+        best = MAX(best, result.trade.items[i].fidelity);
+    quantized(model, (QuantOptions){.min_fidelity = best - 0.05 * (1 - best)});
+    ck_assert_uint_eq(result.recovered_layers, 1);
+    ck_assert(verdict_accepts(&result.verdict));
+}
+
 /* Rounding these weights costs too much for the usual goal, and far less than a wrong range. */
 START_TEST(suspect_ranges_leave_the_weights_rounded)
 {
@@ -104,6 +118,7 @@ TEST_CASE(recovery)
     tcase_add_test(tcase, other_runtimes_get_float_layers);
     tcase_add_test(tcase, a_range_that_clips_too_much_is_found_at_run_time);
     tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
+    tcase_add_test(tcase, a_candidate_that_only_just_passes_is_taken);
     tcase_add_loop_test(tcase, suspect_ranges_leave_the_weights_rounded, 0, 2);
     tcase_add_test(tcase, two_harmful_layers_are_found_among_many);
 }

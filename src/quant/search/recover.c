@@ -49,6 +49,12 @@ static bool can_take(const Search *search, const Node *layer, NodePrecision limi
             !dynamic_form.refuses(&search->best->recipe, layer));
 }
 
+static bool is_clear_gain(const Search *search, double fidelity)
+{
+    double best = search->best->fidelity.value, minimum = search->recovery->minimum;
+    return fidelity > best + CLEAR_GAIN || (best < minimum && fidelity >= minimum);
+}
+
 /* Takes the offer's candidate if it passes, or is clearly better than a best that does not. */
 static Status try_limits(bool *passes, Search *search, Error *error)
 {
@@ -63,8 +69,7 @@ static Status try_limits(bool *passes, Search *search, Error *error)
     if (status == STATUS_OK)
         status = trade_add(recovery->trade, recovery->arena, &candidate, error);
     *passes = candidate.fidelity.value >= search->goal;
-    if (status == STATUS_OK &&
-        (*passes || candidate.fidelity.value > search->best->fidelity.value + CLEAR_GAIN)) {
+    if (status == STATUS_OK && (*passes || is_clear_gain(search, candidate.fidelity.value))) {
         Candidate former = *search->best;
         *search->best = candidate;
         candidate = former;

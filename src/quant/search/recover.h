@@ -10,13 +10,14 @@ typedef struct {
     Arena *arena;         /* for the details of fidelities */
     TradeTable *trade;    /* gains a row for each candidate that is measured on all of them */
     bool suspects_ranges; /* only samples that calibration did not see have failed */
+    double minimum;       /* of the verdict; the goal lies a margin above it */
 } Recovery;
 
 /*
  * Replaces a measured candidate that is below the goal with one that reaches it. That spares as few
  * layers as the search can find, each as little as it can: with a range found at run time, with
  * only its weights rounded, or in float. If none reaches the goal, layers are spared only as far as
- * that clearly helps.
+ * that clearly helps, or reaches the minimum.
  */
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error);
 

@@ -83,8 +83,11 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
     double steered = job->candidate.fidelity.value;
     double goal = choose_goal(job, &graded, steered, minimum);
     bool shows_fault = goal > steered;
-    Recovery recovery = {&steering, shows_fault ? goal : steered + most_margin * (1 - steered),
-                         &result->arena, &result->trade,
+    Recovery recovery = {&steering,
+                         shows_fault ? goal : steered + most_margin * (1 - steered),
+                         &result->arena,
+                         &result->trade,
+                         .minimum = minimum,
                          .suspects_ranges = !shows_fault && job->split.is_held_out &&
                                             job->options.form->needs_statistics};
     if (steered < recovery.goal) {
