@@ -182,6 +182,21 @@ START_TEST(an_einsum_of_activations_counts_as_float_work)
     ck_assert_double_eq_tol(result.integer_share, 0.25, 1e-9);
 }
 
+#define CELL                                                                                       \
+    "input x float32[64,8]; const w float32[8,8] ~0.35; const b float32[8] ~0.1\n"                 \
+    "m = MatMul(h, w); s = Add(m, b); r = MatMul(s, w); n = MatMul(x, w); y = Add(r, n)"
+
+/* No noise reaches 9, but later samples may. */
+START_TEST(what_the_samples_leave_at_zero_gets_no_range)
+{
+    quantized("input z float32[64,8]; const k float32[] 9\n"
+              "is = Greater(z, k); h = Cast(is) to=1;" CELL,
+              (QuantOptions){.skipped_steps = STEP_CHOOSE_FORMS});
+    ck_assert_uint_eq(result.integer_layers, 3);
+    ck_assert_uint_eq(result.weights_only_layers, 2);
+    ck_assert_uint_eq(node_count("QuantizeLinear"), 1);
+}
+
 #define DEPTHWISE                                                                                  \
     "input x float32[1,1024,12,12]; const w float32[1024,1,5,5] ~0.2; const b float32[1024] ~1\n"  \
     "a = Conv(x, w, b) group=1024 pads=[2,2,2,2]; y = Conv(a, w) group=1024 pads=[2,2,2,2]"
@@ -238,6 +253,7 @@ TEST_CASE(layers)
     tcase_add_loop_test(tcase, an_einsum_with_weights_becomes_an_integer_product, 0,
                         COUNT_OF(einsums));
     tcase_add_test(tcase, an_einsum_of_activations_counts_as_float_work);
+    tcase_add_test(tcase, what_the_samples_leave_at_zero_gets_no_range);
     tcase_add_test(tcase, a_slow_region_keeps_only_integer_weights);
     tcase_add_test(tcase, a_slow_region_keeps_its_fast_tail);
     tcase_add_test(tcase, a_fast_region_stays_on_integers);

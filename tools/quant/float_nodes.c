@@ -25,6 +25,7 @@ static const struct {
     [FLOAT_NOT_RUNNABLE] = {"export it with standard operators; onnx-lint names the others", true},
     [FLOAT_NON_FINITE_WEIGHT] = {"repair the weights, and export it again", false},
     [FLOAT_UNSEEN] = {"give samples that reach it", false},
+    [FLOAT_BLANK] = {"give samples from the middle of a stream", false},
     [FLOAT_RECOVERED] = {"a lower --min-fidelity keeps more on integers", false},
     [FLOAT_UNBOUNDED] = {"give --data, so that its range is measured", true},
     [FLOAT_KEPT] = {"", false},

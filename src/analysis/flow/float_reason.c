@@ -25,6 +25,7 @@ static const struct {
     [FLOAT_KEPT] = {"keep-float", "was named by --keep-float"},
     [FLOAT_RECOVERED] = {"recovered", "cost too much fidelity as integers"},
     [FLOAT_UNSEEN] = {"no-statistics", "has a tensor that calibration saw no value of"},
+    [FLOAT_BLANK] = {"blank", "reads what the samples leave at 0, such as a state"},
     [FLOAT_COMPUTED_OPERANDS] = {"computed-operands", "multiplies two activations"},
     [FLOAT_CONSTANT_OPERAND] = {"constant-operand", "has a constant that would lose precision"},
     [FLOAT_STEM] = {"stem", "opens the network, where integers would be no faster"},

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/shield_mark.h"
 #include "ir/query.h"
+#include "quant/plan/blanks.h"
 #include "quant/plan/speed.h"
 #include "quant/weights/tables.h"
 #include "target/ort_quirks.h"
@@ -71,22 +72,39 @@ static bool stands_alone(const Recipe *recipe, const Node *node)
            notes->kind == KIND_PRODUCT || notes->is_forced;
 }
 
+static bool reads_blank(const Recipe *recipe, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++)
+        if (node_reads_activation(node, i) && value_choice(recipe, node->inputs[i])->is_blank)
+            return true;
+    return false;
+}
+
+static bool may_round_weights_alone(const Recipe *recipe)
+{
+    return recipe->options->target->has_mlas_kernels && !wants_whole_graph(recipe);
+}
+
 static NodeChoice choice_at(const Recipe *recipe, const Node *node, NodePrecision limit)
 {
+    const NodeNotes *notes = notes_of(recipe->prepared, node);
     FloatReason reason = first_reason(recipe, node);
     if (!reason && !stands_alone(recipe, node) && !wants_whole_graph(recipe) &&
         !follows_integers(recipe, node))
         reason = FLOAT_ISOLATED;
     /* Weights need no statistics, so those of another release still give a small file. */
-    if (reason == FLOAT_UNSEEN && notes_of(recipe->prepared, node)->is_unknown &&
-        recipe->options->target->has_mlas_kernels && !wants_whole_graph(recipe))
+    if (reason == FLOAT_UNSEEN && notes->is_unknown && may_round_weights_alone(recipe))
         return (NodeChoice){PRECISION_WEIGHTS, .reason = reason};
     if (reason)
         return (NodeChoice){.reason = reason};
     NodeChoice choice = {.precision = recipe->options->form->precision};
-    if (notes_of(recipe->prepared, node)->kind == KIND_RECURRENT &&
-        choice.precision >= PRECISION_DYNAMIC)
+    if (notes->kind == KIND_RECURRENT && choice.precision >= PRECISION_DYNAMIC)
         choice = recurrent_choice(recipe, node);
+    if (choice.precision == PRECISION_STATIC && !notes->is_forced && reads_blank(recipe, node)) {
+        bool rounds_weights = notes->kind == KIND_LAYER && may_round_weights_alone(recipe);
+        choice = (NodeChoice){rounds_weights ? PRECISION_WEIGHTS : PRECISION_FLOAT,
+                              .reason = FLOAT_BLANK};
+    }
     if (limit < choice.precision)
         return (NodeChoice){limit,
                             .reason = limit < PRECISION_DYNAMIC ? FLOAT_RECOVERED : MAY_BE_INTEGER};
@@ -130,7 +148,7 @@ static void place_residual(Recipe *recipe, const Node *node)
         return;
     for (size_t branch = 0; branch < 2; branch++)
         if (ends_integer_branch(recipe, node->inputs[branch]) &&
-            value_is_seen(recipe, node->inputs[1 - branch]))
+            value_is_seen(recipe, node->inputs[1 - branch]) && !reads_blank(recipe, node))
             choice->skip = node->inputs[1 - branch];
 }
 
@@ -146,6 +164,7 @@ static void place_table(Recipe *recipe, const Node *node)
 
 void recipe_place(Recipe *recipe, const NodePrecision *limits)
 {
+    recipe_find_blanks(recipe);
     grow_regions(recipe, limits);
     for (size_t i = 0; i < recipe->prepared->graphs.count && !wants_whole_graph(recipe); i++)
         trim_regions(recipe, recipe->prepared->graphs.items[i]);

@@ -14,6 +14,7 @@ typedef struct {
 } NodeChoice;
 
 typedef struct {
+    bool is_blank; /* it follows from what the samples left at 0, so its range is not known */
     bool is_quantized;
     Grid grid;
     size_t leader; /* the id of the value that stands for all which share its scale */
