@@ -47,6 +47,10 @@ START_TEST(moved_channels_keep_their_histograms)
         ck_assert_float_eq(derived.least, counted.histogram->extremes.least);
         ck_assert_float_eq(derived.greatest, counted.histogram->extremes.greatest);
     }
+    Source read_last = source_of(&prepared, graph_find_value(prepared.model->graph, "tall"));
+    Distribution unequalized = {0};
+    distribution_add(&unequalized, &test_arena, &read_last, NULL);
+    ck_assert(!unequalized.items[0].is_selective);
     prepared_close(&prepared);
 }
 

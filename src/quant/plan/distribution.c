@@ -34,9 +34,12 @@ Part source_part(const Source *source, size_t channel, float factor)
 void distribution_add(Distribution *distribution, Arena *arena, const Source *source,
                       const float *factors)
 {
-    for (size_t channel = 0; channel < source->channels; channel++)
-        VECTOR_PUSH(arena, distribution,
-                    source_part(source, channel, factors ? factors[channel] : 1));
+    for (size_t channel = 0; channel < source->channels; channel++) {
+        Part part = source_part(source, channel, factor_at(factors, channel));
+        /* Unless they are equalized, the widest channel leaves the others room enough. */
+        part.is_selective &= factors != NULL;
+        VECTOR_PUSH(arena, distribution, part);
+    }
 }
 
 static float finite_part(float value)
