@@ -79,6 +79,9 @@ static FloatReason fixed_reason(const PreparedModel *prepared, const Node *node)
         return FLOAT_ALREADY_QUANTIZED;
     if (prepared->options->form->rules_out && !lies_in_closed_graph(node))
         return prepared->options->form->rules_out(prepared, node);
+    /* The plan does not count one as a layer, and those that are products have become MatMuls. */
+    if (reason == FLOAT_DECODE && node_is(node, "Einsum"))
+        return FLOAT_NO_KERNEL;
     bool is_wanted = notes->is_forced || integers_overrule(prepared->options, reason);
     bool is_overruled = is_wanted && notes->kind != KIND_NONE && reason != FLOAT_NO_ACTIVATION &&
                         reason != FLOAT_DECIDES_SHAPE;

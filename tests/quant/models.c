@@ -319,6 +319,14 @@ START_TEST(thin_layers_join_the_stem_without_vnni)
     ck_assert_uint_eq(result.integer_layers, 5);
 }
 
+START_TEST(an_einsum_that_is_no_product_is_not_called_a_decode)
+{
+    quantized("input x float32[2,6,8]; const w float32[8,8] ~0.3; const v float32[8,4] ~0.3\n"
+              "a = MatMul(x, w); y = Einsum(a, v) equation=\"btd,de->be\"",
+              (QuantOptions){0});
+    ck_assert_str_eq(reason_for("Einsum"), "no-kernel");
+}
+
 START_TEST(the_plan_can_be_overruled)
 {
     const char *model = ROWS "a = MatMul(x, w); y = MatMul(a, x)", *pattern = "y_*";
@@ -433,6 +441,7 @@ TEST_CASE(models)
     tcase_add_test(tcase, the_stem_of_an_image_model_stays_float);
     tcase_add_test(tcase, thin_layers_join_the_stem_without_vnni);
     tcase_add_test(tcase, pointwise_layers_join_the_stem_together);
+    tcase_add_test(tcase, an_einsum_that_is_no_product_is_not_called_a_decode);
     tcase_add_test(tcase, the_plan_can_be_overruled);
     tcase_add_test(tcase, a_forced_softmax_of_nearly_equal_shares_does_not_overflow);
     tcase_add_test(tcase, an_embedding_table_becomes_integers);
