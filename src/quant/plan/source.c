@@ -49,8 +49,8 @@ static Source joined(PreparedModel *prepared, const Node *concat)
     Origin *origins = channels <= MOST_CHANNELS_APART ? new_origins(prepared, channels) : NULL;
     for (size_t i = 0, filled = 0; origins && i < concat->input_count; i++) {
         Source part = source_of(prepared, concat->inputs[i]);
-        memcpy(origins + filled, part.origins, part.channels * sizeof *origins);
-        filled += part.channels;
+        for (size_t k = 0; k < part.channels; k++)
+            origins[filled++] = part.origins[k];
     }
     return (Source){AXIS_SECOND, channels, .origins = origins};
 }
