@@ -162,25 +162,29 @@ static Status repair(PreparedModel *prepared, Error *error)
     return status;
 }
 
-static void claim_name(Table *taken, Arena *arena, Value *value)
+static void list_flow(PreparedModel *prepared)
 {
-    if (value && value->graph->owner && table_get(taken, value->name))
-        value_rename(value, fresh_value_name(value->graph->model, "%s", value->name));
-    else if (value)
-        table_put(taken, arena, value->name, value);
+    for (size_t i = 0; i < prepared->graphs.count; i++) {
+        const Graph *graph = prepared->graphs.items[i];
+        for (size_t k = 0; k < graph->inputs.count; k++)
+            VECTOR_PUSH(&prepared->arena, &prepared->flow, graph->inputs.items[k].value);
+        FOR_EACH_NODE(node, graph)
+            for (size_t k = 0; k < node->output_count; k++)
+                if (node->outputs[k])
+                    VECTOR_PUSH(&prepared->arena, &prepared->flow, node->outputs[k]);
+    }
 }
 
 /* Statistics go by name, and two branches may use the same ones. */
 static void make_names_unique(PreparedModel *prepared)
 {
     Table taken = {0};
-    for (size_t i = 0; prepared->graphs.count > 1 && i < prepared->graphs.count; i++) {
-        const Graph *graph = prepared->graphs.items[i];
-        for (size_t k = 0; k < graph->inputs.count; k++)
-            claim_name(&taken, &prepared->arena, graph->inputs.items[k].value);
-        FOR_EACH_NODE(node, graph)
-            for (size_t k = 0; k < node->output_count; k++)
-                claim_name(&taken, &prepared->arena, node->outputs[k]);
+    for (size_t i = 0; prepared->graphs.count > 1 && i < prepared->flow.count; i++) {
+        Value *value = prepared->flow.items[i];
+        if (value->graph->owner && table_get(&taken, value->name))
+            value_rename(value, fresh_value_name(prepared->model, "%s", value->name));
+        else
+            table_put(&taken, &prepared->arena, value->name, value);
     }
 }
 
@@ -194,6 +198,7 @@ Status prepared_open(PreparedModel *prepared, const Model *model, const QuantOpt
     if (options->integer_only)
         model_dequantize_pixels(prepared->model);
     prepared->graphs = graph_list_deep(&prepared->arena, prepared->model->graph);
+    list_flow(prepared);
     make_names_unique(prepared);
     TRY(model_status(prepared->model, error));
     TRY(facts_infer(&prepared->facts, prepared->model, error));

@@ -25,6 +25,7 @@ typedef struct PreparedModel {
     Model *model;
     Facts *facts;
     GraphList graphs; /* the main one, and all within it */
+    ValueList flow;   /* their inputs and results, each after those that it is made from */
     const FloatPlan *plan;
     Activations activations;
     NodeNotes *notes; /* by node id */

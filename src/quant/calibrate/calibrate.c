@@ -142,8 +142,6 @@ static bool holds_wanted_value(const Calibration *calibration, const Node *node)
 
 static void add_probe(Calibration *calibration, Value *value)
 {
-    if (!value)
-        return;
     Probe probe = {statistics_for(calibration, value), .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_inner = value->graph->owner != NULL;
     if (!probe.tensor && (is_inner || fact_of(calibration->prepared->facts, value)->item ||
@@ -152,15 +150,6 @@ static void add_probe(Calibration *calibration, Value *value)
     ValueList *values = is_inner ? &calibration->inner : &calibration->outputs;
     VECTOR_PUSH(&calibration->arena, values, value);
     VECTOR_PUSH(&calibration->arena, &calibration->probes, probe);
-}
-
-static void add_probes(Calibration *calibration, const Graph *graph)
-{
-    for (size_t i = 0; i < graph->inputs.count; i++)
-        add_probe(calibration, graph->inputs.items[i].value);
-    FOR_EACH_NODE(node, graph)
-        for (size_t i = 0; i < node->output_count; i++)
-            add_probe(calibration, node->outputs[i]);
 }
 
 static Status place_probes(Calibration *calibration, Error *error)
@@ -174,8 +163,8 @@ static Status place_probes(Calibration *calibration, Error *error)
     FOR_EACH_PLANNED_NODE(node, prepared)
         if (!notes_of(prepared, node)->reason && notes_of(prepared, node)->kind != KIND_RECURRENT)
             request_for_node(calibration, node);
-    for (size_t i = 0; i < prepared->graphs.count; i++)
-        add_probes(calibration, prepared->graphs.items[i]);
+    for (size_t i = 0; i < prepared->flow.count; i++)
+        add_probe(calibration, prepared->flow.items[i]);
     TRY(arena_status(&prepared->statistics.arena, error));
     return arena_status(&calibration->arena, error);
 }

@@ -15,17 +15,6 @@ static bool holds_only_zeros(const Source *source)
     return source_is_seen(source);
 }
 
-/* Returns whether calibration saw a live signal in it. */
-static bool set_signal(Signal *signals, const PreparedModel *prepared, const Value *value,
-                       Signal signal)
-{
-    Source source = source_of(prepared, value);
-    if (value)
-        signals[value->id] =
-            signal == SIGNAL_LIVE && holds_only_zeros(&source) ? SIGNAL_BLANK : signal;
-    return value && signals[value->id] == SIGNAL_LIVE && source.channels > 0;
-}
-
 static Signal signal_read(const Signal *signals, const Node *node)
 {
     Signal signal = node->subgraphs.count > 0 ? SIGNAL_LIVE : SIGNAL_NONE;
@@ -41,14 +30,14 @@ void recipe_find_blanks(Recipe *recipe)
     size_t count = prepared->model->values.count;
     Signal *signals = ARENA_ARRAY(&recipe->arena, Signal, count);
     bool has_live = false;
-    for (size_t i = 0; signals && i < prepared->graphs.count; i++) {
-        const Graph *graph = prepared->graphs.items[i];
-        for (size_t k = 0; k < graph->inputs.count; k++)
-            has_live |= set_signal(signals, prepared, graph->inputs.items[k].value, SIGNAL_LIVE);
-        FOR_EACH_NODE(node, graph)
-            for (size_t k = 0; k < node->output_count; k++)
-                has_live |=
-                    set_signal(signals, prepared, node->outputs[k], signal_read(signals, node));
+    for (size_t i = 0; signals && i < prepared->flow.count; i++) {
+        const Value *value = prepared->flow.items[i];
+        Source source = source_of(prepared, value);
+        Signal signal = value->producer ? signal_read(signals, value->producer) : SIGNAL_LIVE;
+        if (signal == SIGNAL_LIVE && holds_only_zeros(&source))
+            signal = SIGNAL_BLANK;
+        signals[value->id] = signal;
+        has_live |= signal == SIGNAL_LIVE && source.channels > 0;
     }
     for (size_t id = 0; has_live && id < count; id++)
         recipe->values[id].is_blank = signals[id] == SIGNAL_BLANK;

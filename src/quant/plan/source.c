@@ -98,8 +98,6 @@ static bool feeds_last_conv(const PreparedModel *prepared, const Value *value)
 
 void source_update(PreparedModel *prepared, const Value *value)
 {
-    if (!value)
-        return;
     Source source = trace(prepared, value);
     if (!source.origins || source.channels == 0)
         source = (Source){0};
@@ -114,14 +112,8 @@ Status sources_find(PreparedModel *prepared, Error *error)
 {
     Arena *arena = &prepared->statistics.arena;
     prepared->sources = ARENA_ARRAY(arena, Source, prepared->model->values.count);
-    for (size_t i = 0; prepared->sources && i < prepared->graphs.count; i++) {
-        const Graph *graph = prepared->graphs.items[i];
-        for (size_t k = 0; k < graph->inputs.count; k++)
-            source_update(prepared, graph->inputs.items[k].value);
-        FOR_EACH_NODE(node, graph)
-            for (size_t k = 0; k < node->output_count; k++)
-                source_update(prepared, node->outputs[k]);
-    }
+    for (size_t i = 0; prepared->sources && i < prepared->flow.count; i++)
+        source_update(prepared, prepared->flow.items[i]);
     return arena_status(arena, error);
 }
 
