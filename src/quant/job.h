@@ -10,6 +10,7 @@ typedef struct {
     const Model *model;
     const QuantSources *sources;
     QuantOptions options;
+    bool ends_at_statistics;
     PreparedModel prepared;
     SampleSplit split;
     SampleSet steering; /* empty until they are needed */

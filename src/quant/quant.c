@@ -103,7 +103,11 @@ Status quantize_statistics(size_t *samples, const Model *model, const QuantOptio
                            const QuantSources *sources, Error *error)
 {
     QuantResult result = {0};
-    QuantJob job = {.model = model, .sources = sources, .options = *options, .result = &result};
+    QuantJob job = {.model = model,
+                    .sources = sources,
+                    .options = *options,
+                    .ends_at_statistics = true,
+                    .result = &result};
     Status status = prepare(&job, error);
     if (status == STATUS_OK)
         status = gather_statistics(&job, error);

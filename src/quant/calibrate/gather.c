@@ -56,7 +56,9 @@ static Status run_calibration(QuantJob *job, Shard shard, Error *error)
     }
     RunSetup setup = job_setup(job, job->split.calibration, "calibrating");
     setup.provider = sources->provider;
-    if (job->split.is_held_out || shard.count > 1 || !job->options.form->needs_statistics)
+    bool may_cross_check = !job->ends_at_statistics && !job->split.is_held_out &&
+                           shard.count == 1 && job->options.form->needs_statistics;
+    if (!may_cross_check)
         return calibrate(&job->prepared, &setup, error);
     job->half = prepared_uncalibrated(&job->prepared);
     return calibrate_with_half(&job->prepared, &job->half, &setup, error);
