@@ -44,3 +44,20 @@ bool fact_axis(size_t *index, const Fact *fact, int64_t axis)
     *index = (size_t)(axis < 0 ? axis + rank : axis);
     return true;
 }
+
+bool slice_start(size_t *start, const Facts *facts, const Node *node, size_t axis)
+{
+    const Fact *data = fact_of(facts, node->inputs[0]);
+    IntOperand starts = int_operand(facts, node, 1, "starts");
+    IntOperand axes = int_operand(facts, node, 3, "axes");
+    IntOperand steps = int_operand(facts, node, 4, NULL);
+    size_t cut;
+    int64_t size;
+    if (starts.count != 1 || !axes.is_known || !steps.is_known ||
+        (steps.count > 0 && steps.items[0] != 1) || !fact_axis(&cut, data, axes.items[0]) ||
+        cut != axis || !expr_number(&size, data->dims[axis]))
+        return false;
+    int64_t first = starts.items[0];
+    *start = (size_t)(first < 0 ? MAX(first + size, 0) : MIN(first, size));
+    return true;
+}

@@ -16,4 +16,7 @@ IntOperand int_operand(const Facts *facts, const Node *node, size_t index, const
 /* Counts from the front. False if the rank is not known or the axis is out of range. */
 bool fact_axis(size_t *index, const Fact *fact, int64_t axis);
 
+/* Where a Slice begins that takes neighbours along that axis, of known size, and cuts no other. */
+bool slice_start(size_t *start, const Facts *facts, const Node *node, size_t axis);
+
 #endif

@@ -5,6 +5,7 @@
 #include "data/ultralytics.h"
 #include "io/io.h"
 #include "ir/query.h"
+#include "quant/ort/head_split.h"
 #include "target/fusion.h"
 
 static bool has_integer_kernel(const Candidate *candidate, const Node *node)
@@ -32,7 +33,8 @@ void describe_layers(QuantResult *result, const Candidate *candidate)
         if (node->graph->owner && node_choice(recipe, node)->reason == FLOAT_UNSEEN)
             own = 0;
         work += own;
-        integer_work += has_integer_kernel(candidate, node) ? own : 0;
+        integer_work +=
+            has_integer_kernel(candidate, node) ? own * (1 - float_field_share(recipe, node)) : 0;
         result->layers++;
         result->integer_layers +=
             node_choice(recipe, node)->precision != PRECISION_FLOAT || node_was_quantized(node);

@@ -51,6 +51,8 @@ static const struct {
                                         "to = Concat(first, s) axis=0"),
      "Transpose", 2},
 
+    {MAP("[1,4,16,2]") "const k float32[4,1,2] ~1; s = Sigmoid(a); y = Mul(k, s)", "Mul", 1},
+
     {TOKENS("[1,5,8]") "y = Add(b, a)", "MatMulIntegerToFloat", 1},
     {TOKENS("[5,8]") "y = Add(a, x)", "MatMulIntegerToFloat", 1},
     {TOKENS("[n,t,8]") "y = Add(a, b)", "Sum", 0},
@@ -96,6 +98,17 @@ START_TEST(an_empty_batch_keeps_its_shape)
     session_free(session);
 }
 
+START_TEST(only_a_short_constant_is_lengthened)
+{
+    quantized(MAP("[1,4,16,2]") "const k float32[2] ~1; s = Sigmoid(a); y = Mul(s, k)",
+              (QuantOptions){0});
+    ck_assert_uint_eq(node_count("Expand"), 1);
+    ck_assert_uint_eq(kernel_count("Expand"), 0);
+    quantized(MAP("[1,4,16,2]") "const k float32[16,2] ~1; s = Sigmoid(a); y = Mul(s, k)",
+              (QuantOptions){0});
+    ck_assert_uint_eq(node_count("Expand"), 0);
+}
+
 START_TEST(other_runtimes_and_kept_nodes_are_left_alone)
 {
     const char *model = MAP("[1,4,16,16]") "y = Softmax(a) axis=1", *name = "Softmax";
@@ -139,6 +152,7 @@ TEST_CASE(kernels)
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
     tcase_add_loop_test(tcase, an_empty_batch_keeps_its_shape, 0, COUNT_OF(empty_batches));
+    tcase_add_test(tcase, only_a_short_constant_is_lengthened);
     tcase_add_test(tcase, other_runtimes_and_kept_nodes_are_left_alone);
     tcase_add_test(tcase, survives_allocation_faults);
 }

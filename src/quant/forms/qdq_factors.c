@@ -8,7 +8,7 @@
 #include "quant/plan/scales.h"
 
 /* A constant that broadcasts along the channels of `value`. */
-static Tensor *channel_constant(Writer *writer, const Value *value, ElementType type, bool is_gate)
+static Tensor *channel_constant(Writer *writer, const Value *value, ElementType type)
 {
     const PreparedModel *prepared = writer->recipe->prepared;
     int64_t channels = (int64_t)value_choice(writer->recipe, value)->channels;
@@ -18,8 +18,6 @@ static Tensor *channel_constant(Writer *writer, const Value *value, ElementType 
     int64_t dims[MAX_RANK] = {0};
     for (size_t axis = 0; axis < fact->rank; axis++)
         dims[axis] = axis == 1 ? channels : 1;
-    if (is_gate)
-        dims[fact->rank - 1] *= gate_repeats(writer->recipe, value, (size_t)channels);
     return tensor_new(&writer->model->arena, type, fact->rank, dims);
 }
 
@@ -27,7 +25,7 @@ static Value *inverse_factors(Writer *writer, const Builder *builder, const Valu
                               const char *role)
 {
     const float *factors = value_choice(writer->recipe, value)->factors;
-    Tensor *constant = channel_constant(writer, value, ELEMENT_FLOAT, false);
+    Tensor *constant = channel_constant(writer, value, ELEMENT_FLOAT);
     for (size_t i = 0; constant && i < constant->count; i++)
         tensor_set_real(constant, i, 1 / factors[i]);
     return build_constant(builder, role, constant);
@@ -59,19 +57,22 @@ static Value *undo_factors(Writer *writer, const Builder *builder, const Value *
 {
     const ValueChoice *choice = value_choice(writer->recipe, value);
     int32_t zero = integer_limits(writer->recipe->options->activation).least;
-    Tensor *levels = channel_constant(writer, value, writer->recipe->options->activation, true);
-    for (size_t i = 0; levels && i < levels->count; i++) {
-        float factor = choice->factors[i / (levels->count / choice->channels)];
-        tensor_set_int(levels, i, zero + lroundf(GATE_LEVELS / factor));
-    }
+    Tensor *levels = channel_constant(writer, value, writer->recipe->options->activation);
+    for (size_t i = 0; levels && i < levels->count; i++)
+        tensor_set_int(levels, i, zero + lroundf(GATE_LEVELS / choice->factors[i]));
     Builder shared = {builder->graph, builder->before, "gate_factors"};
     Encoding encoding =
         encoding_for(&writer->gate_constant, &shared,
                      grid_make(writer->recipe->options->activation, 1.0F / GATE_LEVELS, zero));
     Builder constant = *builder;
     constant.stem = arena_printf(&writer->model->arena, "%s_factors", builder->stem);
-    Value *inverses =
-        dequantize_into(&constant, NULL, build_constant(&constant, "quantized", levels), encoding);
+    Value *integers = build_constant(&constant, "quantized", levels);
+    int64_t repeats = gate_repeats(writer->recipe, value, choice->channels);
+    /* The runtime folds this when it loads the model. */
+    if (repeats > 1)
+        integers =
+            BUILD(&constant, "Expand", integers, build_ints(&constant, "repeats", INTS(repeats)));
+    Value *inverses = dequantize_into(&constant, NULL, integers, encoding);
 
     shared.stem = "gate_input";
     encoding = encoding_for(&writer->gate_input, &shared, gate_input_grid(writer->recipe->options));

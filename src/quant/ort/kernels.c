@@ -5,15 +5,18 @@
 #include "passes/quiet.h"
 #include "passes/repair/repairs.h"
 #include "quant/ort/bias.h"
+#include "quant/ort/broadcast.h"
+#include "quant/ort/head_fields.h"
 #include "quant/ort/projection.h"
 #include "quant/ort/softmax.h"
 #include "quant/ort/upsampling.h"
 
-static void (*const rewrites[])(const Site *) = {keep_bias_apart, project_by_gemm,
+static void (*const rewrites[])(const Site *) = {keep_bias_apart,   lengthen_broadcast,
+                                                 project_by_fields, project_by_gemm,
                                                  spell_out_softmax, upsample_by_tiling};
 
 /* With another type of activation, most layers get no integer kernel anyway. */
-static bool runs_on_those_kernels(const Recipe *recipe)
+bool fits_kernels(const Recipe *recipe)
 {
     const QuantOptions *options = recipe->options;
     return takes_step(options, STEP_FIT_KERNELS) && options->target->has_mlas_kernels &&
@@ -29,7 +32,7 @@ static Status remove_leftovers(Model *model, Error *error)
 
 Status fit_kernels(Model *clone, const Recipe *recipe, Error *error)
 {
-    if (!runs_on_those_kernels(recipe))
+    if (!fits_kernels(recipe))
         return STATUS_OK;
     const PreparedModel *prepared = recipe->prepared;
     FOR_EACH_PLANNED_NODE(node, prepared) {

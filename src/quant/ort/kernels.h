@@ -4,7 +4,10 @@
 
 #include "quant/plan/recipe.h"
 
-/* On what write_conversions made. The outputs stay the same, up to float rounding. */
+/* Whether fit_kernels does anything. */
+bool fits_kernels(const Recipe *recipe);
+
+/* On what write_conversions made. Only a split head's float fields change their values. */
 Status fit_kernels(Model *clone, const Recipe *recipe, Error *error);
 
 #endif

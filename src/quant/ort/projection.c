@@ -15,15 +15,63 @@ static bool all_are(Ints ints, int64_t value)
     return true;
 }
 
-static bool is_float_projection(Layer *layer, const Site *site)
+bool projection_of(Layer *layer, const Node *node)
 {
-    const Node *node = site->node;
-    const NodeChoice *choice = node_choice(site->recipe, node);
-    return node_is(node, "Conv") && reads_integers(site->recipe, node) &&
-           !choice->writes_integers && layer_of(layer, node) && layer->layout.taps == 1 &&
+    return node_is(node, "Conv") && layer_of(layer, node) && layer->layout.taps == 1 &&
            layer->groups == 1 && layer->depth >= LEAST_DEPTH && layer->takes_bias &&
            layer->weight->rank < MAX_RANK && all_are(node_ints(node, "strides"), 1) &&
            all_are(node_ints(node, "pads"), 0);
+}
+
+bool projection_writes_floats(Layer *layer, const Site *site)
+{
+    return reads_integers(site->recipe, site->node) &&
+           !node_choice(site->recipe, site->node)->writes_integers &&
+           projection_of(layer, site->node);
+}
+
+bool reshape_parts_channels(size_t *anchors, const Facts *facts, const Node *node)
+{
+    if (!node_is(node, "Reshape"))
+        return false;
+    const Fact *before = fact_of(facts, node->inputs[0]), *after = fact_of(facts, node->outputs[0]);
+    int64_t count;
+    if (!before->has_rank || !after->has_rank || after->rank != before->rank + 1 ||
+        !expr_number(&count, after->dims[1]) || fact_is_empty(after) != ANSWER_NO)
+        return false;
+    for (size_t axis = 0; axis < before->rank; axis++)
+        if (axis != 1 &&
+            expr_equal(before->dims[axis], after->dims[axis + (axis > 1)]) != ANSWER_YES)
+            return false;
+    *anchors = (size_t)count;
+    return true;
+}
+
+static size_t rank_at(const Site *site)
+{
+    return site->node->inputs[1]->initializer->rank;
+}
+
+Value *projection_flatten(const Site *site, Value *map)
+{
+    Value *rows = BUILD(&site->builder, "Flatten", map);
+    node_set_int(producer_of(rows), "axis", (int64_t)rank_at(site) - 1);
+    return rows;
+}
+
+Value *projection_dequantize(const Site *site, Value *rows)
+{
+    const Node *entry = site->copy->inputs[0]->producer;
+    return BUILD(&site->builder, "DequantizeLinear", rows, entry->inputs[1], entry->inputs[2]);
+}
+
+Value *build_projection(const Builder *builder, Value *rows, Value *weight, Value *bias)
+{
+    Value *product = BUILD(builder, "Gemm", rows, weight);
+    node_set_int(producer_of(product), "transB", 1);
+    if (bias)
+        node_add_input(producer_of(product), bias);
+    return product;
 }
 
 /* A row for each output, as it lies in memory already. */
@@ -36,12 +84,12 @@ static void flatten_weight(const Site *site, const Layer *layer)
 }
 
 /* Gives the rows of the product the batch and the sides of `map`, and then these last axes. */
-static Value *unflatten(const Site *site, Value *rows, Value *map, const int64_t *last,
-                        size_t count)
+static Value *reshape_rows(const Site *site, Value *rows, Value *map, const int64_t *last,
+                           size_t count)
 {
     const Builder *builder = &site->builder;
     const Fact *fact = fact_of(site->facts, site->node->inputs[0]);
-    size_t sides = site->node->inputs[1]->initializer->rank - 1;
+    size_t sides = rank_at(site) - 1;
     int64_t dims[MAX_RANK];
     if (fact_static_shape(dims, fact)) {
         memmove(dims + 1, dims + 2, (sides - 1) * sizeof *dims);
@@ -56,34 +104,27 @@ static Value *unflatten(const Site *site, Value *rows, Value *map, const int64_t
     return BUILD(builder, "Reshape", rows, shape);
 }
 
-/* Whether it only parts the channels into two axes, as into anchors and what each predicts. */
-static bool parts_channels(int64_t parts[2], const Site *site, const Node *node)
+Value *projection_unflatten(const Site *site, Value *rows, Value *map, const int64_t *channels,
+                            size_t count)
 {
-    if (!node_is(node, "Reshape") || node->graph != site->node->graph ||
-        reads_integers(site->recipe, node))
-        return false;
-    const Fact *before = fact_of(site->facts, node->inputs[0]);
-    const Fact *after = fact_of(site->facts, node->outputs[0]);
-    if (!before->has_rank || !after->has_rank || after->rank != before->rank + 1 ||
-        !expr_number(&parts[0], after->dims[1]) || !expr_number(&parts[1], after->dims[2]))
-        return false;
-    for (size_t axis = 0; axis < before->rank; axis++)
-        if (axis != 1 &&
-            expr_equal(before->dims[axis], after->dims[axis + (axis > 1)]) != ANSWER_YES)
-            return false;
-    return fact_is_empty(after) == ANSWER_NO;
+    return build_channels_first(&site->builder, reshape_rows(site, rows, map, channels, count),
+                                rank_at(site) - 1 + count, count);
 }
 
 /* Parting them while they are last lets the runtime merge our Transpose with the next one. */
-static void part_channels_last(const Site *site, Value *rows, Value *map, size_t rank)
+static void part_channels_last(const Site *site, const Layer *layer, Value *rows, Value *map)
 {
     FOR_EACH_USE(use, site->node->outputs[0]) {
-        int64_t parts[2];
-        Node *reshape = site->model->nodes.items[use->node->id];
-        if (use->index != 0 || !parts_channels(parts, site, use->node))
+        size_t anchors;
+        if (use->index != 0 || use->node->graph != site->node->graph ||
+            reads_integers(site->recipe, use->node) ||
+            !reshape_parts_channels(&anchors, site->facts, use->node))
             continue;
-        Value *parted = unflatten(site, rows, map, parts, COUNT_OF(parts));
-        build_channels_first(&site->builder, reshape->outputs[0], parted, rank + 1, 2);
+        Node *reshape = site->model->nodes.items[use->node->id];
+        value_take_over(
+            reshape->outputs[0],
+            projection_unflatten(site, rows, map,
+                                 INTS((int64_t)anchors, (int64_t)(layer->outputs / anchors))));
         node_remove(reshape);
     }
 }
@@ -91,25 +132,17 @@ static void part_channels_last(const Site *site, Value *rows, Value *map, size_t
 void project_by_gemm(const Site *site)
 {
     Layer layer;
-    if (!is_float_projection(&layer, site))
+    if (!projection_writes_floats(&layer, site))
         return;
-    const Builder *builder = &site->builder;
     Node *copy = site->copy;
-    size_t rank = layer.weight->rank;
-    const Node *entry = copy->inputs[0]->producer;
-    Value *map = build_channels_last(builder, entry->inputs[0], rank);
-    Value *integers = BUILD(builder, "Flatten", map);
-    node_set_int(producer_of(integers), "axis", (int64_t)rank - 1);
+    Value *map =
+        build_channels_last(&site->builder, copy->inputs[0]->producer->inputs[0], rank_at(site));
     flatten_weight(site, &layer);
     Value *rows =
-        BUILD(builder, "Gemm",
-              BUILD(builder, "DequantizeLinear", integers, entry->inputs[1], entry->inputs[2]),
-              copy->inputs[1]);
-    node_set_int(producer_of(rows), "transB", 1);
-    if (node_input(copy, 2))
-        node_add_input(producer_of(rows), copy->inputs[2]);
-    part_channels_last(site, rows, map, rank);
-    Value *result = unflatten(site, rows, map, INTS((int64_t)layer.outputs));
-    build_channels_first(builder, copy->outputs[0], result, rank, 1);
+        build_projection(&site->builder, projection_dequantize(site, projection_flatten(site, map)),
+                         copy->inputs[1], node_input(copy, 2));
+    part_channels_last(site, &layer, rows, map);
+    value_take_over(copy->outputs[0],
+                    projection_unflatten(site, rows, map, INTS((int64_t)layer.outputs)));
     node_remove(copy);
 }

@@ -16,8 +16,11 @@ typedef struct {
 
 /* The runtime's integer kernels work channels-last. It cancels its own Transposes against these. */
 Value *build_channels_last(const Builder *builder, Value *value, size_t rank);
-/* Moves the last `channel_axes` axes to just after the batch, into `output`. */
-void build_channels_first(const Builder *builder, Value *output, Value *value, size_t rank,
-                          size_t channel_axes);
+/* Moves the last `channel_axes` axes to just after the batch. */
+Value *build_channels_first(const Builder *builder, Value *value, size_t rank, size_t channel_axes);
+/* With the same operator, inputs and attributes, which hold no graph. Has no outputs yet. */
+Node *build_like(const Builder *builder, const Node *original);
+/* `heir` keeps its name and its readers, and is now made as `built` was, which goes. */
+void value_take_over(Value *heir, Value *built);
 
 #endif

@@ -90,7 +90,7 @@ void upsample_by_tiling(const Site *site)
     Node *quantizer = value_only_user(site->copy->outputs[0]);
     Value *map = build_channels_last(&site->builder, integers, MAP_RANK);
     map = tile_pixels(site, map, down, across);
-    build_channels_first(&site->builder, quantizer->outputs[0], map, MAP_RANK, 1);
+    value_take_over(quantizer->outputs[0], build_channels_first(&site->builder, map, MAP_RANK, 1));
     node_remove(quantizer);
     node_remove(site->copy);
 }

@@ -1,5 +1,6 @@
 #include "quant/plan/channel_groups.h"
 
+#include "infer/operands.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
 #include "quant/plan/sets.h"
@@ -206,25 +207,13 @@ static bool trace_split(Tracer *tracer, const Node *node)
     return true;
 }
 
-static bool read_single(int64_t *number, const Value *value)
-{
-    const Tensor *tensor = value_constant(value);
-    if (tensor && tensor->count == 1)
-        *number = tensor_int(tensor, 0);
-    return tensor && tensor->count == 1;
-}
-
 static bool trace_slice(Tracer *tracer, const Node *node)
 {
     ChannelMap whole = input_map(tracer, node, 0);
     size_t count = channels_of(tracer, node->outputs[0]);
-    int64_t start, axis, step = 1;
-    if (!whole.items || !read_single(&start, node_input(node, 1)) ||
-        !read_single(&axis, node_input(node, 3)) || !is_channel_axis(tracer, node, axis) ||
-        (node_input(node, 4) && !read_single(&step, node->inputs[4])) || step != 1)
-        return false;
-    size_t first = (size_t)(start < 0 ? MAX(start + (int64_t)whole.count, 0) : start);
-    return count > 0 && first + count <= whole.count &&
+    size_t first;
+    return whole.items && slice_start(&first, tracer->recipe->prepared->facts, node, 1) &&
+           count > 0 && first + count <= whole.count &&
            pass_on(tracer, node->outputs[0], (ChannelMap){whole.items + first, count});
 }
 

@@ -1,0 +1,155 @@
+#include "quant/ort/head_split.h"
+
+#include "infer/operands.h"
+#include "ir/attribute.h"
+#include "ir/query.h"
+#include "quant/ort/kernels.h"
+#include "quant/ort/projection.h"
+
+/* Over all anchors. A float kernel makes so many at once. */
+enum { MOST_FLOAT_ROWS = 16 };
+
+static bool is_shape_of_conv(const Node *node)
+{
+    return node_is(node, "Shape") && node->attributes.count == 0 &&
+           node_is(node->inputs[0]->producer, "Conv");
+}
+
+const Node *element_reader(const Value *value)
+{
+    const Node *reader = NULL;
+    FOR_EACH_USE(use, value) {
+        if (use->node->graph != value->graph)
+            return NULL;
+        if (is_shape_of_conv(use->node))
+            continue;
+        if (reader || use->index != 0)
+            return NULL;
+        reader = use->node;
+    }
+    return value_is_output(value) ? NULL : reader;
+}
+
+static const Node *float_reader(const PreparedModel *prepared, const Value *value)
+{
+    const Node *reader = element_reader(value);
+    return reader && notes_of(prepared, reader)->reason ? reader : NULL;
+}
+
+/* Whether it would do the same to a part of the axis, which it may move. */
+static bool keeps_fields(size_t *axis, const Node *node)
+{
+    if (!node_is(node, "Transpose"))
+        return node_has_trait(node, OP_ELEMENTWISE) && !node_has_trait(node, OP_RANDOM) &&
+               node->input_count == 1 && node->output_count == 1;
+    Ints order = node_ints(node, "perm");
+    for (size_t i = 0; i < order.count; i++) {
+        if (order.items[i] == (int64_t)*axis) {
+            *axis = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_field(HeadSplit *split, const Facts *facts, const Value *value, size_t axis,
+                      size_t first)
+{
+    const Fact *fact = fact_of(facts, value);
+    int64_t width;
+    if (split->count == MOST_HEAD_FIELDS || !fact->has_rank ||
+        !expr_number(&width, fact->dims[axis]) || width == 0)
+        return false;
+    split->fields[split->count++] = (HeadField){value, first, (size_t)width, false};
+    return first + (size_t)width <= split->width;
+}
+
+static bool add_fields(HeadSplit *split, const Facts *facts, const Node *node, size_t axis)
+{
+    size_t first = 0, cut;
+    if (node_is(node, "Slice"))
+        return slice_start(&first, facts, node, axis) &&
+               add_field(split, facts, node->outputs[0], axis, first);
+    if (!node_is(node, "Split") ||
+        !fact_axis(&cut, fact_of(facts, split->whole), node_int(node, "axis", 0)) || cut != axis)
+        return false;
+    for (size_t i = 0; i < node->output_count; i++) {
+        if (!add_field(split, facts, node->outputs[i], axis, first))
+            return false;
+        first += split->fields[split->count - 1].width;
+    }
+    return true;
+}
+
+/* The widest stays on integers, as the layer is said to be. */
+static bool choose_float_fields(HeadSplit *split)
+{
+    const HeadField *widest = split->fields;
+    size_t total = 0;
+    for (const HeadField *field = split->fields; field < split->fields + split->count; field++) {
+        total += field->width;
+        if (field->width > widest->width ||
+            (field->width == widest->width && field->first > widest->first))
+            widest = field;
+    }
+    bool has_float = false;
+    for (HeadField *field = split->fields; field < split->fields + split->count; field++) {
+        field->is_float = field != widest && split->anchors * field->width <= MOST_FLOAT_ROWS;
+        has_float |= field->is_float;
+    }
+    return has_float && total <= split->width;
+}
+
+bool head_split_find(HeadSplit *split, const Recipe *recipe, const Node *node)
+{
+    const PreparedModel *prepared = recipe->prepared;
+    const NodeNotes *notes = notes_of(prepared, node);
+    Layer layer;
+    if (!fits_kernels(recipe) || !takes_step(recipe->options, STEP_FLOAT_ENDS) || notes->is_kept ||
+        notes->is_forced || !float_plan_is_last_layer(prepared->plan, node) ||
+        !projection_of(&layer, node))
+        return false;
+    *split = (HeadSplit){.anchors = 1, .parted = node->outputs[0]};
+    const Node *next = float_reader(prepared, split->parted);
+    split->has_anchor_axis = reshape_parts_channels(&split->anchors, prepared->facts, next);
+    split->width = layer.outputs / split->anchors;
+    if (split->has_anchor_axis)
+        split->parted = next->outputs[0];
+
+    size_t axis = 1 + split->has_anchor_axis;
+    split->whole = split->parted;
+    while ((next = float_reader(prepared, split->whole)) && keeps_fields(&axis, next))
+        split->whole = next->outputs[0];
+    FOR_EACH_USE(use, split->whole)
+        if (use->index != 0 || use->node->graph != node->graph ||
+            !notes_of(prepared, use->node)->reason ||
+            !add_fields(split, prepared->facts, use->node, axis))
+            return false;
+    return !value_is_output(split->whole) && choose_float_fields(split);
+}
+
+bool feeds_split_head(const Recipe *recipe, const Node *node)
+{
+    const Activation *activation =
+        activation_after(&recipe->prepared->activations, node->outputs[0]);
+    Layer layer;
+    HeadSplit split;
+    if (!activation->output || !projection_of(&layer, node))
+        return false;
+    FOR_EACH_USE(use, activation->output)
+        if (head_split_find(&split, recipe, use->node))
+            return true;
+    return false;
+}
+
+double float_field_share(const Recipe *recipe, const Node *node)
+{
+    HeadSplit split;
+    if (!reads_integers(recipe, node) || node_choice(recipe, node)->writes_integers ||
+        !head_split_find(&split, recipe, node))
+        return 0;
+    size_t width = 0;
+    for (size_t i = 0; i < split.count; i++)
+        width += split.fields[i].is_float ? split.fields[i].width : 0;
+    return (double)width / (double)split.width;
+}

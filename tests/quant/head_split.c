@@ -1,0 +1,117 @@
+/* A last layer that the decode takes apart. Each model's y holds its narrow fields first. */
+#include <math.h>
+
+#include "tests/quant/run.h"
+#include "tests/support/faults.h"
+
+/* The first layer is large, so that the last may write floats. */
+#define BODY(sizes)                                                                                \
+    "input x float32" sizes                                                                        \
+    "; const w float32[64,16,5,5] ~0.05; const u float32[32,64,1,1] ~0.2\n"                        \
+    "const v float32[24,32,1,1] ~0.3; const bias float32[24] ~1; a = Conv(x, w) pads=[2,2,2,2]\n"  \
+    "b = Conv(a, u); s = Sigmoid(b); hidden = Mul(b, s)\n"
+#define FIXED BODY("[1,16,5,4]") "h = Conv(hidden, v, bias)\n"
+#define ANCHORS "r = Reshape(h, to); t = Transpose(r) perm=[0,1,3,4,2]; p = Sigmoid(t)\n"
+#define FIXED_ANCHORS FIXED "const to int64[5] 1 2 12 5 4\n" ANCHORS
+#define SPLIT(sizes, axis)                                                                         \
+    "const sizes int64[3] " sizes "; f, g, k = Split(p, sizes) axis=" axis "\n"
+#define JOIN(axis) "twice = Add(f, f); y = Concat(twice, g, k) axis=" axis
+#define SLICE(name, start, end)                                                                    \
+    "const " name "0 int64[1] " start "; const " name "1 int64[1] " end "; " name                  \
+    " = Slice(p, " name "0, " name "1, axes)\n"
+
+static const struct {
+    const char *model;
+    size_t floats, integers; /* of the head's Gemms */
+} heads[] = {
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") JOIN("4"), 2, 1},
+    {FIXED_ANCHORS SPLIT("2 9 1", "-1") JOIN("4"), 2, 1},
+    {FIXED_ANCHORS SPLIT("4 4 4", "4") JOIN("4"), 2, 1},
+    {FIXED_ANCHORS "const axes int64[1] -1\n" SLICE("f", "0", "2") SLICE("k", "-8", "99")
+         SLICE("g", "2", "4") JOIN("4"),
+     2, 1},
+    {BODY("[2,16,5,4]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"), 2, 1},
+    {BODY("[n,16,height,width]") "h = Conv(hidden, v, bias); whole = Shape(h)\n"
+                                 "const first int64[1] 0; const sides int64[2] 2 3\n"
+                                 "const parts int64[2] 2 12; n = Gather(whole, first)\n"
+                                 "hw = Gather(whole, sides); to = Concat(n, parts, hw) "
+                                 "axis=0\n" ANCHORS SPLIT("2 2 8", "4") JOIN("4"),
+     2, 1},
+    /* Cut along another axis, mixed before the cut, or read whole as well. */
+    {FIXED_ANCHORS SPLIT("1 1 2", "3") JOIN("3"), 0, 1},
+    {FIXED "p = Softmax(h) axis=1\n" SPLIT("4 1 19", "1") JOIN("1"), 0, 1},
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") "y = Concat(k, f, p) axis=4", 0, 1},
+};
+
+static const char *const forms[] = {"qdq", "qoperator"};
+
+START_TEST(narrow_fields_are_float_and_the_answers_stay)
+{
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        QuantOptions options = {.form = form_find(forms[i])};
+        quantized(heads[_i].model, options);
+        ck_assert_double_gt(decibels(), 26);
+        ck_assert_uint_eq(kernel_count("Gemm"), heads[_i].floats);
+        /* The layer before writes floats too. */
+        ck_assert_uint_eq(kernel_count("QGemm"), heads[_i].integers + (heads[_i].floats > 0));
+    }
+}
+
+static double error_of_first_field(QuantOptions options)
+{
+    const Model *model = quantized(heads[0].model, options);
+    const Tensor *expected = run_on_noise(model), *actual = run_on_noise(result.model);
+    double squares = 0;
+    for (size_t i = 0; i < expected->count; i += 12)
+        squares += pow(tensor_real(actual, i) - tensor_real(expected, i), 2);
+    return sqrt(squares);
+}
+
+START_TEST(a_float_field_is_more_exact_and_is_not_counted_as_integer_work)
+{
+    double rounded = error_of_first_field((QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
+    ck_assert_uint_eq(node_count("Split"), 1);
+    ck_assert_double_lt(error_of_first_field((QuantOptions){0}), 0.9 * rounded);
+    ck_assert_uint_eq(node_count("Split"), 0);
+    double work = 64 * 16 * 25 + 32 * 64 + 24 * 32;
+    ck_assert_double_eq_tol(result.integer_share, 1 - 8 * 32 / work, 1e-9);
+}
+
+START_TEST(other_targets_keep_the_layer_whole)
+{
+    quantized(heads[0].model, for_target("qnn"));
+    ck_assert_uint_eq(node_count("Split"), 1);
+    ck_assert_uint_eq(node_count("Conv"), 3);
+}
+
+static const char *saved;
+
+static Status quantize_again(Text *summary, void *model, Error *error)
+{
+    QuantResult again;
+    Status status = quantize(&again, model, &(QuantOptions){0},
+                             &(QuantSources){.saved = {&saved, 1, 1}}, error);
+    if (status == STATUS_OK)
+        text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
+    quant_result_free(&again);
+    return status;
+}
+
+START_TEST(survives_allocation_faults)
+{
+    const Model *model = quantized(heads[5].model, (QuantOptions){0});
+    size_t samples;
+    saved = test_path("statistics");
+    QuantSources sources = {runtime, dataset, .save_path = saved};
+    assert_ok(quantize_statistics(&samples, model, &(QuantOptions){0}, &sources, &test_error));
+    assert_survives_allocation_faults(quantize_again, (void *)model);
+}
+
+TEST_CASE(head_split)
+{
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_loop_test(tcase, narrow_fields_are_float_and_the_answers_stay, 0, COUNT_OF(heads));
+    tcase_add_test(tcase, a_float_field_is_more_exact_and_is_not_counted_as_integer_work);
+    tcase_add_test(tcase, other_targets_keep_the_layer_whole);
+    tcase_add_test(tcase, survives_allocation_faults);
+}
