@@ -4,12 +4,12 @@
 #include "tests/quant/run.h"
 #include "tests/support/faults.h"
 
-/* The first layer is large, so that the last may write floats. */
-#define BODY(sizes)                                                                                \
-    "input x float32" sizes                                                                        \
-    "; const w float32[64,16,5,5] ~0.05; const u float32[32,64,1,1] ~0.2\n"                        \
-    "const v float32[24,32,1,1] ~0.3; const bias float32[24] ~1; a = Conv(x, w) pads=[2,2,2,2]\n"  \
-    "b = Conv(a, u); s = Sigmoid(b); hidden = Mul(b, s)\n"
+/* Floats are afforded only after enough work. */
+#define BODY_OF(sizes, weight, pads)                                                               \
+    "input x float32" sizes "; const w float32" weight " ~0.03; a = Conv(x, w) pads=" pads "\n"    \
+    "const u float32[32,64,1,1] ~0.2; b = Conv(a, u); s = Sigmoid(b); hidden = Mul(b, s)\n"        \
+    "const v float32[24,32,1,1] ~0.3; const bias float32[24] ~1\n"
+#define BODY(sizes) BODY_OF(sizes, "[64,16,9,9]", "[4,4,4,4]")
 #define FIXED BODY("[1,16,5,4]") "h = Conv(hidden, v, bias)\n"
 #define ANCHORS "r = Reshape(h, to); t = Transpose(r) perm=[0,1,3,4,2]; p = Sigmoid(t)\n"
 #define FIXED_ANCHORS FIXED "const to int64[5] 1 2 12 5 4\n" ANCHORS
@@ -37,6 +37,10 @@ static const struct {
                                  "hw = Gather(whole, sides); to = Concat(n, parts, hw) "
                                  "axis=0\n" ANCHORS SPLIT("2 2 8", "4") JOIN("4"),
      2, 1},
+    /* The floats would take too much of the time. */
+    {BODY_OF("[1,16,32,32]", "[64,16,3,3]",
+             "[1,1,1,1]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"),
+     0, 1},
     /* Cut along another axis, mixed before the cut, or read whole as well. */
     {FIXED_ANCHORS SPLIT("1 1 2", "3") JOIN("3"), 0, 1},
     {FIXED "p = Softmax(h) axis=1\n" SPLIT("4 1 19", "1") JOIN("1"), 0, 1},
@@ -73,8 +77,16 @@ START_TEST(a_float_field_is_more_exact_and_is_not_counted_as_integer_work)
     ck_assert_uint_eq(node_count("Split"), 1);
     ck_assert_double_lt(error_of_first_field((QuantOptions){0}), 0.9 * rounded);
     ck_assert_uint_eq(node_count("Split"), 0);
-    double work = 64 * 16 * 25 + 32 * 64 + 24 * 32;
+    double work = 64 * 16 * 81 + 32 * 64 + 24 * 32;
     ck_assert_double_eq_tol(result.integer_share, 1 - 8 * 32 / work, 1e-9);
+}
+
+START_TEST(a_forced_activation_keeps_its_input_rounded)
+{
+    const char *name = "Mul";
+    quantized(heads[0].model, (QuantOptions){.quantize = {&name, 1, 1}});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+    ck_assert_uint_eq(kernel_count("Gemm"), 2);
 }
 
 START_TEST(other_targets_keep_the_layer_whole)
@@ -112,6 +124,7 @@ TEST_CASE(head_split)
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, narrow_fields_are_float_and_the_answers_stay, 0, COUNT_OF(heads));
     tcase_add_test(tcase, a_float_field_is_more_exact_and_is_not_counted_as_integer_work);
+    tcase_add_test(tcase, a_forced_activation_keeps_its_input_rounded);
     tcase_add_test(tcase, other_targets_keep_the_layer_whole);
     tcase_add_test(tcase, survives_allocation_faults);
 }

@@ -64,12 +64,13 @@ static void write_field(const FieldWriter *writer, const HeadField *field)
 {
     const Site *site = writer->site;
     const HeadSplit *split = &writer->split;
-    const int64_t channels[] = {(int64_t)split->anchors, (int64_t)field->width};
-    Value *value =
-        projection_unflatten(site, project_field(writer, field), writer->map,
-                             channels + !split->has_anchor_axis, 1 + split->has_anchor_axis);
+    int64_t anchors = (int64_t)split->anchors, width = (int64_t)field->width;
+    Value *rows = project_field(writer, field);
+    Value *value = split->has_anchor_axis
+                       ? projection_unflatten(site, rows, writer->map, INTS(anchors, width))
+                       : projection_unflatten(site, rows, writer->map, INTS(width));
     for (const Value *step = split->parted; step != split->whole;) {
-        const Node *reader = element_reader(step);
+        const Node *reader = head_step(step);
         Node *node = build_like(&site->builder, site->model->nodes.items[reader->id]);
         node_set_input(node, 0, value);
         value = build_output(node);
@@ -89,7 +90,7 @@ static void keep_shape(const FieldWriter *writer)
         Builder builder = builder_before(reader);
         int64_t added[MAX_RANK] = {0,
                                    (int64_t)writer->layer.outputs - (int64_t)writer->layer.depth};
-        Value *shape = BUILD(&builder, "Shape", site->copy->inputs[0]->producer->inputs[0]);
+        Value *shape = BUILD(&builder, "Shape", projection_integers(site));
         node_become(reader, "Add",
                     VALUES(shape, build_ints(&builder, "added_channels", added,
                                              writer->layer.weight->rank)));
@@ -99,15 +100,14 @@ static void keep_shape(const FieldWriter *writer)
 void project_by_fields(const Site *site)
 {
     FieldWriter writer = {.site = site};
-    if (!projection_writes_floats(&writer.layer, site) ||
+    if (!projection_writes_floats(&writer.layer, site->recipe, site->node) ||
         !head_split_find(&writer.split, site->recipe, site->node))
         return;
     const Value *input = site->node->inputs[0];
     size_t rank = writer.layer.weight->rank;
     writer.weight = layer_scaled_weight(&site->model->arena, &writer.layer,
                                         recipe_own_factors(site->recipe, input), NULL);
-    writer.map =
-        build_channels_last(&site->builder, site->copy->inputs[0]->producer->inputs[0], rank);
+    writer.map = build_channels_last(&site->builder, projection_integers(site), rank);
     writer.integers = projection_flatten(site, writer.map);
     writer.floats = projection_flatten(
         site, build_channels_last(&site->builder, site->model->values.items[input->id], rank));

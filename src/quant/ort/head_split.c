@@ -9,13 +9,28 @@
 /* Over all anchors. A float kernel makes so many at once. */
 enum { MOST_FLOAT_ROWS = 16 };
 
+/* The last layers may read one float for so many of the model's multiply-adds: about 3% of a run.
+ */
+#define WORK_FOR_A_FLOAT_ELEMENT 2000
+
+static bool can_afford_floats(const PreparedModel *prepared)
+{
+    double elements = 0;
+    FOR_EACH_PLANNED_NODE(node, prepared) {
+        Layer layer;
+        if (float_plan_is_last_layer(prepared->plan, node) && projection_of(&layer, node))
+            elements += notes_of(prepared, node)->work / (double)layer.outputs;
+    }
+    return elements * WORK_FOR_A_FLOAT_ELEMENT <= prepared->work;
+}
+
 static bool is_shape_of_conv(const Node *node)
 {
     return node_is(node, "Shape") && node->attributes.count == 0 &&
            node_is(node->inputs[0]->producer, "Conv");
 }
 
-const Node *element_reader(const Value *value)
+const Node *head_step(const Value *value)
 {
     const Node *reader = NULL;
     FOR_EACH_USE(use, value) {
@@ -32,7 +47,7 @@ const Node *element_reader(const Value *value)
 
 static const Node *float_reader(const PreparedModel *prepared, const Value *value)
 {
-    const Node *reader = element_reader(value);
+    const Node *reader = head_step(value);
     return reader && notes_of(prepared, reader)->reason ? reader : NULL;
 }
 
@@ -125,28 +140,40 @@ bool head_split_find(HeadSplit *split, const Recipe *recipe, const Node *node)
             !notes_of(prepared, use->node)->reason ||
             !add_fields(split, prepared->facts, use->node, axis))
             return false;
-    return !value_is_output(split->whole) && choose_float_fields(split);
+    return !value_is_output(split->whole) && choose_float_fields(split) &&
+           can_afford_floats(prepared);
+}
+
+const Node *split_head_feeder(const Recipe *recipe, const Node *node)
+{
+    const PreparedModel *prepared = recipe->prepared;
+    const Activation *activation = activation_making(&prepared->activations, node_input(node, 0));
+    Layer layer;
+    HeadSplit split;
+    if (!activation->input || !projection_of(&layer, activation->input->producer) ||
+        notes_of(prepared, activation->output->producer)->is_forced ||
+        (activation->gate && notes_of(prepared, activation->gate)->is_forced))
+        return NULL;
+    return head_split_find(&split, recipe, node) ? activation->input->producer : NULL;
 }
 
 bool feeds_split_head(const Recipe *recipe, const Node *node)
 {
-    const Activation *activation =
-        activation_after(&recipe->prepared->activations, node->outputs[0]);
-    Layer layer;
-    HeadSplit split;
-    if (!activation->output || !projection_of(&layer, node))
+    const Value *activated =
+        activation_after(&recipe->prepared->activations, node->outputs[0])->output;
+    if (!activated)
         return false;
-    FOR_EACH_USE(use, activation->output)
-        if (head_split_find(&split, recipe, use->node))
+    FOR_EACH_USE(use, activated)
+        if (split_head_feeder(recipe, use->node) == node)
             return true;
     return false;
 }
 
 double float_field_share(const Recipe *recipe, const Node *node)
 {
+    Layer layer;
     HeadSplit split;
-    if (!reads_integers(recipe, node) || node_choice(recipe, node)->writes_integers ||
-        !head_split_find(&split, recipe, node))
+    if (!projection_writes_floats(&layer, recipe, node) || !head_split_find(&split, recipe, node))
         return 0;
     size_t width = 0;
     for (size_t i = 0; i < split.count; i++)

@@ -24,13 +24,14 @@ typedef struct {
     HeadField fields[MOST_HEAD_FIELDS];
 } HeadSplit;
 
-/* The one node that reads the value, apart from a Shape of a Conv's result; or NULL. */
-const Node *element_reader(const Value *value);
+/* The one node that reads the value, or NULL. A Shape of the layer's own result does not count. */
+const Node *head_step(const Value *value);
 
 /* False unless the node is such a layer, and the options let it have a float field. */
 bool head_split_find(HeadSplit *split, const Recipe *recipe, const Node *node);
 
-/* Whether it is a 1x1 Conv whose activation such a layer reads, and so is best left unrounded. */
+/* The 1x1 Conv whose activation such a layer reads, and which is best left unrounded; or NULL. */
+const Node *split_head_feeder(const Recipe *recipe, const Node *node);
 bool feeds_split_head(const Recipe *recipe, const Node *node);
 
 /* Of a layer's multiply-adds. */

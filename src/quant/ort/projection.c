@@ -23,11 +23,10 @@ bool projection_of(Layer *layer, const Node *node)
            all_are(node_ints(node, "pads"), 0);
 }
 
-bool projection_writes_floats(Layer *layer, const Site *site)
+bool projection_writes_floats(Layer *layer, const Recipe *recipe, const Node *node)
 {
-    return reads_integers(site->recipe, site->node) &&
-           !node_choice(site->recipe, site->node)->writes_integers &&
-           projection_of(layer, site->node);
+    return reads_integers(recipe, node) && !node_choice(recipe, node)->writes_integers &&
+           projection_of(layer, node);
 }
 
 bool reshape_parts_channels(size_t *anchors, const Facts *facts, const Node *node)
@@ -50,6 +49,11 @@ bool reshape_parts_channels(size_t *anchors, const Facts *facts, const Node *nod
 static size_t rank_at(const Site *site)
 {
     return site->node->inputs[1]->initializer->rank;
+}
+
+Value *projection_integers(const Site *site)
+{
+    return site->copy->inputs[0]->producer->inputs[0];
 }
 
 Value *projection_flatten(const Site *site, Value *map)
@@ -132,11 +136,10 @@ static void part_channels_last(const Site *site, const Layer *layer, Value *rows
 void project_by_gemm(const Site *site)
 {
     Layer layer;
-    if (!projection_writes_floats(&layer, site))
+    if (!projection_writes_floats(&layer, site->recipe, site->node))
         return;
     Node *copy = site->copy;
-    Value *map =
-        build_channels_last(&site->builder, copy->inputs[0]->producer->inputs[0], rank_at(site));
+    Value *map = build_channels_last(&site->builder, projection_integers(site), rank_at(site));
     flatten_weight(site, &layer);
     Value *rows =
         build_projection(&site->builder, projection_dequantize(site, projection_flatten(site, map)),

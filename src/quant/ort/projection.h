@@ -7,10 +7,12 @@
 /* False unless the node is a Conv that is worth writing as a Gemm. */
 bool projection_of(Layer *layer, const Node *node);
 /* The same, for one that reads integers and writes floats. */
-bool projection_writes_floats(Layer *layer, const Site *site);
+bool projection_writes_floats(Layer *layer, const Recipe *recipe, const Node *node);
 /* Whether it only parts the channels into anchors and what each predicts. Accepts NULL. */
 bool reshape_parts_channels(size_t *anchors, const Facts *facts, const Node *node);
 
+/* The site's input, before its DQ. */
+Value *projection_integers(const Site *site);
 /* `map` has its channels last. The result has a row for each place. */
 Value *projection_flatten(const Site *site, Value *map);
 /* With the scale of the site's input. */

@@ -1,5 +1,6 @@
 #include "quant/plan/speed.h"
 
+#include "quant/ort/head_split.h"
 #include "quant/plan/sets.h"
 #include "target/kernel_times.h"
 #include "target/ort_quirks.h"
@@ -61,6 +62,10 @@ static void join_region(Estimate *estimate, const Node *node)
     for (size_t i = 0; i < node->input_count; i++)
         if (recipe_reads_integer(recipe, node, i) && recipe_writes_integer(recipe, node->inputs[i]))
             sets_unite(estimate->sets, node->inputs[i]->producer->id, node->id);
+    /* It writes floats for the head's sake, so the two stay or go together. */
+    const Node *feeder = split_head_feeder(recipe, node);
+    if (feeder && reads_integers(recipe, feeder) && reads_integers(recipe, node))
+        sets_unite(estimate->sets, feeder->id, node->id);
 }
 
 static void time_layer(Region *region, const Recipe *recipe, const Node *node, const Layer *layer)
