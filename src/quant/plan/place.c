@@ -2,6 +2,7 @@
 
 #include "analysis/flow/shield_mark.h"
 #include "ir/query.h"
+#include "quant/ort/attention.h"
 #include "quant/ort/head_split.h"
 #include "quant/plan/blanks.h"
 #include "quant/plan/speed.h"
@@ -47,7 +48,7 @@ static bool rounds_output(const Recipe *recipe, const Node *node, bool float_hea
         return recipe->options->form->rounds_products;
     return !float_head || notes_of(recipe->prepared, node)->is_forced ||
            !(float_plan_is_last_layer(recipe->prepared->plan, node) ||
-             feeds_split_head(recipe, node));
+             feeds_split_head(recipe, node) || feeds_attention(recipe, node));
 }
 
 static bool follows_integers(const Recipe *recipe, const Node *node)

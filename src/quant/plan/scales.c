@@ -4,8 +4,11 @@
 #include "quant/plan/sets.h"
 #include "target/ort_quirks.h"
 
-/* A value that others read too joins a Concat's scale only if that is at most so much coarser. */
-#define LARGEST_COARSENING 2
+/*
+ * A value that others read too joins a Concat's scale only if that is at most so much coarser. At
+ * the root of 2, what they lose equals the second rounding that the Concat is spared.
+ */
+#define LARGEST_COARSENING 1.4
 /* Beyond this, a Sigmoid is within half an 8-bit step of 0 or 1. */
 #define GATE_REACH 6.4F
 
@@ -53,6 +56,19 @@ static void share(Chooser *chooser, const Node *node, const Value *a, const Valu
         sets_unite(chooser->sharing, a->id, b->id);
 }
 
+/* Where its elements were rounded, before any Split, pool or Resize that only picks among them. */
+static const Value *last_rounded(bool *has_other_readers, const Recipe *recipe, const Value *value)
+{
+    *has_other_readers = value->use_count > 1;
+    while (recipe_writes_integer(recipe, value) &&
+           notes_of(recipe->prepared, value->producer)->kind == KIND_MOVER) {
+        *has_other_readers |= value->producer->output_count > 1;
+        value = value->producer->inputs[0];
+        *has_other_readers |= value->use_count > 1;
+    }
+    return value;
+}
+
 /* Sharing spares the input a second rounding, and the kernel a table look-up. */
 static void share_concat(Chooser *chooser, const Node *node)
 {
@@ -62,14 +78,16 @@ static void share_concat(Chooser *chooser, const Node *node)
         const Value *input = node->inputs[i];
         if (!input)
             continue;
-        Extremes own = extremes_of(chooser, input);
+        bool has_other_readers;
+        Extremes own =
+            extremes_of(chooser, last_rounded(&has_other_readers, chooser->recipe, input));
         bool is_near =
             joined.greatest - joined.least <= LARGEST_COARSENING * (own.greatest - own.least);
         bool keeps_relu =
             activation_making(&chooser->recipe->prepared->activations, input)->curve.kind !=
                 CURVE_CLIP ||
             joined.least == 0;
-        if (is_demanded || (keeps_relu && (is_near || input->use_count == 1)))
+        if (is_demanded || (keeps_relu && (is_near || !has_other_readers)))
             share(chooser, node, node->outputs[0], input);
     }
 }
