@@ -57,7 +57,8 @@ for _ in 1 2; do
     run 0 onnx-quant "$model" "${data[@]}" --save-stats numbers
 done
 
-run 1 onnx-quant other.onnx "${data[@]}" -o ./other.onnx --min-fidelity 1 --format json
+# Boxes within their tolerance score 1, but rounded numbers never do.
+run 1 onnx-quant other.onnx "${data[@]}" -o ./other.onnx --metric tensor --min-fidelity 1 --format json
 holds out '.output == null'
 has err 'never replaces its source'
 same other.onnx "$model"
