@@ -97,12 +97,14 @@ START_TEST(other_targets_keep_the_layer_whole)
 }
 
 static const char *saved;
+static const QuantOptions quick = {.skipped_steps = STEP_EQUALIZE | STEP_COMPENSATE,
+                                   .method = METHOD_MINMAX};
 
 static Status quantize_again(Text *summary, void *model, Error *error)
 {
     QuantResult again;
-    Status status = quantize(&again, model, &(QuantOptions){0},
-                             &(QuantSources){.saved = {&saved, 1, 1}}, error);
+    Status status =
+        quantize(&again, model, &quick, &(QuantSources){.saved = {&saved, 1, 1}}, error);
     if (status == STATUS_OK)
         text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
     quant_result_free(&again);
@@ -111,11 +113,19 @@ static Status quantize_again(Text *summary, void *model, Error *error)
 
 START_TEST(survives_allocation_faults)
 {
-    const Model *model = quantized(heads[5].model, (QuantOptions){0});
+    /* A large map does the work here, since each fault rounds all the weights again. */
+    const Model *model =
+        quantized("input x float32[1,8,32,32]; const w float32[32,8,3,3] ~0.1; const v "
+                  "float32[6,32,1,1] ~0.3\n"
+                  "const bias float32[6] ~1; a = Conv(x, w); m = MaxPool(a) kernel_shape=[15,15] "
+                  "strides=[15,15]\n"
+                  "h = Conv(m, v, bias); p = Sigmoid(h); f, g = Split(p) axis=1; y = Mul(f, g)",
+                  quick);
+    ck_assert_uint_eq(node_count("Gemm"), 2);
     size_t samples;
     saved = test_path("statistics");
     QuantSources sources = {runtime, dataset, .save_path = saved};
-    assert_ok(quantize_statistics(&samples, model, &(QuantOptions){0}, &sources, &test_error));
+    assert_ok(quantize_statistics(&samples, model, &quick, &sources, &test_error));
     assert_survives_allocation_faults(quantize_again, (void *)model);
 }
 
