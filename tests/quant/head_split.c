@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "tests/quant/run.h"
-#include "tests/support/faults.h"
 
 /* Floats are afforded only after enough work. */
 #define BODY_OF(sizes, weight, pads)                                                               \
@@ -96,23 +95,10 @@ START_TEST(other_targets_keep_the_layer_whole)
     ck_assert_uint_eq(node_count("Conv"), 3);
 }
 
-static const char *saved;
-static const QuantOptions quick = {.skipped_steps = STEP_EQUALIZE | STEP_COMPENSATE,
-                                   .method = METHOD_MINMAX};
-
-static Status quantize_again(Text *summary, void *model, Error *error)
-{
-    QuantResult again;
-    Status status =
-        quantize(&again, model, &quick, &(QuantSources){.saved = {&saved, 1, 1}}, error);
-    if (status == STATUS_OK)
-        text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
-    quant_result_free(&again);
-    return status;
-}
-
 START_TEST(survives_allocation_faults)
 {
+    QuantOptions quick = {.skipped_steps = STEP_EQUALIZE | STEP_COMPENSATE,
+                          .method = METHOD_MINMAX};
     /* A large map does the work here, since each fault rounds all the weights again. */
     const Model *model =
         quantized("input x float32[1,8,32,32]; const w float32[32,8,3,3] ~0.1; const v "
@@ -122,11 +108,7 @@ START_TEST(survives_allocation_faults)
                   "h = Conv(m, v, bias); p = Sigmoid(h); f, g = Split(p) axis=1; y = Mul(f, g)",
                   quick);
     ck_assert_uint_eq(node_count("Gemm"), 2);
-    size_t samples;
-    saved = test_path("statistics");
-    QuantSources sources = {runtime, dataset, .save_path = saved};
-    assert_ok(quantize_statistics(&samples, model, &quick, &sources, &test_error));
-    assert_survives_allocation_faults(quantize_again, (void *)model);
+    assert_quantizing_survives_faults(model, quick);
 }
 
 TEST_CASE(head_split)

@@ -1,6 +1,5 @@
 /* Each model is quantized with and without the rewrites, and must give the same outputs. */
 #include "tests/quant/run.h"
-#include "tests/support/faults.h"
 
 #define MAP(sizes) "input x float32" sizes "; const w float32[4,4,1,1] ~0.4; a = Conv(x, w)\n"
 #define FIXED MAP("[1,4,6,5]")
@@ -118,19 +117,6 @@ START_TEST(other_runtimes_and_kept_nodes_are_left_alone)
     ck_assert_uint_eq(node_count("Softmax"), 1);
 }
 
-static const char *saved;
-
-static Status quantize_again(Text *summary, void *model, Error *error)
-{
-    QuantResult again;
-    Status status = quantize(&again, model, &(QuantOptions){0},
-                             &(QuantSources){.saved = {&saved, 1, 1}}, error);
-    if (status == STATUS_OK)
-        text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
-    quant_result_free(&again);
-    return status;
-}
-
 START_TEST(survives_allocation_faults)
 {
     const Model *model = quantized(
@@ -140,11 +126,7 @@ START_TEST(survives_allocation_faults)
                          "y = Softmax(r) axis=2",
         (QuantOptions){0});
     ck_assert_uint_eq(node_count("Tile") + node_count("Gemm") + node_count("Exp"), 3);
-    size_t samples;
-    saved = test_path("statistics");
-    QuantSources sources = {runtime, dataset, .save_path = saved};
-    assert_ok(quantize_statistics(&samples, model, &(QuantOptions){0}, &sources, &test_error));
-    assert_survives_allocation_faults(quantize_again, (void *)model);
+    assert_quantizing_survives_faults(model, (QuantOptions){0});
 }
 
 TEST_CASE(kernels)

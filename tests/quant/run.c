@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "ir/check.h"
 #include "ir/query.h"
+#include "tests/support/faults.h"
 #include "tests/support/sketch.h"
 
 Runtime *runtime;
@@ -43,6 +44,33 @@ QuantOptions for_target(const char *name)
     QuantOptions options = {0};
     assert_ok(target_find(&options.target, name, &test_error));
     return options;
+}
+
+typedef struct {
+    const Model *model;
+    QuantOptions options;
+    const char *statistics;
+} SavedRun;
+
+static Status quantize_again(Text *summary, void *user, Error *error)
+{
+    SavedRun *run = user;
+    QuantResult again;
+    Status status = quantize(&again, run->model, &run->options,
+                             &(QuantSources){.saved = {&run->statistics, 1, 1}}, error);
+    if (status == STATUS_OK)
+        text_printf(summary, "%zu bytes", (size_t)again.quantized_bytes);
+    quant_result_free(&again);
+    return status;
+}
+
+void assert_quantizing_survives_faults(const Model *model, QuantOptions options)
+{
+    SavedRun run = {model, options, test_path("statistics")};
+    QuantSources sources = {runtime, dataset, .save_path = run.statistics};
+    size_t samples;
+    assert_ok(quantize_statistics(&samples, model, &options, &sources, &test_error));
+    assert_survives_allocation_faults(quantize_again, &run);
 }
 
 double decibels(void)

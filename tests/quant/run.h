@@ -17,6 +17,8 @@ const Model *quantized(const char *statements, QuantOptions options);
 /* Leaves the error in test_error. */
 Status try_quantizing(const Model *model, QuantOptions options);
 QuantOptions for_target(const char *name);
+/* From statistics of the last run's samples, with each allocation failing in turn. */
+void assert_quantizing_survives_faults(const Model *model, QuantOptions options);
 
 double decibels(void);
 /* Among those that a default session runs. */

@@ -9,7 +9,7 @@ enum { MOST_MOVES = 6 };
 static bool is_float_product(const PreparedModel *prepared, const Node *node)
 {
     return notes_of(prepared, node)->kind == KIND_PRODUCT && !notes_of(prepared, node)->is_forced &&
-           !node->inputs[0]->initializer && !node->inputs[1]->initializer;
+           !node->inputs[0]->initializer;
 }
 
 static bool reaches_product(const PreparedModel *prepared, const Value *value, size_t moves)

@@ -1,6 +1,5 @@
 #include "quant/ort/head_fields.h"
 
-#include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "passes/rewrite.h"

@@ -62,7 +62,7 @@ static void join_region(Estimate *estimate, const Node *node)
     for (size_t i = 0; i < node->input_count; i++)
         if (recipe_reads_integer(recipe, node, i) && recipe_writes_integer(recipe, node->inputs[i]))
             sets_unite(estimate->sets, node->inputs[i]->producer->id, node->id);
-    /* It writes floats for the head's sake, so the two stay or go together. */
+    /* A split head's feeder writes floats for its sake, so the two stay or go together. */
     const Node *feeder = split_head_feeder(recipe, node);
     if (feeder && reads_integers(recipe, feeder) && reads_integers(recipe, node))
         sets_unite(estimate->sets, feeder->id, node->id);
