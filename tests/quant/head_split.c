@@ -19,6 +19,7 @@
     "const " name "0 int64[1] " start "; const " name "1 int64[1] " end "; " name                  \
     " = Slice(p, " name "0, " name "1, axes)\n"
 
+/* None has the sizes that a build of ONNX Runtime gets wrong with AMX; see docs/runtimes.md. */
 static const struct {
     const char *model;
     size_t floats, integers; /* of the head's Gemms */
@@ -29,7 +30,7 @@ static const struct {
     {FIXED_ANCHORS "const axes int64[1] -1\n" SLICE("f", "0", "2") SLICE("k", "-8", "99")
          SLICE("g", "2", "4") JOIN("4"),
      2, 1},
-    {BODY("[2,16,5,4]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"), 2, 1},
+    {BODY("[2,16,5,3]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"), 2, 1},
     {BODY("[n,16,height,width]") "h = Conv(hidden, v, bias); whole = Shape(h)\n"
                                  "const first int64[1] 0; const sides int64[2] 2 3\n"
                                  "const parts int64[2] 2 12; n = Gather(whole, first)\n"
@@ -37,8 +38,11 @@ static const struct {
                                  "axis=0\n" ANCHORS SPLIT("2 2 8", "4") JOIN("4"),
      2, 1},
     /* The floats would take too much of the time. */
-    {BODY_OF("[1,16,32,32]", "[64,16,3,3]",
-             "[1,1,1,1]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"),
+    {BODY_OF(
+         "[1,16,32,32]", "[64,16,3,3]",
+         "[1,1,1,1]") "const all float32[32,32,1,1] ~0.3; p = Conv(hidden, all)\n" SPLIT("4 1 27",
+                                                                                         "1")
+         JOIN("1"),
      0, 1},
     /* Cut along another axis, mixed before the cut, or read whole as well. */
     {FIXED_ANCHORS SPLIT("1 1 2", "3") JOIN("3"), 0, 1},
@@ -84,7 +88,8 @@ START_TEST(a_forced_activation_keeps_its_input_rounded)
 {
     const char *name = "Mul";
     quantized(heads[0].model, (QuantOptions){.quantize = {&name, 1, 1}});
-    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+    /* The third undoes the factors for the Sigmoid. */
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
     ck_assert_uint_eq(kernel_count("Gemm"), 2);
 }
 

@@ -240,6 +240,35 @@ START_TEST(a_fast_region_stays_on_integers)
     ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
 }
 
+#define TRUNK                                                                                      \
+    "input x float32[1,64,12,12]; const w float32[64,64,3,3] ~0.04\n"                              \
+    "const each float32[64,1,3,3] ~0.3; const one float32[64,64,1,1] ~0.1\n"                       \
+    "a = Conv(x, w) pads=[1,1,1,1]; b = Conv(a, w) pads=[1,1,1,1]; c = Conv(b, w) "                \
+    "pads=[1,1,1,1]\n"                                                                             \
+    "t = Add(a, c)\n"
+
+static const struct {
+    const char *head;
+    size_t float_layers;
+} heads[] = {
+    {"d = Conv(t, each) group=64; g = Sigmoid(d); s = Mul(d, g); y = Conv(s, one)", 2},
+    {"d = Conv(t, each) group=64; r = Relu(d); y = Conv(r, one)", 2},
+    {"d = Conv(t, one); r = Relu(d); y = Conv(r, one)", 0},
+    {"e = Conv(t, w); d = Conv(e, each) group=64; y = Conv(d, one)", 0},
+};
+
+START_TEST(a_cheap_separable_head_stays_float)
+{
+    const char *model = arena_printf(&test_arena, TRUNK "%s", heads[_i].head);
+    quantized(model, (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
+    ck_assert_uint_eq(result.weights_only_layers, 0);
+    quantized(model, (QuantOptions){0});
+    ck_assert_uint_eq(result.weights_only_layers, heads[_i].float_layers);
+    ck_assert_uint_eq(kernel_count("QLinearSigmoid"), 0);
+    ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
+    ck_assert_double_gt(decibels(), 25);
+}
+
 TEST_CASE(layers)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
@@ -257,4 +286,5 @@ TEST_CASE(layers)
     tcase_add_test(tcase, a_slow_region_keeps_only_integer_weights);
     tcase_add_test(tcase, a_slow_region_keeps_its_fast_tail);
     tcase_add_test(tcase, a_fast_region_stays_on_integers);
+    tcase_add_loop_test(tcase, a_cheap_separable_head_stays_float, 0, COUNT_OF(heads));
 }

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/names.h"
 #include "quant/forms/conversions.h"
+#include "quant/plan/gate.h"
 #include "quant/plan/scales.h"
 
 /* A constant that broadcasts along the channels of `value`. */
@@ -52,35 +54,65 @@ void restore_for_activation(Writer *writer, const Builder *builder, const Value 
         value_replace_uses_except(copy, restored, restored->producer);
 }
 
-static Value *undo_factors(Writer *writer, const Builder *builder, const Value *value,
-                           Value *operand)
+/* The inverse of each factor, in levels above `zero`. */
+static Value *gate_constant(const Writer *writer, const Builder *builder, const Value *value,
+                            Tensor *levels, int32_t zero)
 {
-    const ValueChoice *choice = value_choice(writer->recipe, value);
-    int32_t zero = integer_limits(writer->recipe->options->activation).least;
-    Tensor *levels = channel_constant(writer, value, writer->recipe->options->activation);
+    const float *factors = value_choice(writer->recipe, value)->factors;
     for (size_t i = 0; levels && i < levels->count; i++)
-        tensor_set_int(levels, i, zero + lroundf(GATE_LEVELS / choice->factors[i]));
+        tensor_set_int(levels, i, zero + lroundf((float)gate_levels(writer->recipe) / factors[i]));
+    return build_constant(builder, "quantized", levels);
+}
+
+static Value *gate_inverses(const Writer *writer, const Builder *builder, Value *integers,
+                            Encoding *made, ElementType type, int32_t zero)
+{
     Builder shared = {builder->graph, builder->before, "gate_factors"};
-    Encoding encoding =
-        encoding_for(&writer->gate_constant, &shared,
-                     grid_make(writer->recipe->options->activation, 1.0F / GATE_LEVELS, zero));
-    Builder constant = *builder;
-    constant.stem = arena_printf(&writer->model->arena, "%s_factors", builder->stem);
-    Value *integers = build_constant(&constant, "quantized", levels);
-    int64_t repeats = gate_repeats(writer->recipe, value, choice->channels);
+    Grid grid = grid_make(type, 1.0F / (float)gate_levels(writer->recipe), zero);
+    return dequantize_into(builder, NULL, integers, encoding_for(made, &shared, grid));
+}
+
+static Value *gate_weight(Writer *writer, const Builder *builder, const Value *value)
+{
+    int64_t dims[] = {(int64_t)value_choice(writer->recipe, value)->channels, 1, 1, 1};
+    Tensor *levels = tensor_new(&writer->model->arena, ELEMENT_INT8, COUNT_OF(dims), dims);
+    Value *integers = gate_constant(writer, builder, value, levels, 0);
+    return gate_inverses(writer, builder, integers, &writer->gate_weight, ELEMENT_INT8, 0);
+}
+
+static Value *gate_multiplier(Writer *writer, const Builder *builder, const Value *value)
+{
+    const Recipe *recipe = writer->recipe;
+    ElementType type = recipe->options->activation;
+    int32_t zero = integer_limits(type).least;
+    Value *integers =
+        gate_constant(writer, builder, value, channel_constant(writer, value, type), zero);
+    int64_t repeats = gate_repeats(recipe, value, value_choice(recipe, value)->channels);
     /* The runtime folds this when it loads the model. */
     if (repeats > 1)
         integers =
-            BUILD(&constant, "Expand", integers, build_ints(&constant, "repeats", INTS(repeats)));
-    Value *inverses = dequantize_into(&constant, NULL, integers, encoding);
+            BUILD(builder, "Expand", integers, build_ints(builder, "repeats", INTS(repeats)));
+    return gate_inverses(writer, builder, integers, &writer->gate_multiplier, type, zero);
+}
 
-    shared.stem = "gate_input";
-    encoding = encoding_for(&writer->gate_input, &shared, gate_input_grid(writer->recipe->options));
-    Value *product = BUILD(builder, "Mul", operand, inverses);
+static Value *undo_factors(Writer *writer, const Builder *builder, const Value *value,
+                           Value *operand)
+{
+    size_t channels = value_choice(writer->recipe, value)->channels;
+    Builder constant = *builder, shared = {builder->graph, builder->before, "gate_input"};
+    constant.stem = arena_printf(&writer->model->arena, "%s_factors", builder->stem);
+    Value *product;
+    if (gate_is_conv(writer->recipe, value, channels)) {
+        product = BUILD(builder, "Conv", operand, gate_weight(writer, &constant, value));
+        node_set_int(producer_of(product), "group", (int64_t)channels);
+    } else {
+        product = BUILD(builder, "Mul", operand, gate_multiplier(writer, &constant, value));
+    }
+    Encoding encoding =
+        encoding_for(&writer->gate_input, &shared, gate_input_grid(writer->recipe->options));
     return dequantize_into(builder, NULL, quantize_into(builder, product, encoding), encoding);
 }
 
-/* With x stored as fx, f SiLU(x) is fx Sigmoid(x): only the Sigmoid needs x as it was. */
 void write_gate(Writer *writer, const Node *sigmoid)
 {
     const Value *input = sigmoid->inputs[0];

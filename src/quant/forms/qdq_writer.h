@@ -10,7 +10,7 @@ typedef struct {
     const Recipe *recipe;
     Model *model;
     Encoding *shared; /* by the id of a scale's leader */
-    Encoding gate_constant, gate_input;
+    Encoding gate_weight, gate_multiplier, gate_input;
     FactorRecord factors;
 } Writer;
 

@@ -3,10 +3,9 @@
 #include "infer/operands.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
+#include "quant/plan/gate.h"
 #include "quant/plan/sets.h"
 
-/* Starting a run of the integer Mul takes as long as this many elements. */
-enum { RUN_OVERHEAD = 100 };
 /* A float Mul before an activation and a Div after it, against the integer Mul of a gate. */
 enum { DETOUR_COST = 3 };
 
@@ -123,12 +122,11 @@ static bool trace_activation(Tracer *tracer, const Activation *activation)
     if (!tracer->allows_new_nodes || rank_of(tracer, activation->input) == 0 || !map.items ||
         !reads_integers(tracer->recipe, activation->gate))
         return false;
-    double run =
-        (double)map.count * (double)gate_repeats(tracer->recipe, activation->input, map.count);
+    double cost = gate_cost(tracer->recipe, activation->input, map.count);
     for (size_t i = 0; i < map.count; i++) {
         ChannelGroup *group = &tracer->groups->all.items[map.items[i]];
         group->is_gated = true;
-        group->cost += group->size * (1 + RUN_OVERHEAD / run);
+        group->cost += group->size * cost;
     }
     return pass_on(tracer, activation->output, map);
 }

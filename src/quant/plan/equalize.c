@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/query.h"
+#include "quant/plan/gate.h"
 #include "quant/plan/noise.h"
 #include "quant/plan/sensitivity.h"
 #include "quant/plan/sets.h"
@@ -17,7 +18,7 @@
 #define LEAST_GAIN 1.1
 #define LEAST_ENTRY_GAIN 1.5
 
-/* The Muls of gates may work on one element for so many multiply-adds: about 8% of a run. */
+/* Gates may work on one element for so many multiply-adds: about 8% of a run. */
 #define WORK_FOR_A_GATED_ELEMENT 330
 
 /* Each round describes the weights anew. */
@@ -175,9 +176,10 @@ static void choose_factors(Equalizer *equalizer)
         for (size_t step = 0; step < STEPS_A_ROUND && !equalizer->arena.failed; step++)
             improve_factors(equalizer, pulls);
     }
+    float levels = (float)gate_levels(equalizer->recipe);
     for (size_t i = 0; i < groups->all.count; i++)
         if (groups->all.items[i].is_gated)
-            equalizer->factors[i] = GATE_LEVELS / ceilf(GATE_LEVELS / equalizer->factors[i]);
+            equalizer->factors[i] = levels / ceilf(levels / equalizer->factors[i]);
 }
 
 static double worth(const Region *region)

@@ -4,8 +4,6 @@
 #include "quant/plan/place.h"
 #include "quant/plan/scales.h"
 
-enum { LARGEST_GATE = 1 << 13 };
-
 Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
                    Error *error)
 {
@@ -62,6 +60,12 @@ bool value_is_seen(const Recipe *recipe, const Value *value)
     return source_is_seen(&source);
 }
 
+double value_elements(const Recipe *recipe, const Value *value)
+{
+    Source source = source_of(recipe->prepared, value);
+    return source_count(&source) / (double)MAX(recipe->prepared->statistics.sample_count, 1);
+}
+
 bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index)
 {
     const NodeChoice *choice = node_choice(recipe, node);
@@ -86,13 +90,4 @@ const float *recipe_own_factors(const Recipe *recipe, const Value *value)
 {
     const ValueChoice *choice = value_choice(recipe, value);
     return choice->is_smoothed ? NULL : choice->factors;
-}
-
-int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels)
-{
-    const Fact *fact = fact_of(recipe->prepared->facts, value);
-    int64_t width;
-    bool is_fixed =
-        fact->has_rank && fact->rank > 2 && expr_number(&width, fact->dims[fact->rank - 1]);
-    return is_fixed && width > 0 && width <= LARGEST_GATE / (int64_t)channels ? width : 1;
 }

@@ -33,9 +33,6 @@ typedef struct Recipe {
     ValueChoice *values; /* by id */
 } Recipe;
 
-/* A gate's constant undoes the factors before a SiLU's Sigmoid, so each is this over a byte. */
-enum { GATE_LEVELS = 255 };
-
 /* `limits` has, by node id, the coarsest precision that recovery allows; it may be NULL. */
 Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
                    Error *error);
@@ -66,6 +63,8 @@ void recipe_for_each(Recipe *recipe, size_t count, PlanStep *step, void *user);
 bool wants_whole_graph(const Recipe *recipe);
 /* Whether calibration counted any value of it. */
 bool value_is_seen(const Recipe *recipe, const Value *value);
+/* In one run, by calibration's count, which also holds for free sizes and the turns of a loop. */
+double value_elements(const Recipe *recipe, const Value *value);
 
 bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index);
 /* Whether a node of its own graph reads it through a DQ. */
@@ -74,11 +73,5 @@ bool has_static_reader(const Recipe *recipe, const Value *value);
 bool recipe_writes_integer(const Recipe *recipe, const Value *value);
 /* The factors of the value as its producer makes it, or NULL. */
 const float *recipe_own_factors(const Recipe *recipe, const Value *value);
-
-/*
- * How often a gate's constant is repeated along the last axis of `value`. The integer Mul works
- * channels-last, and is slow when it starts anew at every position.
- */
-int64_t gate_repeats(const Recipe *recipe, const Value *value, size_t channels);
 
 #endif
