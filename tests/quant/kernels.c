@@ -17,6 +17,14 @@
 #define TOKENS(sizes)                                                                              \
     "input x float32" sizes "; const w float32[8,8] ~0.4; const b float32[8] ~1; a = MatMul(x, "   \
     "w)\n"
+/* A Tanh has no integer kernel, so what follows it is float. */
+#define WIDE_MAP                                                                                   \
+    "input x float32[1,8,6,5]; const w float32[8,8,1,1] ~0.4; const k float32 1.5\n"               \
+    "const each float32[8,1,1] ~1; c = Conv(x, w); a = Tanh(c)\n"
+/* The first Conv has too few channels for an integer kernel. */
+#define FRAME(length)                                                                              \
+    "input x float32[1,1," length "]; const w float32[130,1,64] ~0.2\n"                            \
+    "const wide float32[130,130,9] ~0.05; const b float32[130] ~1\n"
 
 static const struct {
     const char *model, *kernel;
@@ -51,6 +59,25 @@ static const struct {
      "Transpose", 2},
 
     {MAP("[1,4,16,2]") "const k float32[4,1,2] ~1; s = Sigmoid(a); y = Mul(k, s)", "Mul", 1},
+
+    {WIDE_MAP "m = Mul(k, a); s = Add(m, k); y = Conv(s, w)", "BatchNormalization", 1},
+    {WIDE_MAP "m = Sub(a, each); d = Div(m, k); s = Mul(d, each); y = Conv(s, w)",
+     "BatchNormalization", 1},
+    {WIDE_MAP "m = Div(k, a); s = Add(m, k); t = Tanh(s); y = Conv(t, w)", "BatchNormalization", 0},
+    {WIDE_MAP "m = Add(a, k); s = Mul(m, k); t = Max(s, m); y = Conv(t, w)", "BatchNormalization",
+     0},
+    {WIDE_MAP "const row float32[5] ~1; m = Add(a, row); s = Mul(m, k); t = Tanh(s)\n"
+              "y = Conv(t, w)",
+     "BatchNormalization", 0},
+
+    {FRAME("160") "a = Conv(x, w, b) strides=[32]; y = Conv(a, wide) pads=[4,4]", "Squeeze", 1},
+    {FRAME("160") "a = Conv(x, w) strides=[16] dilations=[2] pads=[9,30] kernel_shape=[64]\n"
+                  "y = Conv(a, wide) pads=[4,4]",
+     "Squeeze", 1},
+    {FRAME("160") "a = Conv(x, w) strides=[32] auto_pad=\"SAME_LOWER\"\n"
+                  "y = Conv(a, wide) pads=[4,4]",
+     "Squeeze", 1},
+    {FRAME("1600") "a = Conv(x, w) strides=[32]; y = Conv(a, wide) pads=[4,4]", "Squeeze", 0},
 
     {TOKENS("[1,5,8]") "y = Add(b, a)", "MatMulIntegerToFloat", 1},
     {TOKENS("[5,8]") "y = Add(a, x)", "MatMulIntegerToFloat", 1},
@@ -108,6 +135,43 @@ START_TEST(only_a_short_constant_is_lengthened)
     ck_assert_uint_eq(node_count("Expand"), 0);
 }
 
+/* A last Conv with several taps has no integer kernel, so only its weights are rounded. */
+START_TEST(a_lifted_conv_gets_whole_steps_of_channels)
+{
+    const char *model = "input x float32[1,130,1]; const w float32[4,130,75] ~0.1\n"
+                        "t = Tanh(x); y = Conv(t, w) pads=[37,37]";
+    quantized(model, (QuantOptions){.skipped_steps = STEP_FIT_KERNELS});
+    const Tensor *plain = run_on_noise(result.model);
+    quantized(model, (QuantOptions){0});
+    ck_assert_uint_eq(node_count("Pad"), 2);
+    ck_assert_uint_eq(kernel_count("Pad"), 1);
+    assert_near(plain, run_on_noise(result.model), 1e-5);
+}
+
+#define SILU(channels)                                                                             \
+    "input x float32[1,16,8,8]; const w0 float32[" channels ",16,1,1] ~0.3\n"                      \
+    "const r0 float32[" channels ",1,1,1] ~1; r = Mul(r0, r0); w = Mul(w0, r)\n"                   \
+    "const v float32[512," channels ",3,3] ~0.1; const u float32[4,512,1,1] ~0.1\n"                \
+    "a = Conv(x, w); g = Sigmoid(a); s = Mul(a, g); b = Conv(s, v); y = Conv(b, u)"
+
+static const struct {
+    const char *model;
+    size_t convs, muls;
+} gates[] = {{SILU("16"), 3, 1}, {SILU("24"), 2, 2}};
+
+START_TEST(a_conv_undoes_the_factors_of_a_gate_where_it_is_faster)
+{
+    const char *model = gates[_i].model;
+    quantized(model, (QuantOptions){.skipped_steps = STEP_CHOOSE_FORMS | STEP_FIT_KERNELS});
+    ck_assert_uint_eq(kernel_count("QLinearMul"), 2);
+    const Tensor *by_mul = run_on_noise(result.model);
+
+    quantized(model, (QuantOptions){.skipped_steps = STEP_CHOOSE_FORMS});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), gates[_i].convs);
+    ck_assert_uint_eq(kernel_count("QLinearMul"), gates[_i].muls);
+    assert_near(by_mul, run_on_noise(result.model), 1e-3);
+}
+
 START_TEST(other_runtimes_and_kept_nodes_are_left_alone)
 {
     const char *model = MAP("[1,4,16,16]") "y = Softmax(a) axis=1", *name = "Softmax";
@@ -135,6 +199,9 @@ TEST_CASE(kernels)
     tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
     tcase_add_loop_test(tcase, an_empty_batch_keeps_its_shape, 0, COUNT_OF(empty_batches));
     tcase_add_test(tcase, only_a_short_constant_is_lengthened);
+    tcase_add_test(tcase, a_lifted_conv_gets_whole_steps_of_channels);
+    tcase_add_loop_test(tcase, a_conv_undoes_the_factors_of_a_gate_where_it_is_faster, 0,
+                        COUNT_OF(gates));
     tcase_add_test(tcase, other_runtimes_and_kept_nodes_are_left_alone);
     tcase_add_test(tcase, survives_allocation_faults);
 }

@@ -4,16 +4,18 @@
 #include "ir/query.h"
 #include "passes/quiet.h"
 #include "passes/repair/repairs.h"
+#include "quant/ort/affine.h"
 #include "quant/ort/bias.h"
 #include "quant/ort/broadcast.h"
 #include "quant/ort/head_fields.h"
 #include "quant/ort/projection.h"
+#include "quant/ort/short_conv.h"
 #include "quant/ort/softmax.h"
 #include "quant/ort/upsampling.h"
 
-static void (*const rewrites[])(const Site *) = {keep_bias_apart,   lengthen_broadcast,
-                                                 project_by_fields, project_by_gemm,
-                                                 spell_out_softmax, upsample_by_tiling};
+static void (*const rewrites[])(const Site *) = {
+    keep_bias_apart,   lengthen_broadcast, project_by_fields, project_by_gemm,
+    spell_out_softmax, upsample_by_tiling, join_arithmetic,   lift_short_conv};
 
 /* With another type of activation, most layers get no integer kernel anyway. */
 bool fits_kernels(const Recipe *recipe)

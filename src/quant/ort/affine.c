@@ -1,0 +1,119 @@
+#include "quant/ort/affine.h"
+
+#include "ir/attribute.h"
+#include "ir/edit.h"
+#include "ir/query.h"
+#include "passes/channel_arithmetic.h"
+#include "passes/rewrite.h"
+#include "quant/plan/source.h"
+
+/* An image has fewer channels. Its normalization stays as it is, for tools to read. */
+enum { MAP_RANK = 4, FEWEST_CHANNELS = 8 };
+
+/* Each channel becomes `scale * x + shift`. */
+typedef struct {
+    Arena arena;
+    ChannelPlace channels;
+    double *scale, *shift;
+    NodeList nodes;
+} Affine;
+
+/* The writer's own nodes come after the prepared model's. */
+static bool may_change(const Recipe *recipe, const Node *copy)
+{
+    const NodeList *nodes = &recipe->prepared->model->nodes;
+    if (copy->id >= nodes->count)
+        return true;
+    const NodeNotes *notes = notes_of(recipe->prepared, nodes->items[copy->id]);
+    return !notes->is_kept && !notes->reason && !reads_integers(recipe, nodes->items[copy->id]);
+}
+
+/* The runtime has one kernel for a spelled-out Gelu, which it would miss without its half. */
+static bool may_end_gelu(const Arithmetic *arithmetic)
+{
+    return node_is(arithmetic->node, "Mul") && arithmetic->constant->count == 1 &&
+           2 * tensor_real(arithmetic->constant, 0) == 1;
+}
+
+static bool append(Affine *affine, const Recipe *recipe, Node *node)
+{
+    Arithmetic arithmetic;
+    if (!arithmetic_of(&arithmetic, node) || arithmetic.constant->type != ELEMENT_FLOAT ||
+        !may_change(recipe, node) || may_end_gelu(&arithmetic))
+        return false;
+    const double *numbers = arithmetic_by_channel(&affine->arena, &arithmetic, affine->channels);
+    for (size_t i = 0; numbers && i < affine->channels.count; i++) {
+        affine->scale[i] *= arithmetic.scales ? numbers[i] : 1;
+        affine->shift[i] =
+            arithmetic.scales ? affine->shift[i] * numbers[i] : affine->shift[i] + numbers[i];
+    }
+    if (numbers)
+        VECTOR_PUSH(&affine->arena, &affine->nodes, node);
+    return numbers && !affine->arena.failed;
+}
+
+/* The runtime folds the Expand when it loads the model. */
+static Value *repeated(const Builder *builder, const char *role, double number, Value *count)
+{
+    return BUILD(builder, "Expand", build_scalar(builder, role, ELEMENT_FLOAT, number), count);
+}
+
+static Value *by_channel(const Builder *builder, const char *role, const double *numbers,
+                         size_t channels, Value *count)
+{
+    Tensor *vector =
+        tensor_new(&builder->graph->model->arena, ELEMENT_FLOAT, 1, &(int64_t){(int64_t)channels});
+    bool is_even = true;
+    for (size_t i = 0; vector && i < channels; i++) {
+        tensor_set_real(vector, i, numbers[i]);
+        is_even &= numbers[i] == numbers[0];
+    }
+    return is_even ? repeated(builder, role, numbers[0], count)
+                   : build_constant(builder, role, vector);
+}
+
+static void write_affine(const Affine *affine, Value *input)
+{
+    Node *last = affine->nodes.items[affine->nodes.count - 1];
+    Builder builder = builder_before(last);
+    size_t channels = affine->channels.count;
+    Value *count = build_ints(&builder, "channels", INTS((int64_t)channels));
+    Value *scale = by_channel(&builder, "scale", affine->scale, channels, count);
+    Value *shift = by_channel(&builder, "shift", affine->shift, channels, count);
+    Value *mean = repeated(&builder, "mean", 0, count);
+    Value *variance = repeated(&builder, "variance", 1, count);
+    node_become(last, "BatchNormalization", VALUES(input, scale, shift, mean, variance));
+    node_set_float(last, "epsilon", 0);
+    for (size_t i = affine->nodes.count - 1; i-- > 0;)
+        node_remove(affine->nodes.items[i]);
+}
+
+static void join(Affine *affine, const Site *site, Value *input)
+{
+    for (size_t i = 0; i < affine->channels.count; i++)
+        affine->scale[i] = 1;
+    for (Node *node = site->copy; append(affine, site->recipe, node);)
+        node = value_only_user(node->outputs[0]);
+    if (affine->nodes.count > 1 && !affine->arena.failed)
+        write_affine(affine, input);
+}
+
+void join_arithmetic(const Site *site)
+{
+    Arithmetic first;
+    if (!arithmetic_of(&first, site->copy) || !node_is(site->node, site->copy->op_type))
+        return;
+    const Value *input = site->node->inputs[first.operand];
+    const Fact *fact = fact_of(site->facts, input);
+    Source map = source_of(site->recipe->prepared, input);
+    if (!fact->has_rank || fact->rank != MAP_RANK || map.axis != AXIS_SECOND ||
+        map.channels < FEWEST_CHANNELS)
+        return;
+    Affine affine = {.channels = {MAP_RANK, 1, map.channels}};
+    affine.scale = ARENA_ARRAY(&affine.arena, double, affine.channels.count);
+    affine.shift = ARENA_ARRAY(&affine.arena, double, affine.channels.count);
+    if (!affine.arena.failed)
+        join(&affine, site, site->copy->inputs[first.operand]);
+    site->model->arena.failed |= affine.arena.failed;
+    arena_free(&affine.arena);
+}
