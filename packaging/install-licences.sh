@@ -86,7 +86,7 @@ report_missing() {
 
 install_texts() {
     printf '\n%s\n' "$library"
-    record=$(grep -lsF "\"lib/$library\"" "$root"/conda-meta/*.json | head -n 1)
+    record=$(grep -lsF -e "\"lib/$library\"" -e "/capi/$library." "$root"/conda-meta/*.json | head -n 1)
     if [ -n "$record" ]; then
         echo "  Origin: the conda package $(basename "$record" .json)"
         echo "  Licence: $(record_field license)"
