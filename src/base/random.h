@@ -9,12 +9,20 @@ typedef struct {
     uint64_t state; /* the seed */
 } Random;
 
+#define RANDOM_STEP 0x9E3779B97F4A7C15U
+
 static inline uint64_t random_bits(Random *random)
 {
-    uint64_t bits = random->state += 0x9E3779B97F4A7C15U;
+    uint64_t bits = random->state += RANDOM_STEP;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
     return bits ^ bits >> 31;
+}
+
+/* What random_bits gives after so many earlier calls. */
+static inline uint64_t random_at(uint64_t seed, uint64_t earlier)
+{
+    return random_bits(&(Random){seed + earlier * RANDOM_STEP});
 }
 
 /* From `low` to `high`, both included. */

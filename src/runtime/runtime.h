@@ -36,6 +36,8 @@ typedef struct {
     const char *profile_prefix;
     /* As a user's program would: from a file, and with no known fault of the runtime's averted. */
     bool is_unaided;
+    const char *skipped_optimizer; /* by the runtime's name for it; or NULL */
+    const char *optimized_path;    /* if set, the graph that the session runs is saved there */
 } SessionOptions;
 
 /*

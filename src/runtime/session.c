@@ -10,14 +10,20 @@ static Status configure(OrtSessionOptions *settings, const Runtime *runtime,
                         const SessionOptions *options, OrtCustomOpDomain *operators, Error *error)
 {
     ORT_TRY(runtime, SetIntraOpNumThreads(settings, (int)MIN(options->threads, MOST_THREADS)));
-    /* Idle sessions would otherwise spin, and slow the one that is running. */
-    ORT_TRY(runtime, AddSessionConfigEntry(settings, "session.intra_op.allow_spinning", "0"));
+    /* Threads spin within a run, as by default, but not after it: that would slow the next. */
+    ORT_TRY(runtime, AddSessionConfigEntry(settings, "session.force_spinning_stop", "1"));
     if (options->optimization == OPTIMIZE_NONE)
         ORT_TRY(runtime, SetSessionGraphOptimizationLevel(settings, ORT_DISABLE_ALL));
     /* A pattern is a second copy of a run's memory, which the arena holds already. */
     ORT_TRY(runtime, DisableMemPattern(settings));
     if (options->profile_prefix)
         ORT_TRY(runtime, EnableProfiling(settings, options->profile_prefix));
+    if (options->skipped_optimizer)
+        ORT_TRY(runtime,
+                AddSessionConfigEntry(settings, "optimization.disable_specified_optimizers",
+                                      options->skipped_optimizer));
+    if (options->optimized_path)
+        ORT_TRY(runtime, SetOptimizedModelFilePath(settings, options->optimized_path));
     if (operators)
         ORT_TRY(runtime, AddCustomOpDomain(settings, operators));
     return options->provider ? ort_add_provider(settings, runtime, options->provider, error)

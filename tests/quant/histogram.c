@@ -118,7 +118,7 @@ START_TEST(moments_skip_positions_that_are_not_finite)
 {
     const float values[] = {1, 2, 3, NAN, -2, 4, 6, 8};
     Moments *moments = moments_new(&test_arena, 2);
-    moments_add(moments, &(ChannelView){values, 1, 2, 4}, 0);
+    moments_add(moments, &(ChannelView){values, 1, 2, 4, 1}, 0);
     ck_assert_uint_eq(moments->positions, 3);
     ck_assert_double_eq(moments_mean(moments, 0), 2);
     ck_assert_double_eq_tol(moments_product(moments, 1, 0), (-2 + 8 + 18) / 3.0, 1e-9);

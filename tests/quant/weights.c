@@ -70,7 +70,7 @@ static const float *related_inputs(Moments *moments)
         double common = 3 + random_normal(&random);
         for (size_t i = 0; i < INPUTS; i++)
             row[i] = (float)(common + 0.1 * random_normal(&random));
-        moments_add(moments, &(ChannelView){row, 1, INPUTS, 1}, 0);
+        moments_add(moments, &(ChannelView){row, 1, INPUTS, 1, 1}, 0);
     }
     return inputs;
 }

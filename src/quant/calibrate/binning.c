@@ -29,7 +29,23 @@ static void locate_plain(uint8_t *bins, const float *values, size_t count, uint3
     }
 }
 
-const Binner plain_binner = {"plain", widen_plain, locate_plain};
+/* The compiler vectorizes this for each kind of processor. */
+__attribute__((always_inline)) static inline LaneExtremes scan_lanes(const float *values,
+                                                                     size_t count)
+{
+    LaneExtremes found = {0};
+    for (size_t i = 0; i < count; i += BINNING_LANES)
+        for (size_t lane = 0; lane < BINNING_LANES; lane++)
+            lane_extremes_add(&found, lane, values[i + lane]);
+    return found;
+}
+
+static LaneExtremes scan_plain(const float *values, size_t count)
+{
+    return scan_lanes(values, count);
+}
+
+const Binner plain_binner = {"plain", widen_plain, locate_plain, scan_plain};
 
 #if defined(__x86_64__)
 
@@ -113,8 +129,18 @@ AVX512 static void locate_avx512(uint8_t *bins, const float *values, size_t coun
     }
 }
 
-static const Binner avx2_binner = {"AVX2", widen_avx2, locate_avx2};
-static const Binner avx512_binner = {"AVX-512", widen_avx512, locate_avx512};
+AVX2 static LaneExtremes scan_avx2(const float *values, size_t count)
+{
+    return scan_lanes(values, count);
+}
+
+AVX512 static LaneExtremes scan_avx512(const float *values, size_t count)
+{
+    return scan_lanes(values, count);
+}
+
+static const Binner avx2_binner = {"AVX2", widen_avx2, locate_avx2, scan_avx2};
+static const Binner avx512_binner = {"AVX-512", widen_avx512, locate_avx512, scan_avx512};
 
 #elif defined(__aarch64__)
 
@@ -153,7 +179,7 @@ static void locate_neon(uint8_t *bins, const float *values, size_t count, uint32
     }
 }
 
-static const Binner neon_binner = {"NEON", widen_neon, locate_neon};
+static const Binner neon_binner = {"NEON", widen_neon, locate_neon, scan_plain};
 
 #endif
 

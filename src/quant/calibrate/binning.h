@@ -21,12 +21,27 @@ static inline Extremes extremes_join(Extremes a, Extremes b)
     return (Extremes){MIN(a.least, b.least), MAX(a.greatest, b.greatest)};
 }
 
+/* Of every BINNING_LANES'th value, from each start. */
+typedef struct {
+    float least[BINNING_LANES], greatest[BINNING_LANES];
+    float spoilt[BINNING_LANES]; /* NaN if one was not finite, or else 0 */
+} LaneExtremes;
+
+static inline void lane_extremes_add(LaneExtremes *extremes, size_t lane, float value)
+{
+    extremes->least[lane] = MIN(extremes->least[lane], value);
+    extremes->greatest[lane] = MAX(extremes->greatest[lane], value);
+    extremes->spoilt[lane] += value * 0;
+}
+
 typedef struct {
     const char *name;
     /* Widens the extremes. False, leaving them undefined, if a value is not finite. */
     bool (*widen)(Extremes *extremes, const float *values, size_t count);
     /* Each value's bin: twice its level below the key `top`, plus 1 if it is negative. */
     void (*locate)(uint8_t *bins, const float *values, size_t count, uint32_t top);
+    /* Here even the plain loops take only whole multiples. */
+    LaneExtremes (*scan_lanes)(const float *values, size_t count);
 } Binner;
 
 extern const Binner plain_binner;

@@ -6,7 +6,11 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 #include "passes/cut/cut.h"
+#include "passes/quiet.h"
+#include "passes/repair/repairs.h"
+#include "quant/calibrate/blocks.h"
 #include "quant/calibrate/observe.h"
+#include "quant/calibrate/reorders.h"
 #include "quant/plan/source.h"
 #include "runtime/taps.h"
 
@@ -25,6 +29,7 @@ typedef struct {
 typedef struct {
     TensorStatistics *tensor; /* NULL for an output that only keeps a subgraph running */
     TensorStatistics *half;   /* of the even samples; or NULL */
+    size_t lanes;             /* of the blocks in which it is shown; or 0 */
     pthread_mutex_t lock;
 } Probe;
 
@@ -195,7 +200,8 @@ static Status read_tap(void *user, size_t output, const Tensor *tensor, Error *e
     if (!probe->tensor)
         return STATUS_OK;
     Sampling sampling = {visit->sample * calibration->probes.count + output,
-                         calibration->has_plenty && visit->sample / MOMENTS_RUN % 2 == 1};
+                         calibration->has_plenty && visit->sample / MOMENTS_RUN % 2 == 1,
+                         probe->lanes};
     pthread_mutex_lock(&probe->lock);
     Status status = statistics_observe(visit->is_in_half ? probe->half : probe->tensor,
                                        calibration->binner, tensor, sampling, error);
@@ -215,20 +221,25 @@ static Status calibrate_sample(void *user, const Sample *sample, size_t worker, 
     return status;
 }
 
-/*
- * ONNX Runtime moves a Conv's maps into blocks of channels, and back to be observed. A
- * pointwise one is as fast without, and is left alone if its weight is an input that could change.
- */
-static void keep_pointwise_layers_planar(Model *model)
+static Status read_in_blocks(Calibration *calibration, Runtime *runtime, Error *error)
 {
-    FOR_EACH_NODE(node, model->graph) {
-        Layer layer;
-        if (!node_is(node, "Conv") || !layer_of(&layer, node) || layer.layout.taps > 1)
-            continue;
-        const Tensor *weight = layer.weight;
-        graph_add_input(model->graph, node->inputs[1],
-                        type_tensor(&model->arena, weight->type, weight->rank, weight->dims));
+    BlockedModel blocked;
+    TRY(blocked_model_make(&blocked, runtime, calibration->part, calibration->prepared, error));
+    if (!blocked.model)
+        return STATUS_OK;
+    model_free(calibration->part);
+    calibration->part = blocked.model;
+    Graph *graph = blocked.model->graph;
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        Probe *probe = &calibration->probes.items[i];
+        Value *twin = blocked_twin(graph->outputs.items[i].value);
+        if (twin && probe->tensor && probe->tensor->axis == AXIS_SECOND) {
+            graph_set_output(graph, i, twin);
+            probe->lanes = blocked.lanes;
+        }
     }
+    TRY(model_status(blocked.model, error));
+    return pass_run_quietly(blocked.model, &dead_nodes_pass, 0, error);
 }
 
 static Status run_calibration(Calibration *calibration, const RunSetup *setup, Error *error)
@@ -238,11 +249,14 @@ static Status run_calibration(Calibration *calibration, const RunSetup *setup, E
         TRY(mirror_probes(calibration, error));
     if (calibration->outputs.count == 0 || setup->samples.count == 0)
         return STATUS_OK;
-    calibration->has_plenty = dataset_count(setup->samples.dataset) >= PLENTY_FOR_MOMENTS;
+    /* Of all shards, which must count alike. */
+    size_t samples = dataset_count(setup->samples.dataset);
+    calibration->has_plenty = samples >= PLENTY_FOR_MOMENTS;
     TRY(model_clone_up_to(&calibration->part, calibration->prepared->model, &calibration->outputs,
                           error));
-    if (!setup->provider)
-        keep_pointwise_layers_planar(calibration->part);
+    if (!setup->provider && calibration->inner.count == 0 &&
+        blocks_save_time(calibration->prepared, samples))
+        TRY(read_in_blocks(calibration, setup->runtime, error));
     TRY(model_status(calibration->part, error));
     SessionOptions options = setup_session_options(setup);
     ValueList *inner = &calibration->inner;

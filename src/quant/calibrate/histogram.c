@@ -82,15 +82,21 @@ void histogram_add(Histogram *histogram, const Binner *binner, const float *valu
     }
 }
 
-/* Of at most PICKS strides. */
+/* An odd stride comes to every column of a map whose width is a power of two. */
+static size_t stride_for(size_t count)
+{
+    return MIN(count / USUAL_COUNTED | 1, LONGEST_STRIDE);
+}
+
+/* Of at most PICKS strides of values that lie `lanes` apart. */
 static void count_picks(Histogram *histogram, const Binner *binner, const float *values,
-                        size_t count, size_t first, size_t stride)
+                        size_t lanes, size_t count, uint64_t seed, size_t stride)
 {
     float picked[PICKS];
-    size_t length = (count + stride - 1 - first) / stride;
+    size_t first = seed % stride, length = (count + stride - 1 - first) / stride;
 #pragma GCC unroll 8
     for (size_t i = 0; i < length; i++)
-        picked[i] = values[first + i * stride];
+        picked[i] = values[(first + i * stride) * lanes];
     if (length > 0)
         count_block(histogram, binner, picked, length, stride);
 }
@@ -98,15 +104,67 @@ static void count_picks(Histogram *histogram, const Binner *binner, const float 
 void histogram_add_thinly(Histogram *histogram, const Binner *binner, const float *values,
                           size_t count, uint64_t seed)
 {
-    /* An odd stride comes to every column of a map whose width is a power of two. */
-    size_t stride = MIN(count / USUAL_COUNTED | 1, LONGEST_STRIDE);
+    size_t stride = stride_for(count);
     for (size_t first = 0; first < count; first += PICKS * stride) {
         size_t length = MIN(count - first, PICKS * stride);
         if (stride > 1 && widen(histogram, binner, values + first, length))
-            count_picks(histogram, binner, values + first, length, seed % stride, stride);
+            count_picks(histogram, binner, values + first, 1, length, seed, stride);
         else
             histogram_add(histogram, binner, values + first, length);
     }
+}
+
+void histogram_add_spaced(Histogram *histogram, const Binner *binner, const float *values,
+                          size_t count, size_t spacing)
+{
+    float block[BLOCK];
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t length = MIN(count - first, BLOCK);
+        for (size_t i = 0; i < length; i++)
+            block[i] = values[(first + i) * spacing];
+        histogram_add(histogram, binner, block, length);
+    }
+}
+
+static bool widen_by_lanes(Histogram *histogram, const LaneExtremes *found, size_t lane,
+                           size_t lanes)
+{
+    Extremes wider = histogram->extremes;
+    for (size_t i = lane; i < BINNING_LANES; i += lanes) {
+        if (isnan(found->spoilt[i]))
+            return false;
+        wider = extremes_join(wider, (Extremes){found->least[i], found->greatest[i]});
+    }
+    widen_to(histogram, wider);
+    return true;
+}
+
+static void add_places(const HistogramBlock *block, const Binner *binner, const float *values,
+                       size_t places, size_t stride)
+{
+    size_t lanes = block->lanes, count = places * lanes, bulk = count - count % BINNING_LANES;
+    LaneExtremes found = binner->scan_lanes(values, bulk);
+    for (size_t i = bulk; i < count; i++)
+        lane_extremes_add(&found, i - bulk, values[i]);
+    for (size_t lane = 0; lane < block->channels; lane++) {
+        Histogram *histogram = &block->histograms[lane];
+        if (lane + 1 < block->channels)
+            histogram_prefetch(histogram + 1);
+        if (widen_by_lanes(histogram, &found, lane, lanes))
+            count_picks(histogram, binner, values + lane, lanes, places, block->seeds[lane],
+                        stride);
+        else
+            histogram_add_spaced(histogram, binner, values + lane, places, lanes);
+    }
+}
+
+void histogram_add_block(const HistogramBlock *block, const Binner *binner, const float *values,
+                         size_t places)
+{
+    size_t stride = stride_for(places);
+    for (size_t first = 0; first < places; first += PICKS * stride)
+        add_places(block, binner, values + first * block->lanes,
+                   MIN(places - first, PICKS * stride), stride);
 }
 
 void histogram_merge(Histogram *sum, const Histogram *part)

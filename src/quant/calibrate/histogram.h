@@ -19,12 +19,25 @@ typedef struct {
 
 /* Counts the finite values. */
 void histogram_add(Histogram *histogram, const Binner *binner, const float *values, size_t count);
+void histogram_add_spaced(Histogram *histogram, const Binner *binner, const float *values,
+                          size_t count, size_t spacing);
 /*
  * Of many values it counts every few, each for those skipped, so here the order, the grouping and
  * the seed do matter. The extremes are still exact.
  */
 void histogram_add_thinly(Histogram *histogram, const Binner *binner, const float *values,
                           size_t count, uint64_t seed);
+
+/* Channels whose values take turns. Each gets the counts that it would get if it lay alone. */
+typedef struct {
+    Histogram *histograms;
+    size_t channels, lanes; /* the lanes divide BINNING_LANES; those past the channels are idle */
+    uint64_t seeds[BINNING_LANES];
+} HistogramBlock;
+
+void histogram_add_block(const HistogramBlock *block, const Binner *binner, const float *values,
+                         size_t places);
+
 void histogram_merge(Histogram *sum, const Histogram *part);
 
 /* What a bin covers, within the extremes. The two bins of the last level count as exactly 0. */

@@ -67,7 +67,7 @@ typedef struct {
 static bool is_finite_at(const ChannelView *view, size_t offset)
 {
     for (size_t channel = 0; channel < view->channels; channel++)
-        if (!isfinite(view->values[offset + channel * view->inner]))
+        if (!isfinite(view_channel(view, channel)[offset]))
             return false;
     return true;
 }
@@ -83,11 +83,11 @@ static void pick_positions(Positions *picked, const ChannelView *view, uint64_t 
         size_t first = i * total / wanted, end = (i + 1) * total / wanted;
         size_t position = first + random_bits(&random) % (end - first);
         size_t place = position % view->inner;
-        size_t offset = position / view->inner * view->channels * view->inner + place;
+        size_t offset = view_offset(view, position / view->inner, place);
         if (!is_finite_at(view, offset))
             continue;
         picked->offsets[picked->count] = offset;
-        picked->neighbours[picked->count++] = place > 0 ? offset - 1 : offset;
+        picked->neighbours[picked->count++] = place > 0 ? offset - view->lanes : offset;
     }
 }
 
@@ -131,7 +131,7 @@ void moments_add(Moments *moments, const ChannelView *view, uint64_t seed)
     float rows[MOMENT_BLOCK][POSITIONS];
     FixedSum *product = moments->sums + 2 * view->channels;
     for (size_t channel = 0; channel < view->channels; channel++) {
-        const float *values = view->values + channel * view->inner;
+        const float *values = view_channel(view, channel);
         float *row = rows[channel % MOMENT_BLOCK];
         float sum = 0, steps = 0;
         for (size_t i = 0; i < picked.count; i++) {

@@ -6,6 +6,7 @@
 #define QUANT_CALIBRATE_MOMENTS_H
 
 #include "base/arena.h"
+#include "quant/calibrate/channel_view.h"
 
 /* Products are kept only within blocks of channels, which keeps their number linear. */
 enum { MOMENT_BLOCK = 128 };
@@ -21,12 +22,6 @@ typedef struct {
     size_t count;
     FixedSum *sums; /* the values; their squared steps to the next position; the products */
 } Moments;
-
-/* A float32 tensor seen as [outer, channels, inner]. */
-typedef struct {
-    const float *values;
-    size_t outer, channels, inner;
-} ChannelView;
 
 size_t moments_sum_count(size_t channels);
 /* NULL when the arena fails. */

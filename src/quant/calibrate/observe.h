@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t seed; /* picks the values that stand for a large tensor */
     bool skips_moments;
+    size_t lanes; /* if the map lies in blocks of channels, how many each has; or 0 */
 } Sampling;
 
 /* Skips all but float32. */
