@@ -1,4 +1,5 @@
 /* Each model is quantized with and without the rewrites, and must give the same outputs. */
+#include "ir/query.h"
 #include "tests/quant/run.h"
 
 #define MAP(sizes) "input x float32" sizes "; const w float32[4,4,1,1] ~0.4; a = Conv(x, w)\n"
@@ -124,6 +125,17 @@ START_TEST(an_empty_batch_keeps_its_shape)
     session_free(session);
 }
 
+START_TEST(a_tiled_map_of_free_size_declares_its_rank)
+{
+    quantized(MAP("[n,4,height,width]") ZOOM("1 1 2 2", TORCH), (QuantOptions){0});
+    size_t declared = 0;
+    FOR_EACH_NODE(node, result.model->graph) {
+        const Type *type = node_is(node, "Reshape") ? node->outputs[0]->declared : NULL;
+        declared += type && type->element == ELEMENT_UINT8 && type->has_shape && type->rank == 4;
+    }
+    ck_assert_uint_eq(declared, 1);
+}
+
 START_TEST(only_a_short_constant_is_lengthened)
 {
     quantized(MAP("[1,4,16,2]") "const k float32[2] ~1; s = Sigmoid(a); y = Mul(s, k)",
@@ -198,6 +210,7 @@ TEST_CASE(kernels)
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, the_outputs_stay_the_same, 0, COUNT_OF(cases));
     tcase_add_loop_test(tcase, an_empty_batch_keeps_its_shape, 0, COUNT_OF(empty_batches));
+    tcase_add_test(tcase, a_tiled_map_of_free_size_declares_its_rank);
     tcase_add_test(tcase, only_a_short_constant_is_lengthened);
     tcase_add_test(tcase, a_lifted_conv_gets_whole_steps_of_channels);
     tcase_add_loop_test(tcase, a_conv_undoes_the_factors_of_a_gate_where_it_is_faster, 0,

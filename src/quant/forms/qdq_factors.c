@@ -54,45 +54,60 @@ void restore_for_activation(Writer *writer, const Builder *builder, const Value 
         value_replace_uses_except(copy, restored, restored->producer);
 }
 
-/* The inverse of each factor, in levels above `zero`. */
-static Value *gate_constant(const Writer *writer, const Builder *builder, const Value *value,
-                            Tensor *levels, int32_t zero)
+static UnitWeight unit_weight(Writer *writer, const Builder *builder, int64_t channels)
 {
-    const float *factors = value_choice(writer->recipe, value)->factors;
-    for (size_t i = 0; levels && i < levels->count; i++)
-        tensor_set_int(levels, i, zero + lroundf((float)gate_levels(writer->recipe) / factors[i]));
-    return build_constant(builder, "quantized", levels);
+    for (size_t i = 0; i < writer->unit_weights.count; i++) {
+        UnitWeight made = writer->unit_weights.items[i];
+        if (made.ones->graph == builder->graph && made.ones->initializer->dims[0] == channels)
+            return made;
+    }
+    Arena *arena = &writer->model->arena;
+    Tensor *ones = tensor_new(arena, ELEMENT_INT8, 4, (const int64_t[]){channels, 1, 1, 1});
+    if (ones)
+        memset(tensor_data(ones), 1, ones->count);
+    Builder shared = {builder->graph, builder->before, "gate_weight"};
+    UnitWeight made = {
+        build_constant(&shared, "quantized", ones),
+        build_constant(&shared, "zero_point", tensor_new(arena, ELEMENT_INT8, 1, &channels))};
+    if (!arena->failed)
+        VECTOR_PUSH(arena, &writer->unit_weights, made);
+    return made;
 }
 
-static Value *gate_inverses(const Writer *writer, const Builder *builder, Value *integers,
-                            Encoding *made, ElementType type, int32_t zero)
-{
-    Builder shared = {builder->graph, builder->before, "gate_factors"};
-    Grid grid = grid_make(type, 1.0F / (float)gate_levels(writer->recipe), zero);
-    return dequantize_into(builder, NULL, integers, encoding_for(made, &shared, grid));
-}
-
+/* Its integers are all 1, and its scales undo the factors. */
 static Value *gate_weight(Writer *writer, const Builder *builder, const Value *value)
 {
-    int64_t dims[] = {(int64_t)value_choice(writer->recipe, value)->channels, 1, 1, 1};
-    Tensor *levels = tensor_new(&writer->model->arena, ELEMENT_INT8, COUNT_OF(dims), dims);
-    Value *integers = gate_constant(writer, builder, value, levels, 0);
-    return gate_inverses(writer, builder, integers, &writer->gate_weight, ELEMENT_INT8, 0);
+    const ValueChoice *choice = value_choice(writer->recipe, value);
+    int64_t channels = (int64_t)choice->channels;
+    UnitWeight unit = unit_weight(writer, builder, channels);
+    Tensor *scales = tensor_new(&writer->model->arena, ELEMENT_FLOAT, 1, &channels);
+    for (size_t i = 0; scales && i < scales->count; i++)
+        tensor_set_real(scales, i, 1 / choice->factors[i]);
+    Encoding encoding = {.scale = build_constant(builder, "scale", scales),
+                         .zero_point = unit.zeros};
+    Value *weight = dequantize_into(builder, NULL, unit.ones, encoding);
+    node_set_int(producer_of(weight), "axis", 0);
+    return weight;
 }
 
 static Value *gate_multiplier(Writer *writer, const Builder *builder, const Value *value)
 {
-    const Recipe *recipe = writer->recipe;
-    ElementType type = recipe->options->activation;
+    const ValueChoice *choice = value_choice(writer->recipe, value);
+    ElementType type = writer->recipe->options->activation;
     int32_t zero = integer_limits(type).least;
-    Value *integers =
-        gate_constant(writer, builder, value, channel_constant(writer, value, type), zero);
-    int64_t repeats = gate_repeats(recipe, value, value_choice(recipe, value)->channels);
+    Tensor *levels = channel_constant(writer, value, type);
+    for (size_t i = 0; levels && i < levels->count; i++)
+        tensor_set_int(levels, i, zero + lroundf(GATE_LEVELS / choice->factors[i]));
+    Builder shared = {builder->graph, builder->before, "gate_factors"};
+    Encoding encoding =
+        encoding_for(&writer->gate_constant, &shared, grid_make(type, 1.0F / GATE_LEVELS, zero));
+    Value *integers = build_constant(builder, "quantized", levels);
+    int64_t repeats = gate_repeats(writer->recipe, value, choice->channels);
     /* The runtime folds this when it loads the model. */
     if (repeats > 1)
         integers =
             BUILD(builder, "Expand", integers, build_ints(builder, "repeats", INTS(repeats)));
-    return gate_inverses(writer, builder, integers, &writer->gate_multiplier, type, zero);
+    return dequantize_into(builder, NULL, integers, encoding);
 }
 
 static Value *undo_factors(Writer *writer, const Builder *builder, const Value *value,

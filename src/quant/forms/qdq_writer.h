@@ -6,11 +6,17 @@
 #include "ir/build.h"
 #include "quant/plan/recipe.h"
 
+/* The int8 weight and zero points that the gates of one width share. */
+typedef struct {
+    Value *ones, *zeros;
+} UnitWeight;
+
 typedef struct {
     const Recipe *recipe;
     Model *model;
     Encoding *shared; /* by the id of a scale's leader */
-    Encoding gate_weight, gate_multiplier, gate_input;
+    Encoding gate_constant, gate_input;
+    VECTOR(UnitWeight) unit_weights;
     FactorRecord factors;
 } Writer;
 

@@ -176,10 +176,9 @@ static void choose_factors(Equalizer *equalizer)
         for (size_t step = 0; step < STEPS_A_ROUND && !equalizer->arena.failed; step++)
             improve_factors(equalizer, pulls);
     }
-    float levels = (float)gate_levels(equalizer->recipe);
     for (size_t i = 0; i < groups->all.count; i++)
         if (groups->all.items[i].is_gated)
-            equalizer->factors[i] = levels / ceilf(levels / equalizer->factors[i]);
+            equalizer->factors[i] = GATE_LEVELS / ceilf(GATE_LEVELS / equalizer->factors[i]);
 }
 
 static double worth(const Region *region)

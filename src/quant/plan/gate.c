@@ -12,17 +12,12 @@ enum {
 
 #define CONV_COST 0.8
 
-/* A Conv's weights are signed. */
-int gate_levels(const Recipe *recipe)
-{
-    return recipe->options->target->blocks_float_convs ? INT8_MAX : UINT8_MAX;
-}
-
 bool gate_is_conv(const Recipe *recipe, const Value *value, size_t channels)
 {
     const Fact *fact = fact_of(recipe->prepared->facts, value);
-    return gate_levels(recipe) == INT8_MAX && fits_kernels(recipe) && fact->has_rank &&
-           fact->rank == MAP_RANK && source_of(recipe->prepared, value).axis == AXIS_SECOND &&
+    return recipe->options->target->blocks_float_convs && !recipe->options->per_tensor &&
+           fits_kernels(recipe) && fact->has_rank && fact->rank == MAP_RANK &&
+           source_of(recipe->prepared, value).axis == AXIS_SECOND &&
            channels % DEPTHWISE_LANES == 0;
 }
 

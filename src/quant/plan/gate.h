@@ -7,8 +7,8 @@
 
 #include "quant/plan/recipe.h"
 
-/* That node's constant has a byte for each channel, so each factor is this over a byte. */
-int gate_levels(const Recipe *recipe);
+/* As a Mul, that node has a byte for each channel, so each factor is this over a byte. */
+enum { GATE_LEVELS = 255 };
 
 /*
  * Whether it is a depthwise Conv of one tap, not a Mul. On x86 the Conv has wider vectors, runs on
