@@ -9,7 +9,7 @@ cd "$1"
 shift
 
 # Only its header is needed. Without a folder, configure looks among the system's.
-runtime=${ONNXRUNTIME_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/onnx-preflight/runtime}
+runtime=${ONNXRUNTIME_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/onnx-preflight/onnxruntime}
 [ -d "$runtime" ] || runtime=${ONNXRUNTIME_PREFIX:-yes}
 
 [ -f "$sources/configure" ] || autoreconf --install "$sources"

@@ -64,6 +64,11 @@ static const struct {
     {WIDE_MAP "m = Mul(k, a); s = Add(m, k); y = Conv(s, w)", "BatchNormalization", 1},
     {WIDE_MAP "m = Sub(a, each); d = Div(m, k); s = Mul(d, each); y = Conv(s, w)",
      "BatchNormalization", 1},
+    {WIDE_MAP "m = Add(a, k); d = Div(m, k); r = Relu(d); f = Floor(r); y = Conv(f, w)",
+     "BatchNormalization", 0},
+    {WIDE_MAP "const big float32 9000; m = Mul(a, big); s = Add(m, k); l = Mul(s, big)\n"
+              "t = Tanh(l); y = Conv(t, w)",
+     "BatchNormalization", 0},
     {WIDE_MAP "m = Div(k, a); s = Add(m, k); t = Tanh(s); y = Conv(t, w)", "BatchNormalization", 0},
     {WIDE_MAP "m = Add(a, k); s = Mul(m, k); t = Max(s, m); y = Conv(t, w)", "BatchNormalization",
      0},

@@ -1,4 +1,5 @@
 /* Activations however they are spelled, layers of every kind and place, and the choice of forms. */
+#include "ir/edit.h"
 #include "ir/query.h"
 #include "quant/forms/dynamic.h"
 #include "quant/forms/qoperator.h"
@@ -269,6 +270,17 @@ START_TEST(a_cheap_separable_head_stays_float)
     ck_assert_double_gt(decibels(), 25);
 }
 
+START_TEST(a_kept_last_layer_leaves_the_rest_of_its_head_float)
+{
+    Model *model = sketch(TRUNK "d = Conv(t, each) group=64; r = Relu(d); y = Conv(r, one)\n"
+                                "output y float32");
+    const char *last = "last";
+    node_rename(model->graph->last, last);
+    assert_ok(try_quantizing(model, (QuantOptions){.keep_float = {&last, 1, 1}}));
+    ck_assert_uint_eq(result.integer_layers, 4);
+    ck_assert_uint_eq(result.weights_only_layers, 1);
+}
+
 TEST_CASE(layers)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
@@ -286,5 +298,6 @@ TEST_CASE(layers)
     tcase_add_test(tcase, a_slow_region_keeps_only_integer_weights);
     tcase_add_test(tcase, a_slow_region_keeps_its_fast_tail);
     tcase_add_test(tcase, a_fast_region_stays_on_integers);
+    tcase_add_test(tcase, a_kept_last_layer_leaves_the_rest_of_its_head_float);
     tcase_add_loop_test(tcase, a_cheap_separable_head_stays_float, 0, COUNT_OF(heads));
 }

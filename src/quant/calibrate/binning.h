@@ -40,7 +40,7 @@ typedef struct {
     bool (*widen)(Extremes *extremes, const float *values, size_t count);
     /* Each value's bin: twice its level below the key `top`, plus 1 if it is negative. */
     void (*locate)(uint8_t *bins, const float *values, size_t count, uint32_t top);
-    /* Here even the plain loops take only whole multiples. */
+    /* The count must be a multiple of BINNING_LANES, also for the plain loops. */
     LaneExtremes (*scan_lanes)(const float *values, size_t count);
 } Binner;
 

@@ -13,7 +13,7 @@
 #include "quant/calibrate/channel_view.h"
 #include "quant/calibrate/reorders.h"
 
-enum { RAMP_CHANNELS = 2 * BINNING_LANES, RAMP_PLACES = 3, MAP_RANK = 4 };
+enum { RAMP_CHANNELS = 2 * BINNING_LANES, RAMP_PLACES = 3 };
 
 /* Multiply-adds of Convs, over all samples, for each weight of the model. */
 #define LEAST_WORK 16384
@@ -80,7 +80,7 @@ static Status find_lanes(size_t *lanes, Runtime *runtime, Model *ramp, Error *er
     return status;
 }
 
-/* A fused SiLU would end the blocks before 1.26. The session that runs the result fuses it. */
+/* Before 1.26 a fused SiLU takes its map out of the blocks, so only the next session fuses it. */
 static Status read_optimized(Model **optimized, Runtime *runtime, const Model *model, Error *error)
 {
     int descriptor;

@@ -5,8 +5,6 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 
-enum { MAP_RANK = 4 };
-
 typedef struct {
     Arena arena;
     Table facts; /* of the prepared model's values, whose names the runtime mostly keeps */

@@ -62,7 +62,7 @@ static UnitWeight unit_weight(Writer *writer, const Builder *builder, int64_t ch
             return made;
     }
     Arena *arena = &writer->model->arena;
-    Tensor *ones = tensor_new(arena, ELEMENT_INT8, 4, (const int64_t[]){channels, 1, 1, 1});
+    Tensor *ones = tensor_new(arena, ELEMENT_INT8, MAP_RANK, (const int64_t[]){channels, 1, 1, 1});
     if (ones)
         memset(tensor_data(ones), 1, ones->count);
     Builder shared = {builder->graph, builder->before, "gate_weight"};

@@ -1,5 +1,8 @@
 #include "quant/ort/affine.h"
 
+#include <math.h>
+
+#include "analysis/values/extremes.h"
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
@@ -8,7 +11,9 @@
 #include "quant/plan/source.h"
 
 /* An image has fewer channels. Its normalization stays as it is, for tools to read. */
-enum { MAP_RANK = 4, FEWEST_CHANNELS = 8 };
+enum { FEWEST_CHANNELS = 8 };
+
+enum { MOST_READERS = 32 };
 
 /* Each channel becomes `scale * x + shift`. */
 typedef struct {
@@ -72,9 +77,14 @@ static Value *by_channel(const Builder *builder, const char *role, const double 
                    : build_constant(builder, role, vector);
 }
 
+static Node *last_node(const Affine *affine)
+{
+    return affine->nodes.items[affine->nodes.count - 1];
+}
+
 static void write_affine(const Affine *affine, Value *input)
 {
-    Node *last = affine->nodes.items[affine->nodes.count - 1];
+    Node *last = last_node(affine);
     Builder builder = builder_before(last);
     size_t channels = affine->channels.count;
     Value *count = build_ints(&builder, "channels", INTS((int64_t)channels));
@@ -88,13 +98,52 @@ static void write_affine(const Affine *affine, Value *input)
         node_remove(affine->nodes.items[i]);
 }
 
+static bool is_continuous(const Node *node, size_t input)
+{
+    static const char *const operators[] = {
+        "Add",       "AveragePool", "Clip", "Concat", "GlobalAveragePool", "HardSigmoid",
+        "HardSwish", "MaxPool",     "Mul",  "Relu",   "Sigmoid",           "Tanh"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (node_is(node, operators[i]))
+            return node->output_count == 1;
+    return node_is(node, "Div") && input == 0;
+}
+
+/* The joined form differs in the last bit, which a Floor or a comparison would turn into a step. */
+static bool leads_smoothly_to_layers(Arena *arena, Value *result)
+{
+    ValueList values = {0};
+    VECTOR_PUSH(arena, &values, result);
+    for (size_t i = 0; i < values.count; i++) {
+        FOR_EACH_USE(use, values.items[i]) {
+            if (node_is(use->node, "Conv") || node_is(use->node, "QuantizeLinear"))
+                continue;
+            if (!is_continuous(use->node, use->index) || values.count == MOST_READERS)
+                return false;
+            VECTOR_PUSH(arena, &values, use->node->outputs[0]);
+        }
+        if (value_is_output(values.items[i]))
+            return false;
+    }
+    return !arena->failed;
+}
+
+static bool is_moderate(const Affine *affine)
+{
+    for (size_t i = 0; i < affine->channels.count; i++)
+        if (!isless(fabs(affine->scale[i]) + fabs(affine->shift[i]), MILDEST_MASK))
+            return false;
+    return true;
+}
+
 static void join(Affine *affine, const Site *site, Value *input)
 {
     for (size_t i = 0; i < affine->channels.count; i++)
         affine->scale[i] = 1;
     for (Node *node = site->copy; append(affine, site->recipe, node);)
         node = value_only_user(node->outputs[0]);
-    if (affine->nodes.count > 1 && !affine->arena.failed)
+    if (affine->nodes.count > 1 && is_moderate(affine) &&
+        leads_smoothly_to_layers(&affine->arena, last_node(affine)->outputs[0]))
         write_affine(affine, input);
 }
 

@@ -59,7 +59,8 @@ void lift_short_conv(const Site *site)
         notes_of(recipe->prepared, site->node)->reason || !layer_of(&layer, site->node) ||
         layer.weight->rank != LINE_RANK || !gains_by_height(recipe, site->node, &layer))
         return;
-    int64_t added = layer.depth < SMALLEST_BLOCK ? 0 : (int64_t)(-layer.depth % CHANNEL_STEP);
+    size_t missing = (CHANNEL_STEP - layer.depth % CHANNEL_STEP) % CHANNEL_STEP;
+    int64_t added = layer.depth < SMALLEST_BLOCK ? 0 : (int64_t)missing;
     Value *axes = build_ints(&site->builder, "axes", INTS(HEIGHT));
     lift_input(site, 0, added, axes);
     lift_input(site, 1, added, axes);

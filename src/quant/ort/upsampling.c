@@ -6,7 +6,7 @@
 #include "ir/edit.h"
 #include "ir/query.h"
 
-enum { MAP_RANK = 4, HEIGHT = 2, WIDTH = 3, SCALES_INPUT = 2, LARGEST_FACTOR = 64 };
+enum { HEIGHT = 2, WIDTH = 3, SCALES_INPUT = 2, LARGEST_FACTOR = 64 };
 
 static bool is_default(const Node *node, const char *name, const char *fallback)
 {

@@ -4,7 +4,6 @@
 #include "quant/plan/source.h"
 
 enum {
-    MAP_RANK = 4,
     DEPTHWISE_LANES = 16, /* the fast kernel takes multiples of so many channels */
     LARGEST_GATE = 1 << 13,
     RUN_OVERHEAD = 100, /* starting a run of the Mul takes as long as so many elements */
@@ -15,9 +14,9 @@ enum {
 bool gate_is_conv(const Recipe *recipe, const Value *value, size_t channels)
 {
     const Fact *fact = fact_of(recipe->prepared->facts, value);
-    return recipe->options->target->blocks_float_convs && !recipe->options->per_tensor &&
-           fits_kernels(recipe) && fact->has_rank && fact->rank == MAP_RANK &&
-           source_of(recipe->prepared, value).axis == AXIS_SECOND &&
+    bool is_for_x86 = recipe->options->target->blocks_float_convs;
+    return is_for_x86 && !recipe->options->per_tensor && fits_kernels(recipe) && fact->has_rank &&
+           fact->rank == MAP_RANK && source_of(recipe->prepared, value).axis == AXIS_SECOND &&
            channels % DEPTHWISE_LANES == 0;
 }
 

@@ -11,6 +11,9 @@
 /* Of the error of rounding to a step of 1. */
 #define ROUNDING_VARIANCE (1.0 / 12)
 
+/* Batch, channels, height and width. */
+enum { MAP_RANK = 4 };
+
 typedef enum {
     KIND_NONE,
     KIND_LAYER,      /* multiplies an activation by stored float32 weights */

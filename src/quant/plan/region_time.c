@@ -3,8 +3,6 @@
 #include "target/kernel_times.h"
 #include "target/ort_quirks.h"
 
-enum { MAP_RANK = 4 };
-
 static double time_of(const Recipe *recipe, TimedKernel kernel, Workload workload)
 {
     return kernel_nanoseconds(recipe->options->target, kernel, workload);
@@ -46,7 +44,6 @@ static void time_node(Region *region, const Recipe *recipe, const Node *node)
     region->is_forced |= notes->is_forced;
     if (layer_of(&layer, node)) {
         time_layer(region, recipe, node, &layer);
-        region->weights += (double)layer.weight->count;
     } else if (ort_has_arithmetic_kernel(node)) {
         region->float_time += pass_time(recipe, TIME_FLOAT_ARITHMETIC, node->inputs[0]);
         region->integer_time += pass_time(recipe, TIME_INTEGER_ARITHMETIC, node->inputs[0]);

@@ -8,7 +8,6 @@
 typedef struct {
     double float_time, integer_time;
     double layout_time; /* at its borders, which only a Conv needs */
-    double weights;
     bool has_conv, is_forced;
 } Region;
 

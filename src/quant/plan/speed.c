@@ -69,9 +69,10 @@ static void time_regions(Estimate *estimate)
 static bool is_worth_choosing(const Estimate *estimate)
 {
     double lost = 0, weights = 0;
-    for (size_t id = 0; id < estimate->recipe->prepared->model->nodes.count; id++) {
-        lost += MAX(region_time_lost(&estimate->regions[id]), 0);
-        weights += estimate->regions[id].weights;
+    FOR_EACH_PLANNED_NODE(node, estimate->recipe->prepared) {
+        Layer layer;
+        lost += MAX(region_time_lost(&estimate->regions[node->id]), 0);
+        weights += layer_of(&layer, node) ? (double)layer.weight->count : 0;
     }
     return weights >= FEWEST_WEIGHTS || lost >= LEAST_NANOSECONDS;
 }
