@@ -22,6 +22,10 @@
 #define WIDE_MAP                                                                                   \
     "input x float32[1,8,6,5]; const w float32[8,8,1,1] ~0.4; const k float32 1.5\n"               \
     "const each float32[8,1,1] ~1; c = Conv(x, w); a = Tanh(c)\n"
+#define STEM(sizes, activation)                                                                    \
+    "input x float32" sizes "; const w float32[32,3,1,1] ~0.5; const v float32[64,32,3,3] ~0.06\n" \
+    "const u float32[4,64,1,1] ~0.1; a = Conv(x, w); r = " activation "(a)\n"                      \
+    "b = Conv(r, v); y = Conv(b, u)"
 /* The first Conv has too few channels for an integer kernel. */
 #define FRAME(length)                                                                              \
     "input x float32[1,1," length "]; const w float32[130,1,64] ~0.2\n"                            \
@@ -76,6 +80,12 @@ static const struct {
               "y = Conv(t, w)",
      "BatchNormalization", 0},
 
+    /* The last layer's Gemm has a Flatten too. */
+    {STEM("[2,3,32,24]", "Relu"), "Flatten", 2},
+    {STEM("[n,3,32,40]", "HardSigmoid"), "Flatten", 2},
+    {STEM("[1,3,16,16]", "Relu"), "Flatten", 1},
+    {STEM("[2,3,32,24]", "Softsign"), "Flatten", 1},
+
     {FRAME("160") "a = Conv(x, w, b) strides=[32]; y = Conv(a, wide) pads=[4,4]", "Squeeze", 1},
     {FRAME("160") "a = Conv(x, w) strides=[16] dilations=[2] pads=[9,30] kernel_shape=[64]\n"
                   "y = Conv(a, wide) pads=[4,4]",
@@ -112,6 +122,7 @@ static const struct {
 } empty_batches[] = {
     {MAP("[n,4,height,5]") ZOOM("1 1 2 3", TORCH), "Tile", {0, 4, 6, 5}, {0, 4, 12, 15}},
     {HEAD("[n,8,height,5]") "y = Conv(a, v, bias)", "Gemm", {0, 8, 7, 5}, {0, 6, 7, 5}},
+    {STEM("[n,3,32,40]", "Relu"), "Gemm", {0, 3, 32, 40}, {0, 4, 30, 38}},
 };
 
 START_TEST(an_empty_batch_keeps_its_shape)

@@ -7,6 +7,7 @@
 #include "quant/ort/affine.h"
 #include "quant/ort/bias.h"
 #include "quant/ort/broadcast.h"
+#include "quant/ort/entry.h"
 #include "quant/ort/head_fields.h"
 #include "quant/ort/projection.h"
 #include "quant/ort/short_conv.h"
@@ -14,8 +15,9 @@
 #include "quant/ort/upsampling.h"
 
 static void (*const rewrites[])(const Site *) = {
-    keep_bias_apart,   lengthen_broadcast, project_by_fields, project_by_gemm,
-    spell_out_softmax, upsample_by_tiling, join_arithmetic,   lift_short_conv};
+    keep_bias_apart, lengthen_broadcast, project_by_fields,
+    project_by_gemm, spell_out_softmax,  upsample_by_tiling,
+    join_arithmetic, lift_short_conv,    round_channels_last};
 
 /* With another type of activation, most layers get no integer kernel anyway. */
 bool fits_kernels(const Recipe *recipe)

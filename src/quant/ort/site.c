@@ -24,6 +24,14 @@ Value *build_channels_first(const Builder *builder, Value *value, size_t rank, s
     return moved;
 }
 
+Value *build_integer_map(const Site *site, const Builder *builder, Value *integers, Value *shape)
+{
+    Value *map = BUILD(builder, "Reshape", integers, shape);
+    value_declare(
+        map, type_tensor(&site->model->arena, site->recipe->options->activation, MAP_RANK, NULL));
+    return map;
+}
+
 Node *build_like(const Builder *builder, const Node *original)
 {
     Node *node = build_node(builder, original->op_type, original->inputs, original->input_count);

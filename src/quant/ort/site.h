@@ -18,6 +18,8 @@ typedef struct {
 Value *build_channels_last(const Builder *builder, Value *value, size_t rank);
 /* Moves the last `channel_axes` axes to just after the batch. */
 Value *build_channels_first(const Builder *builder, Value *value, size_t rank, size_t channel_axes);
+/* A Reshape that declares its rank. Without one, the runtime puts no later Conv channels-last. */
+Value *build_integer_map(const Site *site, const Builder *builder, Value *integers, Value *shape);
 /* With the same operator, inputs and attributes, which hold no graph. Has no outputs yet. */
 Node *build_like(const Builder *builder, const Node *original);
 /* `heir` keeps its name and its readers, and is now made as `built` was, which goes. */

@@ -70,11 +70,7 @@ static Value *tile_pixels(const Site *site, Value *map, int64_t down, int64_t ac
     Value *pixels = BUILD(builder, "Unsqueeze", map, build_ints(builder, "axes", INTS(2, 4)));
     Value *repeats = build_ints(builder, "repeats", INTS(1, 1, down, 1, across, 1));
     Value *blocks = BUILD(builder, "Tile", pixels, repeats);
-    Value *enlarged = BUILD(builder, "Reshape", blocks, enlarged_shape(site, map, down, across));
-    /* The runtime cannot infer the rank, and without it no later Conv stays channels-last. */
-    value_declare(enlarged, type_tensor(&site->model->arena, site->recipe->options->activation,
-                                        MAP_RANK, NULL));
-    return enlarged;
+    return build_integer_map(site, builder, blocks, enlarged_shape(site, map, down, across));
 }
 
 void upsample_by_tiling(const Site *site)
