@@ -106,6 +106,14 @@ START_TEST(suspect_ranges_leave_the_weights_rounded)
     assert_ok(recover(&best, &spared, &recovery, &test_error));
     ck_assert_uint_eq(spared, 2);
     ck_assert_uint_eq(candidate_layers(&test_arena, &best).count, _i ? 3 : 2);
+
+    /* A second search builds on the first. */
+    double reached = best.fidelity.value;
+    recovery.goal = 1;
+    assert_ok(recover(&best, &spared, &recovery, &test_error));
+    ck_assert_uint_eq(spared, 2);
+    ck_assert_double_ge(best.fidelity.value, reached);
+    ck_assert_uint_eq(candidate_layers(&test_arena, &best).count, 2);
     candidate_free(&best);
     evaluator_close(&evaluator);
     prepared_close(&prepared);

@@ -284,7 +284,7 @@ static Status write_qoperator(Model *clone, const Recipe *recipe, Error *error)
     TRY(qdq_form.write(clone, recipe, error));
     TRY(lower_to_qoperator(clone, error));
     /* Recovery may well leave only layers that have no kernel. */
-    return recipe->is_limited ? STATUS_OK : refuse_if_nothing_lowered(clone, error);
+    return recipe->limits ? STATUS_OK : refuse_if_nothing_lowered(clone, error);
 }
 
 const Form qoperator_form = {

@@ -7,8 +7,10 @@
 Status recipe_make(Recipe *recipe, const PreparedModel *prepared, const NodePrecision *limits,
                    Error *error)
 {
-    *recipe =
-        (Recipe){.prepared = prepared, .options = prepared->options, .is_limited = limits != NULL};
+    *recipe = (Recipe){.prepared = prepared, .options = prepared->options};
+    if (limits)
+        recipe->limits =
+            arena_copy(&recipe->arena, limits, prepared->model->nodes.count, sizeof *limits);
     recipe->nodes = ARENA_ARRAY(&recipe->arena, NodeChoice, prepared->model->nodes.count);
     recipe->values = ARENA_ARRAY(&recipe->arena, ValueChoice, prepared->model->values.count);
     TRY(arena_status(&recipe->arena, error));

@@ -28,9 +28,9 @@ typedef struct Recipe {
     Arena arena;
     const PreparedModel *prepared;
     const QuantOptions *options;
-    bool is_limited;     /* by recovery */
-    NodeChoice *nodes;   /* by id */
-    ValueChoice *values; /* by id */
+    const NodePrecision *limits; /* as recipe_make got them */
+    NodeChoice *nodes;           /* by id */
+    ValueChoice *values;         /* by id */
 } Recipe;
 
 /* `limits` has, by node id, the coarsest precision that recovery allows; it may be NULL. */

@@ -14,7 +14,7 @@ static const double least_gap = 0.1;
 static const NodePrecision *limits_of(Arena *arena, const Recipe *recipe)
 {
     NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, recipe->prepared->model->nodes.count);
-    if (!limits || !recipe->is_limited)
+    if (!limits || !recipe->limits)
         return NULL;
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
         limits[node->id] =
@@ -49,7 +49,7 @@ static Status measure_from_half(double *value, QuantJob *job, SampleSet seen, Sa
                                 Error *error)
 {
     Candidate *candidate = &job->half_candidate;
-    if (!candidate->model || job->candidate.recipe.is_limited)
+    if (!candidate->model || job->candidate.recipe.limits)
         TRY(calibrate_on_half(job, seen, error));
     Evaluator evaluator = job->evaluator;
     evaluator.setup.samples = unseen;

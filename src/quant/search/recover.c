@@ -24,7 +24,8 @@ typedef struct {
     Arena arena;
     NodeList layers;       /* that may be spared, the most harmful first */
     size_t most;           /* of them at once */
-    NodePrecision *first;  /* by node id, as are these two: what the first candidate gave it */
+    NodePrecision *first;  /* by node id, as are these: what the first candidate gave it */
+    NodePrecision *kept;   /* the limits of an earlier search, which stay */
     NodePrecision *limits; /* of the best candidate */
     NodePrecision *offered;
     double goal;
@@ -62,6 +63,8 @@ static Status try_limits(bool *passes, Search *search, Error *error)
     Evaluator quiet = *recovery->evaluator;
     progress_report(quiet.setup.workers.progress, stage, search->tries++, search->most_tries);
     quiet.setup.workers.progress = NULL;
+    for (size_t id = 0; id < search->prepared->model->nodes.count; id++)
+        search->offered[id] = MIN(search->offered[id], search->kept[id]);
     Candidate candidate;
     Status status = candidate_make(&candidate, search->prepared, search->offered, error);
     if (status == STATUS_OK)
@@ -170,7 +173,12 @@ static Status open_search(Search *search, Error *error)
     search->first = limits_new(&search->arena, search->prepared);
     search->limits = limits_new(&search->arena, search->prepared);
     search->offered = limits_new(&search->arena, search->prepared);
-    for (size_t i = 0; i < all.count && search->first; i++) {
+    search->kept = limits_new(&search->arena, search->prepared);
+    TRY(arena_status(&search->arena, error));
+    const NodePrecision *earlier = search->best->recipe.limits;
+    for (size_t id = 0; earlier && id < search->prepared->model->nodes.count; id++)
+        search->limits[id] = search->kept[id] = earlier[id];
+    for (size_t i = 0; i < all.count; i++) {
         Node *layer = all.items[i];
         search->first[layer->id] = node_choice(&search->best->recipe, layer)->precision;
         if (!notes_of(search->prepared, layer)->is_forced)
@@ -181,7 +189,7 @@ static Status open_search(Search *search, Error *error)
     return arena_status(&search->arena, error);
 }
 
-static Status run_search(size_t *spared, Search *search, Error *error)
+static Status run_search(Search *search, Error *error)
 {
     static const NodePrecision coarser[] = {PRECISION_WEIGHTS, NO_LIMIT, PRECISION_DYNAMIC};
     TRY(open_search(search, error));
@@ -200,8 +208,6 @@ static Status run_search(size_t *spared, Search *search, Error *error)
         TRY(round_weights_of_worst(&count, search, error));
     for (size_t i = 0; i < COUNT_OF(coarser) && !search->recovery->suspects_ranges; i++)
         TRY(coarsen(search, count, coarser[i], error));
-    for (size_t i = 0; i < search->layers.count; i++)
-        *spared += search->limits[search->layers.items[i]->id] != NO_LIMIT;
     return STATUS_OK;
 }
 
@@ -211,8 +217,10 @@ Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error 
                      .prepared = best->recipe.prepared,
                      .best = best,
                      .goal = recovery->goal};
+    Status status = run_search(&search, error);
     *spared = 0;
-    Status status = run_search(spared, &search, error);
+    for (size_t id = 0; best->recipe.limits && id < search.prepared->model->nodes.count; id++)
+        *spared += best->recipe.limits[id] != NO_LIMIT;
     progress_report(recovery->evaluator->setup.workers.progress, stage, 1, 1);
     arena_free(&search.arena);
     return status;

@@ -17,7 +17,7 @@ typedef struct {
  * Replaces a measured candidate that is below the goal with one that reaches it. That spares as few
  * layers as the search can find, each as little as it can: with a range found at run time, with
  * only its weights rounded, or in float. If none reaches the goal, layers are spared only as far as
- * that clearly helps, or reaches the minimum.
+ * that clearly helps, or reaches the minimum. What the candidate spares already stays spared.
  */
 Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error);
 

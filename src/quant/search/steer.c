@@ -63,12 +63,12 @@ static double choose_goal(const QuantJob *job, const Fidelity *graded, double st
     return goal;
 }
 
-Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *error)
+Status steer_recovery(Steered *outcome, QuantJob *job, double minimum, Error *error)
 {
     QuantResult *result = job->result;
     Fidelity graded = job->candidate.fidelity;
     SampleSet roles[ROLES];
-    *is_replaced = false;
+    *outcome = (Steered){0};
     TRY(assign_roles(roles, job, error));
     if (roles[GRADING].count == 0)
         return STATUS_OK;
@@ -96,8 +96,9 @@ Status steer_recovery(bool *is_replaced, QuantJob *job, double minimum, Error *e
         TRY(trade_finish(&result->trade, &result->arena, &job->candidate, error));
         result->steering_samples = roles[STEERING].count;
     }
-    *is_replaced = job->candidate.fidelity.value > steered;
-    if (*is_replaced)
+    outcome->is_replaced = job->candidate.fidelity.value > steered;
+    outcome->has_reached_goal = outcome->is_replaced && job->candidate.fidelity.value >= goal;
+    if (outcome->is_replaced)
         job->evaluator.setup.samples = roles[GRADING];
     else
         job->candidate.fidelity = graded;

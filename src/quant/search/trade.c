@@ -35,6 +35,8 @@ static bool is_no_better(const TradeRow *row, const TradeRow *other)
 Status trade_finish(TradeTable *trade, Arena *arena, const Candidate *chosen, Error *error)
 {
     TRY(trade_add(trade, arena, chosen, error));
+    for (size_t i = 0; i < trade->count; i++)
+        trade->items[i].is_chosen = false;
     TradeRow first = trade->items[0], last = trade->items[trade->count - 1];
     TradeTable shown = {0};
     last.is_chosen = true;

@@ -11,6 +11,9 @@
 
 #define LATENCY_BUDGET 0.2 /* seconds */
 
+/* Each grading is one more chance to pass by luck. */
+enum { MOST_RECOVERIES = 2 };
+
 /* Much of choosing takes one thread, so the float model is run meanwhile. */
 static Status prepare_candidate_or_evaluator(void *user, size_t task, size_t worker, Error *error)
 {
@@ -102,6 +105,20 @@ static Status grade(QuantJob *job, Error *error)
     return arena_status(&result->arena, error);
 }
 
+static Status recover_and_grade(QuantJob *job, Error *error)
+{
+    const Verdict *verdict = &job->result->verdict;
+    for (size_t i = 0; i < MOST_RECOVERIES && verdict->outcome == OUTCOME_FAILED; i++) {
+        Steered steered;
+        TRY(steer_recovery(&steered, job, verdict->minimum, error));
+        if (steered.is_replaced)
+            TRY(grade(job, error));
+        if (!steered.has_reached_goal)
+            break;
+    }
+    return STATUS_OK;
+}
+
 static Status try_rival_preprocessing(QuantJob *job, Error *error)
 {
     const Evaluator *evaluator = &job->evaluator;
@@ -148,11 +165,8 @@ Status verify_candidate(QuantJob *job, Error *error)
     TRY(grade(job, error));
     result->first_fidelity = job->candidate.fidelity.value;
 
-    bool is_replaced = false;
-    if (result->verdict.outcome == OUTCOME_FAILED && !job->options.integer_only)
-        TRY(steer_recovery(&is_replaced, job, result->verdict.minimum, error));
-    if (is_replaced)
-        TRY(grade(job, error));
+    if (!job->options.integer_only)
+        TRY(recover_and_grade(job, error));
     TRY(try_rival_preprocessing(job, error));
     add_remarks(job, allowance);
     return arena_status(&result->arena, error);
