@@ -54,7 +54,10 @@ static double choose_goal(const QuantJob *job, const Fidelity *graded, double st
 {
     const Scoring *scoring = &job->sources->scoring;
     double goal = 0, room = 1 - minimum, drop = labels_map_drop(&graded->labels);
-    if (graded->value < minimum)
+    /* A second search only makes up what is missing: the last gains cost most of the speed. */
+    if (graded->value < minimum && job->candidate.recipe.limits)
+        goal = steered + fmin(minimum - graded->value, most_margin * (1 - steered));
+    else if (graded->value < minimum)
         goal =
             minimum + fmin(fmax(steered - graded->value, least_margin * room), most_margin * room);
     /* The lost mAP shrinks about as the lost fidelity does. */
