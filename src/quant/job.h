@@ -16,6 +16,7 @@ typedef struct {
     SampleSet steering; /* empty until they are needed */
     Evaluator evaluator;
     Candidate candidate; /* the best so far */
+    TradeTable tried;    /* by recovery, in that order */
     /* Where all samples calibrate: the same from half of them, for the cross-check. */
     PreparedModel half; /* shares all but its statistics */
     Candidate half_candidate;

@@ -1,6 +1,7 @@
 /* Recovery spares few layers, and each no more than it must. */
 #include "quant/calibrate/calibrate.h"
 #include "quant/forms/dynamic.h"
+#include "quant/search/ranking.h"
 #include "quant/search/recover.h"
 #include "tests/quant/run.h"
 #include "tests/support/sketch.h"
@@ -85,38 +86,88 @@ START_TEST(a_candidate_that_only_just_passes_is_taken)
     ck_assert(verdict_accepts(&result.verdict));
 }
 
+/* A first candidate, measured. It points into itself. */
+typedef struct {
+    QuantOptions options;
+    PreparedModel prepared;
+    Evaluator evaluator;
+    Candidate best;
+    TradeTable tried;
+} Bench;
+
+static void bench_open(Bench *bench, const char *statements)
+{
+    const Model *model = quantized(statements, (QuantOptions){0});
+    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
+    *bench = (Bench){.options = {.skipped_steps = STEP_EQUALIZE}};
+    assert_ok(quant_options_settle(&bench->options, &test_error));
+    assert_ok(prepared_open(&bench->prepared, model, &bench->options, &test_error));
+    assert_ok(calibrate(&bench->prepared, &setup, &test_error));
+    assert_ok(evaluator_open(&bench->evaluator, model, &bench->prepared, &setup, &test_error));
+    assert_ok(candidate_make(&bench->best, &bench->prepared, NULL, &test_error));
+    assert_ok(candidate_measure(&bench->best, &test_arena, &bench->evaluator, &test_error));
+}
+
+static Recovered bench_recover(Bench *bench, double goal, bool suspects_ranges)
+{
+    Recovery recovery = {&bench->evaluator, goal, &test_arena, &bench->tried,
+                         .suspects_ranges = suspects_ranges};
+    Recovered recovered;
+    assert_ok(recover(&recovered, &bench->best, &recovery, &test_error));
+    return recovered;
+}
+
+static void bench_close(Bench *bench)
+{
+    candidate_free(&bench->best);
+    evaluator_close(&bench->evaluator);
+    prepared_close(&bench->prepared);
+}
+
 /* Rounding these weights costs too much for the usual goal, and far less than a wrong range. */
 START_TEST(suspect_ranges_leave_the_weights_rounded)
 {
-    const Model *model = quantized(IMAGE UNEVEN_PAIR("x") "y = Conv(t, u)", (QuantOptions){0});
-    QuantOptions options = {.skipped_steps = STEP_EQUALIZE};
-    PreparedModel prepared;
-    RunSetup setup = {.runtime = runtime, .samples = all_samples(dataset)};
-    Evaluator evaluator;
-    Candidate best;
-    TradeTable trade = {0};
-    size_t spared;
-    assert_ok(quant_options_settle(&options, &test_error));
-    assert_ok(prepared_open(&prepared, model, &options, &test_error));
-    assert_ok(calibrate(&prepared, &setup, &test_error));
-    assert_ok(evaluator_open(&evaluator, model, &prepared, &setup, &test_error));
-    assert_ok(candidate_make(&best, &prepared, NULL, &test_error));
-    assert_ok(candidate_measure(&best, &test_arena, &evaluator, &test_error));
-    Recovery recovery = {&evaluator, 0.9, &test_arena, &trade, .suspects_ranges = _i};
-    assert_ok(recover(&best, &spared, &recovery, &test_error));
-    ck_assert_uint_eq(spared, 2);
-    ck_assert_uint_eq(candidate_layers(&test_arena, &best).count, _i ? 3 : 2);
+    Bench bench;
+    bench_open(&bench, IMAGE UNEVEN_PAIR("x") "y = Conv(t, u)");
+    Recovered recovered = bench_recover(&bench, 0.9, _i);
+    ck_assert(recovered.is_replaced);
+    ck_assert_uint_eq(recovered.spared, 2);
+    ck_assert_uint_eq(candidate_layers(&test_arena, &bench.best).count, _i ? 3 : 2);
 
-    /* A second search builds on the first. */
-    double reached = best.fidelity.value;
-    recovery.goal = 1;
-    assert_ok(recover(&best, &spared, &recovery, &test_error));
-    ck_assert_uint_eq(spared, 2);
-    ck_assert_double_ge(best.fidelity.value, reached);
-    ck_assert_uint_eq(candidate_layers(&test_arena, &best).count, 2);
-    candidate_free(&best);
-    evaluator_close(&evaluator);
-    prepared_close(&prepared);
+    /* A second search builds on the first, and has something to gain only from rounded weights. */
+    double reached = bench.best.fidelity.value;
+    recovered = bench_recover(&bench, 1, _i);
+    ck_assert_int_eq(recovered.is_replaced, _i);
+    ck_assert_uint_eq(recovered.spared, 2);
+    ck_assert_double_ge(bench.best.fidelity.value, reached);
+    ck_assert_uint_eq(candidate_layers(&test_arena, &bench.best).count, 2);
+    bench_close(&bench);
+}
+
+/* Were the pair rounded again, its error would drown the others'. */
+START_TEST(spared_layers_stay_spared_while_the_rest_are_ranked)
+{
+    Bench bench;
+    bench_open(&bench, IMAGE UNEVEN_PAIR("x") "const k1 float32[4,4,1,1] ~0.001\n"
+                                              "const k2 float32[4,4,1,1] ~0.004\n"
+                                              "const k3 float32[4,4,1,1] ~0.016\n"
+                                              "const k4 float32[4,4,1,1] ~0.064\n"
+                                              "e1 = Conv(x, k1); e2 = Conv(x, k2)\n"
+                                              "e3 = Conv(x, k3); e4 = Conv(x, k4)\n"
+                                              "y = Sum(t, e1, e2, e3, e4)");
+    NodeList layers = candidate_layers(&test_arena, &bench.best);
+    NodePrecision *limits = candidate_limits(&test_arena, &bench.best);
+    limits[layers.items[0]->id] = limits[layers.items[1]->id] = PRECISION_FLOAT;
+    candidate_free(&bench.best);
+    assert_ok(candidate_make(&bench.best, &bench.prepared, limits, &test_error));
+
+    layers = candidate_layers(&test_arena, &bench.best);
+    assert_ok(rank_layers(&layers, &bench.best, &bench.evaluator, &test_error));
+    static const char *const worst_first[] = {"e4_node", "e3_node", "e2_node", "e1_node"};
+    ck_assert_uint_eq(layers.count, COUNT_OF(worst_first));
+    for (size_t i = 0; i < layers.count; i++)
+        ck_assert_str_eq(layers.items[i]->name, worst_first[i]);
+    bench_close(&bench);
 }
 
 TEST_CASE(recovery)
@@ -128,5 +179,6 @@ TEST_CASE(recovery)
     tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
     tcase_add_test(tcase, a_candidate_that_only_just_passes_is_taken);
     tcase_add_loop_test(tcase, suspect_ranges_leave_the_weights_rounded, 0, 2);
+    tcase_add_test(tcase, spared_layers_stay_spared_while_the_rest_are_ranked);
     tcase_add_test(tcase, two_harmful_layers_are_found_among_many);
 }

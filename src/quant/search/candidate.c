@@ -4,11 +4,13 @@
 #include "passes/quiet.h"
 #include "passes/repair/repairs.h"
 
-NodePrecision *limits_new(Arena *arena, const PreparedModel *prepared)
+NodePrecision *candidate_limits(Arena *arena, const Candidate *candidate)
 {
-    NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, prepared->model->nodes.count);
-    for (size_t id = 0; limits && id < prepared->model->nodes.count; id++)
-        limits[id] = NO_LIMIT;
+    const Recipe *recipe = &candidate->recipe;
+    size_t count = recipe->prepared->model->nodes.count;
+    NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, count);
+    for (size_t id = 0; limits && id < count; id++)
+        limits[id] = recipe->limits ? recipe->limits[id] : NO_LIMIT;
     return limits;
 }
 

@@ -15,8 +15,8 @@ typedef struct {
 
 #define NO_LIMIT PRECISION_STATIC
 
-/* Limits that allow every node any precision. NULL when the arena fails. */
-NodePrecision *limits_new(Arena *arena, const PreparedModel *prepared);
+/* A copy of those that it was made with, by node id. NULL when the arena fails. */
+NodePrecision *candidate_limits(Arena *arena, const Candidate *candidate);
 
 /* `limits` is as for recipe_make. Free the candidate whether or not this succeeds. */
 Status candidate_make(Candidate *candidate, const PreparedModel *prepared,

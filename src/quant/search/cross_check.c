@@ -11,6 +11,7 @@ enum { FEWEST_FOR_ONE_TURN = 16 };
 /* Half the samples calibrate a little worse than all, which is no cause for doubt. */
 static const double least_gap = 0.1;
 
+/* Each layer gets the form that it has now, which other statistics might not choose. */
 static const NodePrecision *limits_of(Arena *arena, const Recipe *recipe)
 {
     NodePrecision *limits = ARENA_ARRAY(arena, NodePrecision, recipe->prepared->model->nodes.count);

@@ -86,7 +86,6 @@ static int by_harm_of_each(const void *left, const void *right)
 
 static Status sort_layers(NodeList *layers, Ranking *ranking, Error *error)
 {
-    ranking->limits = limits_new(&ranking->arena, &ranking->prepared);
     Node **sorted = ARENA_ARRAY(&ranking->arena, Node *, layers->count), **next = sorted;
     if (!ranking->limits || !sorted)
         return fail_memory(error);
@@ -112,6 +111,7 @@ Status rank_layers(NodeList *layers, const Candidate *first, const Evaluator *ev
     options.skipped_steps |= STEP_CHOOSE_FORMS;
     ranking.prepared.options = &options;
 
+    ranking.limits = candidate_limits(&ranking.arena, first);
     size_t probes[PROBE_SAMPLES];
     ranking.prober.setup.samples =
         sample_set_thin(probes, PROBE_SAMPLES, &evaluator->setup.samples);

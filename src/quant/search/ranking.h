@@ -4,7 +4,7 @@
 
 #include "quant/search/candidate.h"
 
-/* Sorts some of the first candidate's layers, the most harmful first. */
+/* Sorts some of the first candidate's layers, the most harmful first. The rest keep their form. */
 Status rank_layers(NodeList *layers, const Candidate *first, const Evaluator *evaluator,
                    Error *error);
 

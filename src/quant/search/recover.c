@@ -21,10 +21,11 @@ typedef struct {
     const Recovery *recovery;
     const PreparedModel *prepared;
     Candidate *best;
+    bool is_replaced;
     Arena arena;
     NodeList layers;       /* that may be spared, the most harmful first */
     size_t most;           /* of them at once */
-    NodePrecision *first;  /* by node id, as are these: what the first candidate gave it */
+    NodePrecision *first;  /* by node id, as are these: its precision when the search began */
     NodePrecision *kept;   /* the limits of an earlier search, which stay */
     NodePrecision *limits; /* of the best candidate */
     NodePrecision *offered;
@@ -76,6 +77,7 @@ static Status try_limits(bool *passes, Search *search, Error *error)
         Candidate former = *search->best;
         *search->best = candidate;
         candidate = former;
+        search->is_replaced = true;
         memcpy(search->limits, search->offered,
                search->prepared->model->nodes.count * sizeof *search->limits);
     }
@@ -155,7 +157,7 @@ static Status coarsen(Search *search, size_t spared, NodePrecision limit, Error 
         bool passes = false;
         if (changed == 0)
             continue;
-        /* Sparing none is known to fail. */
+        /* Sparing none of them is known to fail. */
         if (limit != NO_LIMIT || span.count < spared)
             TRY(try_limits(&passes, search, error));
         offers++;
@@ -170,21 +172,18 @@ static Status coarsen(Search *search, size_t spared, NodePrecision limit, Error 
 static Status open_search(Search *search, Error *error)
 {
     NodeList all = candidate_layers(&search->arena, search->best);
-    search->first = limits_new(&search->arena, search->prepared);
-    search->limits = limits_new(&search->arena, search->prepared);
-    search->offered = limits_new(&search->arena, search->prepared);
-    search->kept = limits_new(&search->arena, search->prepared);
+    search->first = candidate_limits(&search->arena, search->best);
+    search->kept = candidate_limits(&search->arena, search->best);
+    search->limits = candidate_limits(&search->arena, search->best);
+    search->offered = candidate_limits(&search->arena, search->best);
     TRY(arena_status(&search->arena, error));
-    const NodePrecision *earlier = search->best->recipe.limits;
-    for (size_t id = 0; earlier && id < search->prepared->model->nodes.count; id++)
-        search->limits[id] = search->kept[id] = earlier[id];
     for (size_t i = 0; i < all.count; i++) {
         Node *layer = all.items[i];
         search->first[layer->id] = node_choice(&search->best->recipe, layer)->precision;
         if (!notes_of(search->prepared, layer)->is_forced)
             VECTOR_PUSH(&search->arena, &search->layers, layer);
     }
-    /* A model with no integer layer left would be no answer. */
+    /* One stays as it is, since the float model would be no answer. */
     search->most = MIN(search->layers.count, MAX(all.count, 1) - 1);
     return arena_status(&search->arena, error);
 }
@@ -211,16 +210,16 @@ static Status run_search(Search *search, Error *error)
     return STATUS_OK;
 }
 
-Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error)
+Status recover(Recovered *outcome, Candidate *best, const Recovery *recovery, Error *error)
 {
     Search search = {.recovery = recovery,
                      .prepared = best->recipe.prepared,
                      .best = best,
                      .goal = recovery->goal};
     Status status = run_search(&search, error);
-    *spared = 0;
+    *outcome = (Recovered){.is_replaced = search.is_replaced};
     for (size_t id = 0; best->recipe.limits && id < search.prepared->model->nodes.count; id++)
-        *spared += best->recipe.limits[id] != NO_LIMIT;
+        outcome->spared += best->recipe.limits[id] != NO_LIMIT;
     progress_report(recovery->evaluator->setup.workers.progress, stage, 1, 1);
     arena_free(&search.arena);
     return status;

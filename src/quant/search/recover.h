@@ -13,12 +13,17 @@ typedef struct {
     double minimum;       /* of the verdict; the goal lies a margin above it */
 } Recovery;
 
+typedef struct {
+    bool is_replaced; /* perhaps by one that does no better on the samples that steer */
+    size_t spared;    /* layers, those of an earlier search included */
+} Recovered;
+
 /*
  * Replaces a measured candidate that is below the goal with one that reaches it. That spares as few
  * layers as the search can find, each as little as it can: with a range found at run time, with
  * only its weights rounded, or in float. If none reaches the goal, layers are spared only as far as
  * that clearly helps, or reaches the minimum. What the candidate spares already stays spared.
  */
-Status recover(Candidate *best, size_t *spared, const Recovery *recovery, Error *error);
+Status recover(Recovered *outcome, Candidate *best, const Recovery *recovery, Error *error);
 
 #endif

@@ -89,18 +89,22 @@ Status steer_recovery(Steered *outcome, QuantJob *job, double minimum, Error *er
     Recovery recovery = {&steering,
                          shows_fault ? goal : steered + most_margin * (1 - steered),
                          &result->arena,
-                         &result->trade,
+                         &job->tried,
                          .minimum = minimum,
                          .suspects_ranges = !shows_fault && job->split.is_held_out &&
                                             job->options.form->needs_statistics};
     if (steered < recovery.goal) {
-        TRY(trade_add(&result->trade, &result->arena, &job->candidate, error));
-        TRY(recover(&job->candidate, &result->recovered_layers, &recovery, error));
-        TRY(trade_finish(&result->trade, &result->arena, &job->candidate, error));
+        Recovered recovered;
+        TRY(trade_add(&job->tried, &result->arena, &job->candidate, error));
+        TRY(recover(&recovered, &job->candidate, &recovery, error));
+        TRY(trade_add(&job->tried, &result->arena, &job->candidate, error));
+        TRY(trade_select(&result->trade, &result->arena, &job->tried, error));
+        result->recovered_layers = recovered.spared;
         result->steering_samples = roles[STEERING].count;
+        outcome->is_replaced = recovered.is_replaced;
     }
-    outcome->is_replaced = job->candidate.fidelity.value > steered;
-    outcome->has_reached_goal = outcome->is_replaced && job->candidate.fidelity.value >= goal;
+    double reached = job->candidate.fidelity.value;
+    outcome->has_reached_goal = reached > steered && reached >= goal;
     if (outcome->is_replaced)
         job->evaluator.setup.samples = roles[GRADING];
     else

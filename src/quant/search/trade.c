@@ -32,27 +32,23 @@ static bool is_no_better(const TradeRow *row, const TradeRow *other)
            row->integer_share <= other->integer_share && row->bytes >= other->bytes;
 }
 
-Status trade_finish(TradeTable *trade, Arena *arena, const Candidate *chosen, Error *error)
+Status trade_select(TradeTable *shown, Arena *arena, const TradeTable *tried, Error *error)
 {
-    TRY(trade_add(trade, arena, chosen, error));
-    for (size_t i = 0; i < trade->count; i++)
-        trade->items[i].is_chosen = false;
-    TradeRow first = trade->items[0], last = trade->items[trade->count - 1];
-    TradeTable shown = {0};
+    TradeRow first = tried->items[0], last = tried->items[tried->count - 1];
+    *shown = (TradeTable){0};
     last.is_chosen = true;
-    VECTOR_PUSH(arena, &shown, last);
+    VECTOR_PUSH(arena, shown, last);
     if (by_fidelity(&first, &last) != 0)
-        VECTOR_PUSH(arena, &shown, first);
+        VECTOR_PUSH(arena, shown, first);
     /* A search closes in on its answer, so the later candidates are the more telling. */
-    for (size_t i = trade->count - 1; i-- > 1 && shown.count < MOST_ROWS;) {
+    for (size_t i = tried->count - 1; i-- > 1 && shown->count < MOST_ROWS;) {
         bool adds_nothing = false;
-        for (size_t k = 0; k < shown.count; k++)
-            adds_nothing |= is_no_better(&trade->items[i], &shown.items[k]);
+        for (size_t k = 0; k < shown->count; k++)
+            adds_nothing |= is_no_better(&tried->items[i], &shown->items[k]);
         if (!adds_nothing)
-            VECTOR_PUSH(arena, &shown, trade->items[i]);
+            VECTOR_PUSH(arena, shown, tried->items[i]);
     }
     TRY(arena_status(arena, error));
-    qsort(shown.items, shown.count, sizeof(TradeRow), by_fidelity);
-    *trade = shown;
+    qsort(shown->items, shown->count, sizeof(TradeRow), by_fidelity);
     return STATUS_OK;
 }

@@ -8,7 +8,7 @@
 /* For each candidate that was measured on all the steering samples. */
 Status trade_add(TradeTable *trade, Arena *arena, const Candidate *candidate, Error *error);
 
-/* Leaves a few rows, by rising fidelity: the first, the chosen, and those that no other beats. */
-Status trade_finish(TradeTable *trade, Arena *arena, const Candidate *chosen, Error *error);
+/* A few rows, by rising fidelity: the first, the last as the chosen, and those that none beats. */
+Status trade_select(TradeTable *shown, Arena *arena, const TradeTable *tried, Error *error);
 
 #endif
