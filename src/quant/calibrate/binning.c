@@ -29,12 +29,13 @@ static void locate_plain(uint8_t *bins, const float *values, size_t count, uint3
     }
 }
 
-/* The compiler vectorizes this for each kind of processor. */
+/* The compiler vectorizes this for each processor. Unrolled, it keeps the extremes in registers. */
 __attribute__((always_inline)) static inline LaneExtremes scan_lanes(const float *values,
                                                                      size_t count)
 {
     LaneExtremes found = {0};
     for (size_t i = 0; i < count; i += BINNING_LANES)
+#pragma GCC unroll 4
         for (size_t lane = 0; lane < BINNING_LANES; lane++)
             lane_extremes_add(&found, lane, values[i + lane]);
     return found;
