@@ -53,9 +53,8 @@ static bool create_named(Output *output)
 
 static bool link_unnamed(Output *output)
 {
-    char handle[64];
-    snprintf(handle, sizeof handle, "/proc/self/fd/%d", output->descriptor);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+    DescriptorPath handle = descriptor_path(output->descriptor);
+    return linkat(AT_FDCWD, handle.text, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static bool link_committed(Output *output)

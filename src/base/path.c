@@ -71,3 +71,10 @@ bool path_is_folder(const char *path)
     struct stat file;
     return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
+
+DescriptorPath descriptor_path(int descriptor)
+{
+    DescriptorPath path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}

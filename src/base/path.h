@@ -25,4 +25,11 @@ bool path_beside_program(char path[PATH_MAX], const char *name);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 
+typedef struct {
+    char text[32];
+} DescriptorPath;
+
+/* Leads to an open file, even one without a name. */
+DescriptorPath descriptor_path(int descriptor);
+
 #endif

@@ -90,10 +90,8 @@ static bool decides_or_rounds(const Node *node)
     static const char *const operators[] = {
         "ArgMax",  "ArgMin", "Ceil",        "Equal", "Floor", "Greater", "GreaterOrEqual",
         "Hardmax", "Less",   "LessOrEqual", "Mod",   "Round", "Sign",    "ThresholdedRelu"};
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (node_is(node, operators[i]))
-            return true;
-    return node_has_trait(node, OP_DATA_DEPENDENT | OP_RANKS) ||
+    return node_is_any(node, operators, COUNT_OF(operators)) ||
+           node_has_trait(node, OP_DATA_DEPENDENT | OP_RANKS) ||
            (node_is(node, "Cast") && !element_is_float((ElementType)node_int(node, "to", 0)));
 }
 

@@ -57,6 +57,14 @@ static inline bool node_is(const Node *node, const char *op_type)
     return node && !node->domain[0] && same_string(node->op_type, op_type);
 }
 
+static inline bool node_is_any(const Node *node, const char *const *op_types, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (node_is(node, op_types[i]))
+            return true;
+    return false;
+}
+
 /* Appends all that the node depends on: its inputs and the outer values that its subgraphs read. */
 void node_list_reads(ValueList *reads, Arena *arena, const Node *node);
 

@@ -1,7 +1,7 @@
 /* Hands a model in memory to ONNX Runtime. */
-#include <stdio.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/scratch_file.h"
 #include "io/io.h"
 #include "runtime/ort.h"
@@ -50,11 +50,10 @@ static Status create_from_file(OrtSession **session, Load *load, const Runtime *
     TRY(scratch_file_open(&descriptor, error));
     Status status = scratch_file_append(descriptor, load->bytes.data, load->bytes.length, error);
     text_free(&load->bytes);
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    DescriptorPath path = descriptor_path(descriptor);
     if (status == STATUS_OK)
         status = ort_check(
-            runtime, runtime->api->CreateSession(runtime->environment, path, options, session),
+            runtime, runtime->api->CreateSession(runtime->environment, path.text, options, session),
             error);
     close(descriptor);
     return status;

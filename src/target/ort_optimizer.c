@@ -54,10 +54,7 @@ bool ort_eliminates(const Facts *facts, const Node *node)
 {
     static const char *const operators[] = {"Add",      "Cast", "Div",   "Dropout", "Expand",
                                             "Identity", "Mul",  "Slice", "Sub"};
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (node_is(node, operators[i]))
-            return no_op_source(facts, node) != NULL;
-    return false;
+    return node_is_any(node, operators, COUNT_OF(operators)) && no_op_source(facts, node) != NULL;
 }
 
 /* From what the reader is left with once the nodes that change nothing are gone. */

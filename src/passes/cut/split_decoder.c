@@ -44,11 +44,8 @@ static bool finishes_layer(const Split *split, const Node *node, const Value *in
     for (size_t i = 0; i < node->input_count; i++)
         if (node->inputs[i] != input && is_activation(split, node->inputs[i]))
             return false;
-    bool finishes = node_is_conversion(node) ||
-                    (node_is(node, "Add") && split->layers.learned[input->producer->id]);
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        finishes |= node_is(node, functions[i]);
-    return finishes;
+    return node_is_conversion(node) || node_is_any(node, functions, COUNT_OF(functions)) ||
+           (node_is(node, "Add") && split->layers.learned[input->producer->id]);
 }
 
 /* The Mul of x * f(x), if that is all that reads x; otherwise NULL. */

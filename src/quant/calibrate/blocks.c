@@ -1,8 +1,8 @@
 #include "quant/calibrate/blocks.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/scratch_file.h"
 #include "io/io.h"
 #include "ir/build.h"
@@ -85,15 +85,14 @@ static Status read_optimized(Model **optimized, Runtime *runtime, const Model *m
 {
     int descriptor;
     TRY(scratch_file_open(&descriptor, error));
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    DescriptorPath path = descriptor_path(descriptor);
     SessionOptions options = {
-        .threads = 1, .skipped_optimizer = "QuickGeluFusion", .optimized_path = path};
+        .threads = 1, .skipped_optimizer = "QuickGeluFusion", .optimized_path = path.text};
     Session *session;
     Status status = session_open(&session, runtime, model, &options, error);
     session_free(session);
     if (status == STATUS_OK)
-        status = model_read(optimized, path, error);
+        status = model_read(optimized, path.text, error);
     close(descriptor);
     return status;
 }

@@ -57,10 +57,7 @@ static bool can_move_integers(const Node *node)
                                             "Tile",    "Resize", "Transpose", "Unsqueeze"};
     if (node_is(node, "MaxPool"))
         return node_opset(node) >= OPSET_OF_INTEGER_MAX_POOL && !node_output(node, 1);
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (node_is(node, operators[i]))
-            return !node_resamples(node);
-    return false;
+    return node_is_any(node, operators, COUNT_OF(operators)) && !node_resamples(node);
 }
 
 static size_t count_data_inputs(const Node *node)

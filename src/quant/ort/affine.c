@@ -23,14 +23,13 @@ typedef struct {
     NodeList nodes;
 } Affine;
 
-/* The writer's own nodes come after the prepared model's. */
 static bool may_change(const Recipe *recipe, const Node *copy)
 {
-    const NodeList *nodes = &recipe->prepared->model->nodes;
-    if (copy->id >= nodes->count)
+    const Node *node = original_of(recipe, copy);
+    if (!node)
         return true;
-    const NodeNotes *notes = notes_of(recipe->prepared, nodes->items[copy->id]);
-    return !notes->is_kept && !notes->reason && !reads_integers(recipe, nodes->items[copy->id]);
+    const NodeNotes *notes = notes_of(recipe->prepared, node);
+    return !notes->is_kept && !notes->reason && !reads_integers(recipe, node);
 }
 
 /* The runtime has one kernel for a spelled-out Gelu, which it would miss without its half. */
@@ -103,9 +102,8 @@ static bool is_continuous(const Node *node, size_t input)
     static const char *const operators[] = {
         "Add",       "AveragePool", "Clip", "Concat", "GlobalAveragePool", "HardSigmoid",
         "HardSwish", "MaxPool",     "Mul",  "Relu",   "Sigmoid",           "Tanh"};
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (node_is(node, operators[i]))
-            return node->output_count == 1;
+    if (node_is_any(node, operators, COUNT_OF(operators)))
+        return node->output_count == 1;
     return node_is(node, "Div") && input == 0;
 }
 

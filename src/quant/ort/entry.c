@@ -22,9 +22,8 @@ static bool lies_in_blocks(const Recipe *recipe, const Value *value)
     const Node *node = value->producer;
     for (size_t i = 0; i < LONGEST_ACTIVATION && keeps_blocks(node); i++)
         node = node->inputs[0]->producer;
-    return node_is(node, "Conv") && node->graph == value->graph &&
-           node->id < recipe->prepared->model->nodes.count &&
-           !reads_integers(recipe, recipe->prepared->model->nodes.items[node->id]);
+    const Node *conv = node_is(node, "Conv") ? original_of(recipe, node) : NULL;
+    return conv && node->graph == value->graph && !reads_integers(recipe, conv);
 }
 
 void round_channels_last(const Site *site)

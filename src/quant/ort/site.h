@@ -14,6 +14,13 @@ typedef struct {
     Builder builder;  /* before the copy */
 } Site;
 
+/* The prepared model's node that this one copies; NULL for one that the writer added. */
+static inline const Node *original_of(const Recipe *recipe, const Node *copy)
+{
+    const NodeList *nodes = &recipe->prepared->model->nodes;
+    return copy->id < nodes->count ? nodes->items[copy->id] : NULL;
+}
+
 /* The runtime's integer kernels work channels-last. It cancels its own Transposes against these. */
 Value *build_channels_last(const Builder *builder, Value *value, size_t rank);
 /* Moves the last `channel_axes` axes to just after the batch. */

@@ -73,18 +73,25 @@ static void add_head(Heads *heads, Node *last)
         heads->nodes.count = start;
 }
 
+/* Float Convs count, or sparing a layer of the trunk would put the heads on integers. */
+static double whole_time(const Recipe *recipe)
+{
+    Region all = {0};
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        if (reads_integers(recipe, node) || is_conv(recipe, node))
+            region_add_node(&all, recipe, node);
+    return all.integer_time;
+}
+
 NodeList cheap_separable_heads(Arena *arena, const Recipe *recipe)
 {
     if (!takes_step(recipe->options, STEP_FLOAT_ENDS))
         return (NodeList){0};
     Heads heads = {.recipe = recipe, .arena = arena};
-    Region all = {0};
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
-        /* Float ones count, or sparing a layer of the trunk would put the heads on integers. */
-        if (reads_integers(recipe, node) || is_conv(recipe, node))
-            region_add_node(&all, recipe, node);
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
         if (is_conv(recipe, node) && float_plan_is_last_layer(recipe->prepared->plan, node))
             add_head(&heads, node);
-    }
-    return heads.time_lost <= LARGEST_TIME_SHARE * all.integer_time ? heads.nodes : (NodeList){0};
+    if (heads.nodes.count == 0 || heads.time_lost > LARGEST_TIME_SHARE * whole_time(recipe))
+        return (NodeList){0};
+    return heads.nodes;
 }

@@ -23,11 +23,10 @@ typedef struct {
     Candidate *best;
     bool is_replaced;
     Arena arena;
-    NodeList layers;       /* that may be spared, the most harmful first */
-    size_t most;           /* of them at once */
-    NodePrecision *first;  /* by node id, as are these: its precision when the search began */
-    NodePrecision *kept;   /* the limits of an earlier search, which stay */
-    NodePrecision *limits; /* of the best candidate */
+    NodeList layers;      /* that may be spared, the most harmful first */
+    size_t most;          /* of them at once */
+    NodePrecision *first; /* by node id, as are these: its precision when the search began */
+    NodePrecision *kept;  /* the limits of an earlier search, which stay */
     NodePrecision *offered;
     double goal;
     size_t tries, most_tries;
@@ -78,8 +77,6 @@ static Status try_limits(bool *passes, Search *search, Error *error)
         *search->best = candidate;
         candidate = former;
         search->is_replaced = true;
-        memcpy(search->limits, search->offered,
-               search->prepared->model->nodes.count * sizeof *search->limits);
     }
     candidate_free(&candidate);
     return status;
@@ -131,7 +128,7 @@ static Status round_weights_of_worst(size_t *count, Search *search, Error *error
 static size_t offer(Search *search, Span span, NodePrecision limit)
 {
     size_t changed = 0;
-    memcpy(search->offered, search->limits,
+    memcpy(search->offered, search->best->recipe.limits,
            search->prepared->model->nodes.count * sizeof *search->offered);
     for (size_t i = span.first; i < span.first + span.count; i++) {
         const Node *layer = search->layers.items[i];
@@ -174,7 +171,6 @@ static Status open_search(Search *search, Error *error)
     NodeList all = candidate_layers(&search->arena, search->best);
     search->first = candidate_limits(&search->arena, search->best);
     search->kept = candidate_limits(&search->arena, search->best);
-    search->limits = candidate_limits(&search->arena, search->best);
     search->offered = candidate_limits(&search->arena, search->best);
     TRY(arena_status(&search->arena, error));
     for (size_t i = 0; i < all.count; i++) {
@@ -200,11 +196,12 @@ static Status run_search(Search *search, Error *error)
     double first_fidelity = search->best->fidelity.value;
     size_t count;
     TRY(count_worst(&count, search, error));
+    if (count == 0)
+        return STATUS_OK;
     /* Weights err alike on all samples, and these cannot tell which ranges the others pass. */
     if (search->recovery->suspects_ranges)
         search->goal = first_fidelity;
-    if (count > 0)
-        TRY(round_weights_of_worst(&count, search, error));
+    TRY(round_weights_of_worst(&count, search, error));
     for (size_t i = 0; i < COUNT_OF(coarser) && !search->recovery->suspects_ranges; i++)
         TRY(coarsen(search, count, coarser[i], error));
     return STATUS_OK;
