@@ -62,7 +62,7 @@ START_TEST(a_scale_rises_until_the_bias_fits)
 }
 
 /* Rows of channels that mostly move together, around a mean of 3. */
-static const float *related_inputs(Moments *moments)
+static const float *inputs_with_wide_channel(Moments *moments, size_t wide, float factor)
 {
     float *inputs = ARENA_ARRAY(&test_arena, float, POSITIONS *INPUTS);
     Random random = {3};
@@ -70,9 +70,15 @@ static const float *related_inputs(Moments *moments)
         double common = 3 + random_normal(&random);
         for (size_t i = 0; i < INPUTS; i++)
             row[i] = (float)(common + 0.1 * random_normal(&random));
+        row[wide] *= factor;
         moments_add(moments, &(ChannelView){row, 1, INPUTS, 1, 1}, 0);
     }
     return inputs;
+}
+
+static const float *related_inputs(Moments *moments)
+{
+    return inputs_with_wide_channel(moments, 0, 1);
 }
 
 static double output_error(const Layer *layer, const RoundedLayer *result, const float *inputs)
@@ -112,6 +118,22 @@ START_TEST(each_step_lowers_the_error_of_the_output)
     ck_assert_uint_eq(weight_saturation(&layer.layout, compensated.integers).saturating, 0);
 }
 
+/* Only the weights that are rounded later can make up for its error. */
+START_TEST(a_wide_channel_is_made_up_for_wherever_it_lies)
+{
+    Layer layer = layer_in("const w float32[64,32] ~1; y = Gemm(x, w) transB=1");
+    double errors[2];
+    for (size_t end = 0; end < COUNT_OF(errors); end++) {
+        Moments *moments = moments_new(&test_arena, INPUTS);
+        const float *inputs = inputs_with_wide_channel(moments, end * (INPUTS - 1), 8);
+        RoundedLayer result = rounded(
+            &layer,
+            (Rounding){.input.moments = moments, .compensates = true, .corrects_bias = true});
+        errors[end] = output_error(&layer, &result, inputs);
+    }
+    ck_assert_double_lt(errors[1], 1.5 * errors[0]);
+}
+
 START_TEST(compensation_moves_no_weight_beyond_its_neighbours)
 {
     Layer layer = layer_in("const w float32[16,32] ~1; y = Gemm(x, w) transB=1");
@@ -131,6 +153,7 @@ TEST_CASE(weights)
     tcase_add_loop_test(tcase, no_two_weights_can_saturate_where_any_may_pair, 0,
                         COUNT_OF(paired_layers));
     tcase_add_test(tcase, a_scale_rises_until_the_bias_fits);
+    tcase_add_test(tcase, a_wide_channel_is_made_up_for_wherever_it_lies);
     tcase_add_test(tcase, compensation_moves_no_weight_beyond_its_neighbours);
     tcase_add_test(tcase, each_step_lowers_the_error_of_the_output);
 }

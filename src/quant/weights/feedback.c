@@ -25,23 +25,36 @@ static void factorize(float *rows, Square matrix, size_t size)
     }
 }
 
-static double covariance(const LayerInput *input, size_t channel, size_t earlier, bool centred)
+static double covariance(const LayerInput *input, size_t a, size_t b, bool centred)
 {
     const Moments *moments = input->moments;
-    double product = moments_product(moments, channel, earlier);
+    double product = moments_product(moments, MAX(a, b), MIN(a, b));
     if (centred)
-        product -= moments_mean(moments, channel) * moments_mean(moments, earlier);
-    return product * factor_at(input->factors, channel) * factor_at(input->factors, earlier);
+        product -= moments_mean(moments, a) * moments_mean(moments, b);
+    return product * factor_at(input->factors, a) * factor_at(input->factors, b);
+}
+
+static void order_by_variance(size_t *order, const LayerInput *input, size_t first, size_t size,
+                              bool centred)
+{
+    double variances[MOMENT_BLOCK];
+    for (size_t i = 0; i < size; i++) {
+        size_t turn = i;
+        variances[i] = covariance(input, first + i, first + i, centred);
+        for (; turn > 0 && variances[order[turn - 1] - first] < variances[i]; turn--)
+            order[turn] = order[turn - 1];
+        order[turn] = first + i;
+    }
 }
 
 /* A heavier diagonal keeps what few positions show by chance from being relied on. */
-static void fill_block(Square matrix, const LayerInput *input, size_t first, size_t size,
+static void fill_block(Square matrix, const LayerInput *input, const size_t *order, size_t size,
                        bool centred)
 {
     double mean = 0;
     for (size_t i = 0; i < size; i++) {
         for (size_t j = 0; j <= i; j++)
-            matrix[i][j] = covariance(input, first + i, first + j, centred);
+            matrix[i][j] = covariance(input, order[i], order[j], centred);
         mean += matrix[i][i] / (double)size;
     }
     double doubt = (double)size / (double)input->moments->positions;
@@ -93,13 +106,15 @@ Feedback feedback_new(Arena *arena, const Layer *layer, const LayerInput *input,
 {
     size_t channels = input->moments->channels;
     Square *matrix = ARENA_NEW(arena, Square);
-    Feedback feedback = {ARENA_ARRAY(arena, float, channels *MOMENT_BLOCK), NULL};
-    if (!matrix || !feedback.channels)
-        return feedback;
+    Feedback feedback = {.order = ARENA_ARRAY(arena, size_t, channels),
+                         .channels = ARENA_ARRAY(arena, float, channels *MOMENT_BLOCK)};
+    if (!matrix || !feedback.order || !feedback.channels)
+        return (Feedback){0};
     for (size_t first = 0, end; first < channels; first = end) {
         for (end = first + 1; end < channels && first_partner(layer, end) == first;)
             end++;
-        fill_block(*matrix, input, first, end - first, centred);
+        order_by_variance(feedback.order + first, input, first, end - first, centred);
+        fill_block(*matrix, input, feedback.order + first, end - first, centred);
         factorize(feedback.channels + first * MOMENT_BLOCK, *matrix, end - first);
     }
     feedback.taps = tap_feedback(arena, *matrix, layer, input);

@@ -4,7 +4,8 @@
  * Where two inputs rise and fall together, opposite errors in their weights cancel. With H the
  * inputs' covariance, factored as L'DL, the error of a row is least when each weight first takes
  * on the earlier errors, weighed by its row of L. H is taken to be the product of a part between
- * channels and a part between the taps of a kernel, which keeps both small.
+ * channels and a part between the taps of a kernel, which keeps both small. The channels that vary
+ * most are rounded first, while most others are left to make up for them.
  */
 #ifndef QUANT_WEIGHTS_FEEDBACK_H
 #define QUANT_WEIGHTS_FEEDBACK_H
@@ -19,7 +20,8 @@ typedef struct {
 } LayerInput;
 
 typedef struct {
-    float *channels; /* MOMENT_BLOCK for each input channel, from its first partner on */
+    size_t *order;   /* the input channel of each turn; only partners trade places */
+    float *channels; /* MOMENT_BLOCK for each turn, from its first partner's on */
     float *taps;     /* likewise for each tap; NULL when taps do not make up for each other */
 } Feedback;
 
@@ -27,6 +29,11 @@ typedef struct {
 static inline size_t first_partner(const Layer *layer, size_t channel)
 {
     return MAX(channel - channel % layer->depth, channel - channel % MOMENT_BLOCK);
+}
+
+static inline size_t channel_in_turn(const Feedback *feedback, size_t turn)
+{
+    return feedback->order ? feedback->order[turn] : turn;
 }
 
 /* `centred` when the bias makes up for the inputs' means. Incomplete if the arena fails. */

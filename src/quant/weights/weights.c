@@ -47,10 +47,12 @@ typedef struct {
     const Rounding *rounding;
     Feedback feedback;
     const float *weights; /* scaled, in the tensor's order */
-    float *means;         /* of the input's channels, as stored; NULL to leave the bias alone */
+    float *means;         /* of the input, as stored, by turn; NULL to leave the bias alone */
     /* Of one row. */
-    float *terms, *errors;
-    float *carried; /* at one tap: each channel's error, plus what the earlier taps left it */
+    float *terms;
+    int8_t *steps;  /* of each term, or 0 until it is rounded */
+    float *errors;  /* by tap and turn */
+    float *carried; /* at one tap: each turn's error, plus what the earlier taps left it */
 } Rounder;
 
 static void load_row(Rounder *rounder, size_t row)
@@ -68,9 +70,11 @@ static int weight_limit(const Rounder *rounder)
     return rounder->rounding->pairing == PAIRS_OF_ANY ? HALF_LIMIT : FULL_LIMIT;
 }
 
-static bool ends_pair(const Rounder *rounder, size_t term)
+/* With the term at `term ^ 1`. */
+static bool is_paired(const Rounder *rounder, size_t term)
 {
-    return rounder->rounding->pairing == PAIRS_OF_NEIGHBOURS && term % 2 == 1;
+    return rounder->rounding->pairing == PAIRS_OF_NEIGHBOURS &&
+           (term ^ 1) < rounder->layer->layout.length;
 }
 
 static float row_scale(const Rounder *rounder)
@@ -79,8 +83,8 @@ static float row_scale(const Rounder *rounder)
     const float *terms = rounder->terms;
     for (size_t term = 0; term < rounder->layer->layout.length; term++) {
         reach = MAX(reach, fabsf(terms[term]));
-        if (ends_pair(rounder, term))
-            reach = MAX(reach, fabsf(terms[term - 1] + terms[term]));
+        if (is_paired(rounder, term))
+            reach = MAX(reach, fabsf(terms[term] + terms[term ^ 1]));
     }
     return reach / (float)weight_limit(rounder);
 }
@@ -110,16 +114,16 @@ static void carry_from_earlier_taps(Rounder *rounder, size_t tap)
     }
 }
 
-static float owed_by_channels(const Rounder *rounder, size_t first, size_t channel)
+static float owed_by_channels(const Rounder *rounder, size_t first, size_t turn)
 {
     if (!rounder->feedback.channels)
         return 0;
-    size_t partner = first_partner(rounder->layer, channel);
-    return dot_product(rounder->feedback.channels + channel * MOMENT_BLOCK,
-                       rounder->carried + (partner - first), channel - partner);
+    size_t partner = first_partner(rounder->layer, turn);
+    return dot_product(rounder->feedback.channels + turn * MOMENT_BLOCK,
+                       rounder->carried + (partner - first), turn - partner);
 }
 
-/* `partner` is the first of this weight's pair, or 0. */
+/* `partner` is the other of this weight's pair, or 0. */
 static int round_weight(float steps, int limit, int partner)
 {
     float least = (float)(-limit - MIN(partner, 0));
@@ -132,17 +136,21 @@ static void round_row(Rounder *rounder, int8_t *integers, size_t row, float scal
     const Layer *layer = rounder->layer;
     size_t first = layer_first_input(layer, row);
     RowPlace place = layer_row(layer, row);
-    int limit = weight_limit(rounder), previous = 0;
-    for (size_t tap = 0, term = 0; tap < layer->layout.taps; tap++) {
+    int limit = weight_limit(rounder);
+    memset(rounder->steps, 0, layer->layout.length);
+    for (size_t tap = 0; tap < layer->layout.taps; tap++) {
         carry_from_earlier_taps(rounder, tap);
-        for (size_t i = 0; i < layer->depth; i++, term++) {
+        for (size_t i = 0; i < layer->depth; i++) {
+            size_t channel = channel_in_turn(&rounder->feedback, first + i) - first;
+            size_t term = tap * layer->depth + channel;
             float owed = rounder->carried[i] + owed_by_channels(rounder, first, first + i);
-            int partner = ends_pair(rounder, term) ? previous : 0;
+            int partner = is_paired(rounder, term) ? rounder->steps[term ^ 1] : 0;
             float shift = MIN(MAX(owed / scale, -LARGEST_SHIFT), LARGEST_SHIFT);
-            previous = round_weight(rounder->terms[term] / scale + shift, limit, partner);
-            integers[term_index(place, tap, i)] = (int8_t)previous;
-            rounder->errors[term] = rounder->terms[term] - (float)previous * scale;
-            rounder->carried[i] += rounder->errors[term];
+            int steps = round_weight(rounder->terms[term] / scale + shift, limit, partner);
+            float error = rounder->terms[term] - (float)steps * scale;
+            integers[term_index(place, tap, channel)] = rounder->steps[term] = (int8_t)steps;
+            rounder->errors[tap * layer->depth + i] = error;
+            rounder->carried[i] += error;
         }
     }
 }
@@ -165,14 +173,18 @@ static bool open_rounder(Rounder *rounder, Arena *scratch)
     Tensor *weights = layer_scaled_weight(scratch, layer, input->factors, rounding->output_factors);
     rounder->weights = weights ? tensor_data(weights) : NULL;
     rounder->terms = ARENA_ARRAY(scratch, float, layer->layout.length);
+    rounder->steps = ARENA_ARRAY(scratch, int8_t, layer->layout.length);
     rounder->errors = ARENA_ARRAY(scratch, float, layer->layout.length);
     rounder->carried = ARENA_ARRAY(scratch, float, layer->depth);
     if (input->moments && rounding->corrects_bias && layer->takes_bias)
         rounder->means = ARENA_ARRAY(scratch, float, input->moments->channels);
-    for (size_t i = 0; rounder->means && i < input->moments->channels; i++)
-        rounder->means[i] = (float)moments_mean(input->moments, i) * factor_at(input->factors, i);
     if (input->moments && rounding->compensates)
         rounder->feedback = feedback_new(scratch, layer, input, rounder->means != NULL);
+    for (size_t turn = 0; rounder->means && turn < input->moments->channels; turn++) {
+        size_t channel = channel_in_turn(&rounder->feedback, turn);
+        rounder->means[turn] =
+            (float)moments_mean(input->moments, channel) * factor_at(input->factors, channel);
+    }
     return !scratch->failed;
 }
 
