@@ -52,6 +52,7 @@ void node_set_operator(Node *node, const char *domain, const char *op_type);
 /* An index past the end grows the list, with omitted entries. `value` may be NULL. */
 void node_set_input(Node *node, size_t index, Value *value);
 void node_add_input(Node *node, Value *value);
+void node_insert_input(Node *node, size_t index, Value *value);
 /* The later inputs move up. */
 void node_remove_input(Node *node, size_t index);
 

@@ -130,6 +130,13 @@ void node_add_input(Node *node, Value *value)
         node_set_input(node, node->input_count, value);
 }
 
+void node_insert_input(Node *node, size_t index, Value *value)
+{
+    for (size_t i = node ? node->input_count : 0; i > index; i--)
+        node_set_input(node, i, node_input(node, i - 1));
+    node_set_input(node, index, value);
+}
+
 void node_remove_input(Node *node, size_t index)
 {
     if (!node || index >= node->input_count)

@@ -24,19 +24,23 @@ static const struct {
     const char *model;
     size_t floats, integers; /* of the head's Gemms */
 } heads[] = {
-    {FIXED_ANCHORS SPLIT("2 2 8", "4") JOIN("4"), 2, 1},
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") JOIN("4"), 3, 1},
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") "twice = Add(f, f); y = Concat(k, g, twice) axis=-1", 3, 1},
+    /* An objectness would have to be copied back. */
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") "c = Neg(k); y = Concat(f, g, c) axis=4", 2, 1},
+    {FIXED_ANCHORS SPLIT("2 2 8", "4") "y = Concat(f, g, k, k) axis=4", 2, 1},
     {FIXED_ANCHORS SPLIT("2 9 1", "-1") JOIN("4"), 2, 1},
     {FIXED_ANCHORS SPLIT("4 4 4", "4") JOIN("4"), 2, 1},
     {FIXED_ANCHORS "const axes int64[1] -1\n" SLICE("f", "0", "2") SLICE("k", "-8", "99")
          SLICE("g", "2", "4") JOIN("4"),
-     2, 1},
+     3, 1},
     {BODY("[2,16,5,3]") "p = Conv(hidden, v)\n" SPLIT("4 1 19", "1") JOIN("1"), 2, 1},
     {BODY("[n,16,height,width]") "h = Conv(hidden, v, bias); whole = Shape(h)\n"
                                  "const first int64[1] 0; const sides int64[2] 2 3\n"
                                  "const parts int64[2] 2 12; n = Gather(whole, first)\n"
                                  "hw = Gather(whole, sides); to = Concat(n, parts, hw) "
                                  "axis=0\n" ANCHORS SPLIT("2 2 8", "4") JOIN("4"),
-     2, 1},
+     3, 1},
     /* The floats would take too much of the time. */
     {BODY_OF(
          "[1,16,32,32]", "[64,16,3,3]",
@@ -64,24 +68,25 @@ START_TEST(narrow_fields_are_float_and_the_answers_stay)
     }
 }
 
-static double error_of_first_field(QuantOptions options)
+static double error_of_channel(size_t channel, QuantOptions options)
 {
     const Model *model = quantized(heads[0].model, options);
     const Tensor *expected = run_on_noise(model), *actual = run_on_noise(result.model);
     double squares = 0;
-    for (size_t i = 0; i < expected->count; i += 12)
+    for (size_t i = channel; i < expected->count; i += 12)
         squares += pow(tensor_real(actual, i) - tensor_real(expected, i), 2);
     return sqrt(squares);
 }
 
 START_TEST(a_float_field_is_more_exact_and_is_not_counted_as_integer_work)
 {
-    double rounded = error_of_first_field((QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
+    size_t channel = (const size_t[]){0, 4}[_i]; /* of the box, and the objectness */
+    double rounded = error_of_channel(channel, (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
     ck_assert_uint_eq(node_count("Split"), 1);
-    ck_assert_double_lt(error_of_first_field((QuantOptions){0}), 0.9 * rounded);
+    ck_assert_double_lt(error_of_channel(channel, (QuantOptions){0}), 0.9 * rounded);
     ck_assert_uint_eq(node_count("Split"), 0);
     double work = 64 * 16 * 81 + 32 * 64 + 24 * 32;
-    ck_assert_double_eq_tol(result.integer_share, 1 - 8 * 32 / work, 1e-9);
+    ck_assert_double_eq_tol(result.integer_share, 1 - 10 * 32 / work, 1e-9);
 }
 
 START_TEST(a_forced_activation_keeps_its_input_rounded)
@@ -90,7 +95,7 @@ START_TEST(a_forced_activation_keeps_its_input_rounded)
     quantized(heads[0].model, (QuantOptions){.quantize = {&name, 1, 1}});
     /* The third undoes the factors for the Sigmoid. */
     ck_assert_uint_eq(kernel_count("QLinearConv"), 3);
-    ck_assert_uint_eq(kernel_count("Gemm"), 2);
+    ck_assert_uint_eq(kernel_count("Gemm"), 3);
 }
 
 START_TEST(other_targets_keep_the_layer_whole)
@@ -120,7 +125,8 @@ TEST_CASE(head_split)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, narrow_fields_are_float_and_the_answers_stay, 0, COUNT_OF(heads));
-    tcase_add_test(tcase, a_float_field_is_more_exact_and_is_not_counted_as_integer_work);
+    tcase_add_loop_test(tcase, a_float_field_is_more_exact_and_is_not_counted_as_integer_work, 0,
+                        2);
     tcase_add_test(tcase, a_forced_activation_keeps_its_input_rounded);
     tcase_add_test(tcase, other_targets_keep_the_layer_whole);
     tcase_add_test(tcase, survives_allocation_faults);

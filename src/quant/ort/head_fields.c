@@ -59,7 +59,7 @@ static Value *project_field(const FieldWriter *writer, const HeadField *field)
                             integer_field_rows(writer, field, node_input(site->copy, 2)));
 }
 
-static void write_field(const FieldWriter *writer, const HeadField *field)
+static Value *build_field(const FieldWriter *writer, const HeadField *field)
 {
     const Site *site = writer->site;
     const HeadSplit *split = &writer->split;
@@ -75,7 +75,24 @@ static void write_field(const FieldWriter *writer, const HeadField *field)
         value = build_output(node);
         step = reader->outputs[0];
     }
-    value_take_over(site->model->values.items[field->value->id], value);
+    return value;
+}
+
+static void write_field(const FieldWriter *writer, const HeadField *field)
+{
+    Value *whole = writer->site->model->values.items[field->value->id];
+    if (!field->has_objectness) {
+        value_take_over(whole, build_field(writer, field));
+        return;
+    }
+    Value *objectness =
+        build_field(writer, &(HeadField){.first = field->first, .width = 1, .is_float = true});
+    Value *classes =
+        build_field(writer, &(HeadField){.first = field->first + 1, .width = field->width - 1});
+    Node *join = value_only_user(whole);
+    size_t place = whole->uses->index;
+    node_set_input(join, place, classes);
+    node_insert_input(join, place, objectness);
 }
 
 /* An export of free size reads the shape of the layer's result, which is no longer made. */

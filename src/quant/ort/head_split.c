@@ -9,6 +9,8 @@
 /* Over all anchors. A float kernel makes so many at once. */
 enum { MOST_FLOAT_ROWS = 16 };
 
+enum { BOX_CHANNELS = 4 };
+
 /* The last layers may read one float for so many of the model's multiply-adds: about 3% of a run.
  */
 #define WORK_FOR_A_FLOAT_ELEMENT 2000
@@ -75,7 +77,8 @@ static bool add_field(HeadSplit *split, const Facts *facts, const Value *value, 
     if (split->count == MOST_HEAD_FIELDS || !fact->has_rank ||
         !expr_number(&width, fact->dims[axis]) || width == 0)
         return false;
-    split->fields[split->count++] = (HeadField){value, first, (size_t)width, false};
+    split->fields[split->count++] =
+        (HeadField){.value = value, .first = first, .width = (size_t)width};
     return first + (size_t)width <= split->width;
 }
 
@@ -96,8 +99,22 @@ static bool add_fields(HeadSplit *split, const Facts *facts, const Node *node, s
     return true;
 }
 
+/* An anchor's scores begin with it. It can be made apart for nothing where a Concat joins them
+ * again. */
+static bool has_objectness(const HeadSplit *split, const HeadField *field,
+                           const PreparedModel *prepared, size_t axis)
+{
+    const Node *join = value_only_user(field->value);
+    size_t joined;
+    return split->has_anchor_axis && field->first == BOX_CHANNELS && field->width > 1 &&
+           node_is(join, "Concat") && join->graph == field->value->graph &&
+           notes_of(prepared, join)->reason &&
+           fact_axis(&joined, fact_of(prepared->facts, field->value), node_int(join, "axis", 0)) &&
+           joined == axis;
+}
+
 /* The widest stays on integers, as the layer is said to be. */
-static bool choose_float_fields(HeadSplit *split)
+static bool choose_float_fields(HeadSplit *split, const PreparedModel *prepared, size_t axis)
 {
     const HeadField *widest = split->fields;
     size_t total = 0;
@@ -110,6 +127,7 @@ static bool choose_float_fields(HeadSplit *split)
     bool has_float = false;
     for (HeadField *field = split->fields; field < split->fields + split->count; field++) {
         field->is_float = field != widest && split->anchors * field->width <= MOST_FLOAT_ROWS;
+        field->has_objectness = field == widest && has_objectness(split, field, prepared, axis);
         has_float |= field->is_float;
     }
     return has_float && total <= split->width;
@@ -140,7 +158,7 @@ bool head_split_find(HeadSplit *split, const Recipe *recipe, const Node *node)
             !notes_of(prepared, use->node)->reason ||
             !add_fields(split, prepared->facts, use->node, axis))
             return false;
-    return !value_is_output(split->whole) && choose_float_fields(split) &&
+    return !value_is_output(split->whole) && choose_float_fields(split, prepared, axis) &&
            can_afford_floats(prepared);
 }
 
@@ -177,6 +195,6 @@ double float_field_share(const Recipe *recipe, const Node *node)
         return 0;
     size_t width = 0;
     for (size_t i = 0; i < split.count; i++)
-        width += split.fields[i].is_float ? split.fields[i].width : 0;
+        width += split.fields[i].is_float ? split.fields[i].width : split.fields[i].has_objectness;
     return (double)width / (double)split.width;
 }
