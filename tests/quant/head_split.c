@@ -1,4 +1,4 @@
-/* A last layer that the decode takes apart. Each model's y holds its narrow fields first. */
+/* A last layer that the decode takes apart. */
 #include <math.h>
 
 #include "tests/quant/run.h"

@@ -80,17 +80,17 @@ static Value *build_field(const FieldWriter *writer, const HeadField *field)
 
 static void write_field(const FieldWriter *writer, const HeadField *field)
 {
-    Value *whole = writer->site->model->values.items[field->value->id];
+    Value *copy = writer->site->model->values.items[field->value->id];
     if (!field->has_objectness) {
-        value_take_over(whole, build_field(writer, field));
+        value_take_over(copy, build_field(writer, field));
         return;
     }
     Value *objectness =
         build_field(writer, &(HeadField){.first = field->first, .width = 1, .is_float = true});
     Value *classes =
         build_field(writer, &(HeadField){.first = field->first + 1, .width = field->width - 1});
-    Node *join = value_only_user(whole);
-    size_t place = whole->uses->index;
+    Node *join = value_only_user(copy);
+    size_t place = copy->uses->index;
     node_set_input(join, place, classes);
     node_insert_input(join, place, objectness);
 }

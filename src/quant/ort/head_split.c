@@ -99,8 +99,10 @@ static bool add_fields(HeadSplit *split, const Facts *facts, const Node *node, s
     return true;
 }
 
-/* An anchor's scores begin with it. It can be made apart for nothing where a Concat joins them
- * again. */
+/*
+ * The objectness, an anchor's first score, decides which anchor wins an object. Where a Concat
+ * joins the fields again, making it apart costs no copy.
+ */
 static bool has_objectness(const HeadSplit *split, const HeadField *field,
                            const PreparedModel *prepared, size_t axis)
 {

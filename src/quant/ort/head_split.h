@@ -13,7 +13,7 @@ typedef struct {
     const Value *value;  /* as a Split or a Slice makes it */
     size_t first, width; /* among an anchor's channels */
     bool is_float;
-    bool has_objectness; /* its first channel is one, and is float; only a Concat reads the field */
+    bool has_objectness; /* as its first channel, which is made in float */
 } HeadField;
 
 typedef struct {

@@ -111,7 +111,7 @@ Feedback feedback_new(Arena *arena, const Layer *layer, const LayerInput *input,
     if (!matrix || !feedback.order || !feedback.channels)
         return (Feedback){0};
     for (size_t first = 0, end; first < channels; first = end) {
-        for (end = first + 1; end < channels && first_partner(layer, end) == first;)
+        for (end = first + 1; end < channels && block_start(layer, end) == first;)
             end++;
         order_by_variance(feedback.order + first, input, first, end - first, centred);
         fill_block(*matrix, input, feedback.order + first, end - first, centred);

@@ -20,13 +20,13 @@ typedef struct {
 } LayerInput;
 
 typedef struct {
-    size_t *order;   /* the input channel of each turn; only partners trade places */
-    float *channels; /* MOMENT_BLOCK for each turn, from its first partner's on */
+    size_t *order;   /* the input channel of each turn; channels trade places within a block */
+    float *channels; /* MOMENT_BLOCK for each turn, from the start of its block */
     float *taps;     /* likewise for each tap; NULL when taps do not make up for each other */
 } Feedback;
 
 /* The first channel of the same group and the same block of moments. */
-static inline size_t first_partner(const Layer *layer, size_t channel)
+static inline size_t block_start(const Layer *layer, size_t channel)
 {
     return MAX(channel - channel % layer->depth, channel - channel % MOMENT_BLOCK);
 }

@@ -118,9 +118,9 @@ static float owed_by_channels(const Rounder *rounder, size_t first, size_t turn)
 {
     if (!rounder->feedback.channels)
         return 0;
-    size_t partner = first_partner(rounder->layer, turn);
+    size_t start = block_start(rounder->layer, turn);
     return dot_product(rounder->feedback.channels + turn * MOMENT_BLOCK,
-                       rounder->carried + (partner - first), turn - partner);
+                       rounder->carried + (start - first), turn - start);
 }
 
 /* `partner` is the other of this weight's pair, or 0. */
