@@ -29,6 +29,7 @@ static const struct {
     [FLOAT_COMPUTED_OPERANDS] = {"computed-operands", "multiplies two activations"},
     [FLOAT_CONSTANT_OPERAND] = {"constant-operand", "has a constant that would lose precision"},
     [FLOAT_STEM] = {"stem", "opens the network, where integers would be no faster"},
+    [FLOAT_NARROW_HEAD] = {"narrow-head", "ends the network with few outputs, so float is cheap"},
     [FLOAT_NO_FASTER] = {"no-faster", "is no faster on integers, so only its weights are rounded"},
     [FLOAT_ISOLATED] = {"isolated", "does not lie between integer nodes"},
     [FLOAT_LEFT_TO_TARGET] = {"left-to-target", "is left to the target, which spreads integers"},

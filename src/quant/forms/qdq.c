@@ -7,6 +7,7 @@
 #include "quant/ort/cpu_fallback.h"
 #include "quant/ort/kernels.h"
 #include "quant/ort/stem.h"
+#include "quant/plan/narrow_heads.h"
 #include "quant/weights/tables.h"
 
 enum { SIXTEEN_BIT_OPSET = 21 };
@@ -63,6 +64,8 @@ static FloatReason refuses(const Recipe *recipe, const Node *node)
         return FLOAT_NO_KERNEL;
     if (!is_eager && is_stem(recipe, node))
         return FLOAT_STEM;
+    if (!is_eager && is_cheap_narrow_head(recipe, node))
+        return FLOAT_NARROW_HEAD;
     return check_operands(recipe, node, is_eager && notes->kind != KIND_LAYER);
 }
 
