@@ -72,7 +72,16 @@ START_TEST(two_harmful_layers_are_found_among_many)
     assert_recovered(2, 0, 1);
 }
 
-/* One layer must stay integer, which leaves too little to gain for the search's own margin. */
+START_TEST(if_no_layer_can_stay_on_integers_only_the_weights_are_rounded)
+{
+    quantized("input x float32[64,4]; const far float32[4] 300 0 0 0\n"
+              "const w float32[4,2] 0 0 1 -1 0.5 1 -1 0.5; a = Add(x, far); y = MatMul(a, w)",
+              (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
+    assert_recovered(1, 0, 1);
+    ck_assert_double_eq(result.integer_share, 0);
+}
+
+/* With one layer on integers, there is too little to gain for the search's own margin. */
 START_TEST(a_candidate_that_only_just_passes_is_taken)
 {
     static const char model[] = "input x float32[256,8]; const w float32[8,8] ~0.4\n"
@@ -80,7 +89,8 @@ START_TEST(a_candidate_that_only_just_passes_is_taken)
     quantized(model, (QuantOptions){.min_fidelity = 0.9999});
     double best = 0;
     for (size_t i = 0; i < result.trade.count; i++)
-        best = MAX(best, result.trade.items[i].fidelity);
+        if (result.trade.items[i].integer_share > 0)
+            best = MAX(best, result.trade.items[i].fidelity);
     quantized(model, (QuantOptions){.min_fidelity = best - 0.05 * (1 - best)});
     ck_assert_uint_eq(result.recovered_layers, 1);
     ck_assert(verdict_accepts(&result.verdict));
@@ -177,6 +187,7 @@ TEST_CASE(recovery)
     tcase_add_test(tcase, other_runtimes_get_float_layers);
     tcase_add_test(tcase, a_range_that_clips_too_much_is_found_at_run_time);
     tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
+    tcase_add_test(tcase, if_no_layer_can_stay_on_integers_only_the_weights_are_rounded);
     tcase_add_test(tcase, a_candidate_that_only_just_passes_is_taken);
     tcase_add_loop_test(tcase, suspect_ranges_leave_the_weights_rounded, 0, 2);
     tcase_add_test(tcase, spared_layers_stay_spared_while_the_rest_are_ranked);

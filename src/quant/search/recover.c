@@ -184,20 +184,29 @@ static Status open_search(Search *search, Error *error)
     return arena_status(&search->arena, error);
 }
 
+/* The last resort: with no layer on integer kernels, the file is still smaller. */
+static Status round_weights_of_all(Search *search, Error *error)
+{
+    bool passes;
+    if (search->best->fidelity.value >= search->recovery->minimum || search->layers.count == 0 ||
+        !can_take(search, search->layers.items[0], PRECISION_WEIGHTS))
+        return STATUS_OK;
+    return try_worst(&passes, search, search->layers.count, PRECISION_WEIGHTS, error);
+}
+
 static Status run_search(Search *search, Error *error)
 {
     static const NodePrecision coarser[] = {PRECISION_WEIGHTS, NO_LIMIT, PRECISION_DYNAMIC};
     TRY(open_search(search, error));
-    if (search->most == 0)
-        return STATUS_OK;
-    TRY(rank_layers(&search->layers, search->best, search->recovery->evaluator, error));
     search->most_tries =
-        2 * ((size_t)log2((double)search->most) + 3) + COUNT_OF(coarser) * MOST_OFFERS;
+        2 * ((size_t)log2((double)MAX(search->most, 1)) + 3) + COUNT_OF(coarser) * MOST_OFFERS;
+    if (search->most > 0)
+        TRY(rank_layers(&search->layers, search->best, search->recovery->evaluator, error));
     double first_fidelity = search->best->fidelity.value;
     size_t count;
     TRY(count_worst(&count, search, error));
     if (count == 0)
-        return STATUS_OK;
+        return round_weights_of_all(search, error);
     /* Weights err alike on all samples, and these cannot tell which ranges the others pass. */
     if (search->recovery->suspects_ranges)
         search->goal = first_fidelity;
