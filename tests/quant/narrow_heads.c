@@ -18,6 +18,7 @@ static const struct {
     {MAP("3") "const v float32[1,32,1,1] ~0.3; y = Conv(h, v)", 1},
     /* Reading its input as floats would take too long. */
     {MAP("1") "const v float32[1,32,1,1] ~0.3; y = Conv(h, v)", 0},
+    {MAP("1") "const v float32[1,32,1,1] ~0.3; p = GlobalAveragePool(h); y = Conv(p, v)", 0},
     /* Too wide, not last, or too large a part of the model, alone or together. */
     {LARGE "const v float32[64,17] ~0.3; y = MatMul(h, v)", 0},
     {LARGE "const v float32[64,4] ~0.3; const u float32[4,32] ~0.3; b = MatMul(h, v)\n"
@@ -55,9 +56,17 @@ START_TEST(is_rounded_on_request_and_for_an_accelerator)
     }
 }
 
+START_TEST(is_rounded_if_the_rest_is_kept_float)
+{
+    const char *name = "MatMul";
+    quantized(heads[1].model, (QuantOptions){.keep_float = {&name, 1, 1}});
+    ck_assert_uint_eq(float_heads(), 0);
+}
+
 TEST_CASE(narrow_heads)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, stays_float_where_that_is_cheap, 0, COUNT_OF(heads));
+    tcase_add_test(tcase, is_rounded_if_the_rest_is_kept_float);
     tcase_add_test(tcase, is_rounded_on_request_and_for_an_accelerator);
 }

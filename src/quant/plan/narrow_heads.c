@@ -1,6 +1,7 @@
 #include "quant/plan/narrow_heads.h"
 
-/* A float kernel makes so many at once, so fewer take as long. */
+#include "ir/query.h"
+
 enum { MOST_OUTPUTS = 16 };
 
 /* Of the model's weights, and of its work, for all such heads together. */
@@ -13,17 +14,30 @@ static bool is_narrow_head(const PreparedModel *prepared, const Node *node)
            float_plan_is_last_layer(prepared->plan, node);
 }
 
+/* Of the layer before it, from whose result on all is float too; or 0. */
+static double elements_before(const PreparedModel *prepared, const Node *head)
+{
+    Layer layer;
+    for (const Value *value = head->inputs[0]; value && value->producer;
+         value = node_input(value->producer, 0))
+        if (layer_of(&layer, value->producer))
+            return notes_of(prepared, value->producer)->work / (double)layer.layout.length;
+    return 0;
+}
+
 static bool can_afford_heads(const PreparedModel *prepared)
 {
     double all_weights = 0, weights = 0, work = 0;
     FOR_EACH_PLANNED_NODE(node, prepared) {
         Layer layer;
-        if (!layer_of(&layer, node))
+        if (!layer_of(&layer, node) || notes_of(prepared, node)->is_kept)
             continue;
         all_weights += (double)layer.weight->count;
         if (is_narrow_head(prepared, node)) {
             weights += (double)layer.weight->count;
-            work += notes_of(prepared, node)->work / (double)layer.outputs * MOST_OUTPUTS;
+            double read = notes_of(prepared, node)->work / (double)layer.outputs;
+            /* A float kernel computes so many outputs at once, so a narrower head costs as much. */
+            work += MOST_OUTPUTS * MAX(read, elements_before(prepared, node));
         }
     }
     return weights <= LARGEST_SHARE * all_weights && work <= LARGEST_SHARE * prepared->work;
