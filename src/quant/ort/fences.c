@@ -38,6 +38,20 @@ static bool is_almost_idle_clip(const Recipe *recipe, const Node *node)
     return excess > 0 && excess < grid.step;
 }
 
+/* It expects a Q after a Relu or a Clip, and without one gives the matrix before no integer kernel.
+ */
+static bool hides_float_result(const Recipe *recipe, const Node *node)
+{
+    const Node *layer = node->inputs[0]->producer;
+    if (!recipe->options->target->has_mlas_kernels ||
+        !(node_is(node, "Relu") || node_is(node, "Clip")) ||
+        !(node_is(layer, "MatMul") || node_is(layer, "Gemm")) || !reads_integers(recipe, layer) ||
+        node_choice(recipe, layer)->writes_integers || !node_output(node, 0))
+        return false;
+    const ValueChoice *result = value_choice(recipe, node->outputs[0]);
+    return !result->is_quantized || result->is_smoothed;
+}
+
 /* No Transpose is moved through this. A Reshape alone would be removed where sizes are fixed. */
 static Value *flatten_and_restore(const Builder *builder, Value *value)
 {
@@ -72,6 +86,7 @@ void write_fences(Writer *writer, const Node *node)
     if (ort_misreads_axes(node) && !node->inputs[0]->initializer)
         node_set_input(copy, 0, flatten_and_restore(&builder, copy->inputs[0]));
     /* A Sum of one input does nothing, but the runtime neither removes it nor looks through it. */
-    if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node))
+    if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node) ||
+        hides_float_result(writer->recipe, node))
         node_set_input(copy, 0, BUILD(&builder, "Sum", copy->inputs[0]));
 }
