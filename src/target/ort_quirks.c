@@ -5,7 +5,7 @@
 #include "ir/attribute.h"
 #include "ir/query.h"
 
-enum { PAD_AXES = 3 };
+enum { PAD_AXES = 3, MANY_MATRICES = 64 };
 
 /* The pool refuses dilations (1.17 to 1.32), and miscounts a window that overhangs (1.26, 1.32). */
 static bool is_broken_pool(const Node *node)
@@ -86,7 +86,29 @@ bool ort_may_saturate_here(const Target *target)
 }
 
 /* 1.24 and 1.26: bytes are pooled quickly only in channels-last, behind an integer Conv. */
-bool ort_slows_before_q(const Node *node)
+bool ort_slows_before_q(const Facts *facts, const Node *node)
 {
-    return node_is(node, "MaxPool");
+    return node_is(node, "MaxPool") || ort_transposes_bytes_slowly(facts, node);
+}
+
+/* Of the axes from `axis` on, by `step`, that a Transpose leaves in place. Free ones count as 1. */
+static double unmoved_elements(const Fact *fact, Ints order, size_t axis, size_t step)
+{
+    double elements = 1;
+    for (int64_t size; axis < order.count && order.items[axis] == (int64_t)axis; axis += step)
+        elements *= expr_number(&size, fact->dims[axis]) ? (double)size : 1;
+    return elements;
+}
+
+/* 1.26: runs of 2 or 4 bytes move as the cells of matrices, and each matrix wakes all threads. */
+bool ort_transposes_bytes_slowly(const Facts *facts, const Node *node)
+{
+    if (!node_is(node, "Transpose"))
+        return false;
+    const Fact *fact = fact_of(facts, node->inputs[0]);
+    Ints order = node_ints(node, "perm");
+    if (!fact->has_rank || order.count != fact->rank)
+        return false;
+    double run = unmoved_elements(fact, order, order.count - 1, (size_t)-1);
+    return (run == 2 || run == 4) && unmoved_elements(fact, order, 0, 1) >= MANY_MATRICES;
 }

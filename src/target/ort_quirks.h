@@ -25,7 +25,9 @@ bool ort_has_dynamic_recurrent_kernel(const Node *node);
 /* Whether it would move the node to channels-last after an integer Conv, and misread its axes. */
 bool ort_misreads_axes(const Node *node);
 /* Whether it would move a Q up through the float node, onto a kernel that is far slower. */
-bool ort_slows_before_q(const Node *node);
+bool ort_slows_before_q(const Facts *facts, const Node *node);
+/* Whether the node is a Transpose that is far slower on bytes, and so also behind a DQ. */
+bool ort_transposes_bytes_slowly(const Facts *facts, const Node *node);
 /* The least that the range of an integer Softmax's output must reach. */
 float ort_least_softmax_reach(const Facts *facts, const Node *softmax);
 

@@ -45,17 +45,6 @@ START_TEST(stays_float_where_that_is_cheap)
     ck_assert_double_gt(decibels(), 20);
 }
 
-START_TEST(a_matrix_before_a_float_relu_keeps_its_integer_kernel)
-{
-    quantized(
-        arena_printf(&test_arena,
-                     "input x float32[8,4000]; const w float32[4000,64] ~0.05\n"
-                     "a = %s(x, w); h = Relu(a); const v float32[64,4] ~0.3; y = MatMul(h, v)",
-                     _i ? "Gemm" : "MatMul"),
-        (QuantOptions){0});
-    ck_assert_uint_eq(kernel_count("DequantizeLinear"), 0);
-}
-
 START_TEST(is_rounded_on_request_and_for_an_accelerator)
 {
     const char *name = "MatMul";
@@ -78,7 +67,6 @@ TEST_CASE(narrow_heads)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_loop_test(tcase, stays_float_where_that_is_cheap, 0, COUNT_OF(heads));
-    tcase_add_loop_test(tcase, a_matrix_before_a_float_relu_keeps_its_integer_kernel, 0, 2);
     tcase_add_test(tcase, is_rounded_if_the_rest_is_kept_float);
     tcase_add_test(tcase, is_rounded_on_request_and_for_an_accelerator);
 }

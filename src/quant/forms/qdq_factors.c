@@ -23,21 +23,24 @@ static Tensor *channel_constant(Writer *writer, const Value *value, ElementType 
     return tensor_new(&writer->model->arena, type, fact->rank, dims);
 }
 
-static Value *inverse_factors(Writer *writer, const Builder *builder, const Value *value,
-                              const char *role)
+/*
+ * ONNX Runtime would turn a Mul after a float Conv into another, slower Conv. It would also take
+ * one before a spelled-out Gelu for a part of that, and then not fuse it.
+ */
+static Value *scale_channels(Writer *writer, const Builder *builder, const Value *value,
+                             Value *operand, bool undoes_factors)
 {
     const float *factors = value_choice(writer->recipe, value)->factors;
-    Tensor *constant = channel_constant(writer, value, ELEMENT_FLOAT);
-    for (size_t i = 0; constant && i < constant->count; i++)
-        tensor_set_real(constant, i, 1 / factors[i]);
-    return build_constant(builder, role, constant);
+    Tensor *divisors = channel_constant(writer, value, ELEMENT_FLOAT);
+    for (size_t i = 0; divisors && i < divisors->count; i++)
+        tensor_set_real(divisors, i, undoes_factors ? factors[i] : 1 / factors[i]);
+    return BUILD(builder, "Div", operand, build_constant(builder, "divisors", divisors));
 }
 
-/* ONNX Runtime would turn a Mul after a float Conv into another, slower Conv. */
 Value *multiply_by_factors(Writer *writer, const Builder *builder, const Value *value,
                            Value *operand)
 {
-    return BUILD(builder, "Div", operand, inverse_factors(writer, builder, value, "divisors"));
+    return scale_channels(writer, builder, value, operand, false);
 }
 
 void restore_for_activation(Writer *writer, const Builder *builder, const Value *value)
@@ -48,8 +51,7 @@ void restore_for_activation(Writer *writer, const Builder *builder, const Value 
         !activation_needs_true_values(activation_after(&recipe->prepared->activations, value)))
         return;
     Value *copy = cloned_value(writer, value);
-    Value *restored =
-        BUILD(builder, "Mul", copy, inverse_factors(writer, builder, value, "inverses"));
+    Value *restored = scale_channels(writer, builder, value, copy, true);
     if (restored)
         value_replace_uses_except(copy, restored, restored->producer);
 }

@@ -4,13 +4,37 @@
 #include "ir/attribute.h"
 #include "ir/edit.h"
 #include "ir/query.h"
+#include "quant/ort/kernels.h"
+#include "quant/ort/site.h"
 #include "target/ort_quirks.h"
 
-/* ONNX Runtime itself quantizes these when it finds them between a DQ and a Q, and badly. */
+/* ONNX Runtime moves a DQ down, and a Q up, through such nodes. */
+static bool is_float_mover(const Recipe *recipe, const Node *node)
+{
+    return node && notes_of(recipe->prepared, node)->kind == KIND_MOVER &&
+           (node_has_trait(node, OP_MOVES_DATA) || node_is(node, "MaxPool")) &&
+           !reads_integers(recipe, node);
+}
+
+static bool dq_may_reach(const Recipe *recipe, const Value *value)
+{
+    while (is_float_mover(recipe, value->producer))
+        value = value->producer->inputs[0];
+    return recipe_writes_integer(recipe, value);
+}
+
+static bool q_may_reach(const Recipe *recipe, const Value *value)
+{
+    while (value && is_float_mover(recipe, value_only_user(value)))
+        value = node_output(value_only_user(value), 0);
+    return value && value_choice(recipe, value)->is_quantized;
+}
+
+/* It quantizes these itself when it finds them between a DQ and a Q, and badly. */
 static bool attracts_integers(const Recipe *recipe, const Node *node)
 {
     if (node_choice(recipe, node)->precision >= PRECISION_DYNAMIC ||
-        !recipe_writes_integer(recipe, node->inputs[0]))
+        !dq_may_reach(recipe, node->inputs[0]))
         return false;
     const NodeNotes *notes = notes_of(recipe->prepared, node);
     if (notes->kind == KIND_LAYER)
@@ -38,18 +62,46 @@ static bool is_almost_idle_clip(const Recipe *recipe, const Node *node)
     return excess > 0 && excess < grid.step;
 }
 
-/* It expects a Q after a Relu or a Clip, and without one gives the matrix before no integer kernel.
- */
+/* It expects a Q after a Relu or a Clip. Without one, the matrix before gets no integer kernel. */
 static bool hides_float_result(const Recipe *recipe, const Node *node)
 {
     const Node *layer = node->inputs[0]->producer;
     if (!recipe->options->target->has_mlas_kernels ||
-        !(node_is(node, "Relu") || node_is(node, "Clip")) ||
-        !(node_is(layer, "MatMul") || node_is(layer, "Gemm")) || !reads_integers(recipe, layer) ||
-        node_choice(recipe, layer)->writes_integers || !node_output(node, 0))
+        !(node_is(node, "Relu") || node_is(node, "Clip")) || !ort_kernel_writes_floats(layer) ||
+        !reads_integers(recipe, layer) || node_choice(recipe, layer)->writes_integers ||
+        !node_output(node, 0))
         return false;
     const ValueChoice *result = value_choice(recipe, node->outputs[0]);
     return !result->is_quantized || result->is_smoothed;
+}
+
+/* It gives each reader of a DQ its own, and then no longer sees the one function that they make. */
+static bool shares_conversion(const Writer *writer, const Node *node, size_t index)
+{
+    const Recipe *recipe = writer->recipe;
+    const Value *input = node->inputs[index];
+    const Activation *activation = activation_holding(&recipe->prepared->activations, node);
+    return input && input == activation->input && input->use_count > 1 && fits_kernels(recipe) &&
+           !reads_integers(recipe, node) && recipe_writes_integer(recipe, input) &&
+           activation->node_count > 1 &&
+           node_is(producer_of(cloned_node(writer, node)->inputs[index]), "DequantizeLinear");
+}
+
+/*
+ * A Sum of one input does nothing, but the runtime neither removes it nor looks through it. Readers
+ * share one, and so also the DQ before it and any change of layout after it.
+ */
+static void fence_input(const Writer *writer, Node *copy, size_t index)
+{
+    Value *input = copy->inputs[index], *fenced = NULL;
+    if (!input)
+        return;
+    FOR_EACH_USE(use, input)
+        if (node_is(use->node, "Sum") && use->node->graph == copy->graph &&
+            !original_of(writer->recipe, use->node))
+            fenced = node_output(use->node, 0);
+    Builder builder = builder_before(copy);
+    node_set_input(copy, index, fenced ? fenced : BUILD(&builder, "Sum", input));
 }
 
 /* No Transpose is moved through this. A Reshape alone would be removed where sizes are fixed. */
@@ -61,11 +113,18 @@ static Value *flatten_and_restore(const Builder *builder, Value *value)
     return restored;
 }
 
+static bool slows_after_dq(const Recipe *recipe, const Node *node)
+{
+    return recipe->options->target->has_mlas_kernels && !reads_integers(recipe, node) &&
+           ort_transposes_bytes_slowly(recipe->prepared->facts, node) &&
+           dq_may_reach(recipe, node->inputs[0]);
+}
+
 static bool slows_before_q(const Recipe *recipe, const Node *node)
 {
-    return recipe->options->target->has_mlas_kernels && ort_slows_before_q(node) &&
-           !reads_integers(recipe, node) && !recipe_writes_integer(recipe, node->inputs[0]) &&
-           node_output(node, 0) && value_choice(recipe, node->outputs[0])->is_quantized;
+    return recipe->options->target->has_mlas_kernels && !reads_integers(recipe, node) &&
+           ort_slows_before_q(recipe->prepared->facts, node) &&
+           q_may_reach(recipe, node_output(node, 0));
 }
 
 Node *write_rear_fence(Writer *writer, const Node *node)
@@ -85,8 +144,10 @@ void write_fences(Writer *writer, const Node *node)
     Builder builder = builder_before(copy);
     if (ort_misreads_axes(node) && !node->inputs[0]->initializer)
         node_set_input(copy, 0, flatten_and_restore(&builder, copy->inputs[0]));
-    /* A Sum of one input does nothing, but the runtime neither removes it nor looks through it. */
     if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node) ||
-        hides_float_result(writer->recipe, node))
-        node_set_input(copy, 0, BUILD(&builder, "Sum", copy->inputs[0]));
+        hides_float_result(writer->recipe, node) || slows_after_dq(writer->recipe, node))
+        fence_input(writer, copy, 0);
+    for (size_t i = 0; i < node->input_count; i++)
+        if (shares_conversion(writer, node, i))
+            fence_input(writer, copy, i);
 }
