@@ -83,8 +83,8 @@ static float row_scale(const Rounder *rounder)
     const float *terms = rounder->terms;
     for (size_t term = 0; term < rounder->layer->layout.length; term++) {
         reach = MAX(reach, fabsf(terms[term]));
-        if (is_paired(rounder, term))
-            reach = MAX(reach, fabsf(terms[term] + terms[term ^ 1]));
+        if (term % 2 == 1 && is_paired(rounder, term))
+            reach = MAX(reach, fabsf(terms[term - 1] + terms[term]));
     }
     return reach / (float)weight_limit(rounder);
 }
