@@ -9,10 +9,13 @@
 #include "target/targets.h"
 
 typedef enum {
-    TIME_BLOCKED_CONV, /* float, with two spatial axes, in blocks of channels */
+    TIME_BLOCKED_CONV, /* float, in blocks of channels */
     TIME_PLAIN_CONV,   /* any other float one */
-    TIME_INTEGER_CONV,
-    TIME_FLOAT_DEPTHWISE,
+    TIME_PACKED_CONV,  /* on integers, straight from the map */
+    TIME_INTEGER_CONV, /* any other, from a copy of each patch */
+    TIME_BLOCKED_DEPTHWISE,
+    TIME_PLAIN_DEPTHWISE,
+    TIME_PACKED_DEPTHWISE,
     TIME_INTEGER_DEPTHWISE,
     TIME_FLOAT_MATRIX,
     TIME_INTEGER_MATRIX, /* with the Q of its input, and a float result */
@@ -30,6 +33,7 @@ typedef struct {
     double calls, multiply_adds;
     double elements; /* the mean of those read and written */
     double weights;
+    double gathers; /* runs of channels that a Conv fetches, each for one tap at one position */
 } Workload;
 
 double kernel_nanoseconds(const Target *target, TimedKernel kernel, Workload workload);

@@ -11,18 +11,31 @@
 #include <time.h>
 
 #include "runtime/runtime.h"
-#include "target/kernel_times.h"
+#include "target/conv_kernels.h"
 #include "tests/support/sketch.h"
 
-enum { SHORT_CHAIN = 2, LONG_CHAIN = 6, RUNS = 12, SWEEPS = 20000, RATES = 4, MOST_SIZES = 32 };
+enum {
+    SHORT_CHAIN = 2,
+    LONG_CHAIN = 6,
+    RUNS = 12,
+    ROUNDS = 16,
+    SWEEPS = 20000,
+    RATES = 5,
+    MOST_SIZES = 64
+};
 
-typedef enum { MAP, DEPTHWISE_MAP, LINE, ROWS, STEPS, ELEMENTS } Shape;
+typedef enum { CONV, ROWS, STEPS, ELEMENTS } Shape;
 
 typedef struct {
-    int channels, side, kernel;
+    int channels, side, kernel, groups;
+    bool is_line; /* a Conv with one spatial axis */
 } Size;
 
-/* In a link, < is its input, > its output and # its number; C, S, K and P are sizes and padding. */
+/*
+ * In a link, < is its input, > its output and # its number. After a $, C is the channels, S the
+ * side, G the gates, N the groups and D their depth. M, K and P list a Conv's map, kernel and
+ * padding.
+ */
 #define ROUND(from, to)                                                                            \
     "q" to " = QuantizeLinear(" from ", s, z); " to " = DequantizeLinear(q" to ", s, z)\n"
 #define GRID "const s float32[] 0.05; const z uint8[] 128\n"
@@ -30,8 +43,10 @@ typedef struct {
 #define INTEGER_WEIGHT(dims)                                                                       \
     GRID "const i int8[" dims "] 3; const t float32[] 0.001; const o int8[] 0\n"
 #define WEIGHT "w# = DequantizeLinear(i, t, o)\n"
-#define PADS " pads=[$P,$P,$P,$P]"
-#define INTEGER_CONV(more) WEIGHT "c# = Conv(<, w#)" PADS more "\n" ROUND("c#", ">")
+#define SETTINGS " pads=[$P,$P] group=$N\n"
+#define IN_FLOAT false, FLOAT_WEIGHT("$C,$D,$K"), "> = Conv(<, w)" SETTINGS
+#define ON_INTEGERS                                                                                \
+    true, INTEGER_WEIGHT("$C,$D,$K"), WEIGHT "c# = Conv(<, w#)" SETTINGS ROUND("c#", ">")
 
 static const struct {
     const char *name;
@@ -40,25 +55,14 @@ static const struct {
     const char *constants, *link;
     const char *baseline; /* a link whose time is taken off, or NULL */
 } kernels[TIMED_KERNEL_COUNT] = {
-    [TIME_BLOCKED_CONV] =
-        {.name = "BLOCKED_CONV", MAP, false, FLOAT_WEIGHT("$C,$C,$K,$K"), "> = Conv(<, w)" PADS},
-    [TIME_PLAIN_CONV] = {.name = "PLAIN_CONV",
-                         LINE,
-                         false,
-                         FLOAT_WEIGHT("$C,$C,$K"),
-                         "> = Conv(<, w) pads=[$P,$P]"},
-    [TIME_INTEGER_CONV] =
-        {.name = "INTEGER_CONV", MAP, true, INTEGER_WEIGHT("$C,$C,$K,$K"), INTEGER_CONV("")},
-    [TIME_FLOAT_DEPTHWISE] = {.name = "FLOAT_DEPTHWISE",
-                              DEPTHWISE_MAP,
-                              false,
-                              FLOAT_WEIGHT("$C,1,$K,$K"),
-                              "> = Conv(<, w) group=$C" PADS},
-    [TIME_INTEGER_DEPTHWISE] = {.name = "INTEGER_DEPTHWISE",
-                                DEPTHWISE_MAP,
-                                true,
-                                INTEGER_WEIGHT("$C,1,$K,$K"),
-                                INTEGER_CONV(" group=$C")},
+    [TIME_BLOCKED_CONV] = {.name = "BLOCKED_CONV", CONV, IN_FLOAT},
+    [TIME_PLAIN_CONV] = {.name = "PLAIN_CONV", CONV, IN_FLOAT},
+    [TIME_PACKED_CONV] = {.name = "PACKED_CONV", CONV, ON_INTEGERS},
+    [TIME_INTEGER_CONV] = {.name = "INTEGER_CONV", CONV, ON_INTEGERS},
+    [TIME_BLOCKED_DEPTHWISE] = {.name = "BLOCKED_DEPTHWISE", CONV, IN_FLOAT},
+    [TIME_PLAIN_DEPTHWISE] = {.name = "PLAIN_DEPTHWISE", CONV, IN_FLOAT},
+    [TIME_PACKED_DEPTHWISE] = {.name = "PACKED_DEPTHWISE", CONV, ON_INTEGERS},
+    [TIME_INTEGER_DEPTHWISE] = {.name = "INTEGER_DEPTHWISE", CONV, ON_INTEGERS},
     [TIME_FLOAT_MATRIX] =
         {.name = "FLOAT_MATRIX", ROWS, false, FLOAT_WEIGHT("$C,$C"), "> = MatMul(<, w)"},
     [TIME_INTEGER_MATRIX] = {.name = "INTEGER_MATRIX",
@@ -100,41 +104,29 @@ static const struct {
                                 "c#", "d#") "n# = Neg(d#); f# = Abs(n#)\n" ROUND("f#", ">")},
 };
 
-/* Each list ends with zeros. */
+/* Each list ends with zeros. A Conv counts for the float and the integer kernel that would run it.
+ */
 static const Size sizes[][MOST_SIZES] = {
-    [MAP] = {{8, 48, 1},
-             {16, 80, 1},
-             {16, 40, 3},
-             {32, 1, 1},
-             {32, 16, 1},
-             {32, 40, 3},
-             {64, 40, 1},
-             {64, 2, 3},
-             {64, 20, 3},
-             {128, 1, 1},
-             {128, 2, 3},
-             {128, 20, 1},
-             {128, 14, 3},
-             {256, 20, 1},
-             {256, 7, 3},
-             {512, 14, 1}},
-    [DEPTHWISE_MAP] = {{8, 48, 3},
-                       {16, 4, 3},
-                       {24, 32, 3},
-                       {32, 56, 3},
-                       {32, 16, 5},
-                       {88, 16, 5},
-                       {128, 28, 3},
-                       {240, 20, 5},
-                       {480, 14, 3}},
-    [LINE] = {{16, 4, 1},
-              {16, 1024, 3},
-              {64, 2, 3},
-              {64, 256, 3},
-              {128, 1, 1},
-              {128, 4, 3},
-              {128, 128, 1},
-              {256, 128, 3}},
+    [CONV] = {{8, 48, 1, 1},          {16, 80, 1, 1},        {16, 40, 3, 1},
+              {32, 1, 1, 1},          {32, 16, 1, 1},        {32, 40, 3, 1},
+              {64, 40, 1, 1},         {64, 2, 3, 1},         {64, 20, 3, 1},
+              {128, 1, 1, 1},         {128, 2, 3, 1},        {128, 20, 1, 1},
+              {128, 14, 3, 1},        {256, 20, 1, 1},       {256, 7, 3, 1},
+              {512, 14, 1, 1},        {8, 56, 3, 1},         {12, 56, 1, 1},
+              {12, 40, 3, 1},         {18, 40, 3, 1},        {20, 40, 3, 1},
+              {58, 2, 1, 1},          {58, 28, 1, 1},        {58, 14, 3, 1},
+              {116, 14, 1, 1},        {130, 4, 3, 1},        {32, 28, 3, 2},
+              {64, 28, 3, 8},         {64, 28, 3, 16},       {128, 14, 3, 8},
+              {208, 7, 3, 26},        {240, 28, 1, 3},       {256, 14, 3, 8},
+              {256, 14, 3, 64},       {8, 48, 3, 8},         {16, 4, 3, 16},
+              {18, 56, 3, 18},        {24, 32, 3, 24},       {32, 56, 3, 32},
+              {32, 16, 5, 32},        {58, 28, 3, 58},       {58, 4, 3, 58},
+              {64, 40, 3, 64},        {88, 16, 5, 88},       {90, 14, 5, 90},
+              {116, 14, 3, 116},      {122, 7, 3, 122},      {128, 28, 3, 128},
+              {240, 20, 5, 240},      {480, 14, 3, 480},     {16, 4, 1, 1, true},
+              {16, 1024, 3, 1, true}, {64, 2, 3, 1, true},   {64, 256, 3, 1, true},
+              {128, 1, 1, 1, true},   {128, 4, 3, 1, true},  {128, 128, 1, 1, true},
+              {256, 128, 3, 1, true}, {64, 256, 5, 64, true}},
     [ROWS] = {{16, 1, 1},
               {16, 256, 1},
               {64, 1, 1},
@@ -164,18 +156,32 @@ static void require(Status status, const Error *error)
     exit(EXIT_FAILURE);
 }
 
+static void expand_letter(Text *text, char letter, Size size)
+{
+    static const char letters[] = "CSGNDMKP";
+    const int numbers[] = {size.channels,
+                           size.side,
+                           4 * size.channels,
+                           size.groups,
+                           size.channels / MAX(size.groups, 1),
+                           size.side,
+                           size.kernel,
+                           size.kernel / 2};
+    int number = numbers[strchr(letters, letter) - letters];
+    text_printf(text, "%d", number);
+    if (strchr("MKP", letter) && !size.is_line)
+        text_printf(text, ",%d", number);
+}
+
 static void expand(Text *text, const char *pattern, Size size, int link)
 {
-    static const char letters[] = "CSKPG";
-    const int numbers[] = {size.channels, size.side, size.kernel, size.kernel / 2,
-                           4 * size.channels};
     for (const char *at = pattern; *at; at++) {
         if (*at == '<' || *at == '>')
             text_printf(text, "x%d", link + (*at == '>'));
         else if (*at == '#')
             text_printf(text, "%d", link);
         else if (*at == '$')
-            text_printf(text, "%d", numbers[strchr(letters, *++at) - letters]);
+            expand_letter(text, *++at, size);
         else
             text_append_bytes(text, at, 1);
     }
@@ -185,8 +191,7 @@ static void expand(Text *text, const char *pattern, Size size, int link)
 static Model *make_chain(TimedKernel kernel, const char *link, Size size, int length)
 {
     static const char *const inputs[] = {
-        [MAP] = "1,$C,$S,$S", [DEPTHWISE_MAP] = "1,$C,$S,$S", [LINE] = "1,$C,$S", [ROWS] = "$S,$C",
-        [STEPS] = "$S,1,$C",  [ELEMENTS] = "1,$C,$S,$S"};
+        [CONV] = "1,$C,$M", [ROWS] = "$S,$C", [STEPS] = "$S,1,$C", [ELEMENTS] = "1,$C,$M"};
     char input[64];
     snprintf(input, sizeof input, "input x float32[%s]", inputs[kernels[kernel].shape]);
     Text text = {0};
@@ -238,29 +243,62 @@ static double time_chain(Runtime *runtime, Model *model)
     return least;
 }
 
-static double time_link(Runtime *runtime, TimedKernel kernel, const char *link, Size size)
+/* The least times of a short and a long chain; 0 before the first. */
+typedef struct {
+    double shorter, longer;
+} Chains;
+
+typedef struct {
+    Chains link, baseline;
+} Timing;
+
+static void time_chains(Chains *least, Runtime *runtime, TimedKernel kernel, const char *link,
+                        Size size)
 {
-    double longer = time_chain(runtime, make_chain(kernel, link, size, LONG_CHAIN));
     double shorter = time_chain(runtime, make_chain(kernel, link, size, SHORT_CHAIN));
-    return (longer - shorter) / (LONG_CHAIN - SHORT_CHAIN);
+    double longer = time_chain(runtime, make_chain(kernel, link, size, LONG_CHAIN));
+    if (least->longer == 0)
+        *least = (Chains){shorter, longer};
+    *least = (Chains){fmin(least->shorter, shorter), fmin(least->longer, longer)};
 }
 
-/* In the order of a Workload. */
-static void count_work(double work[RATES], Shape shape, Size size)
+static double link_time(Chains chains)
 {
-    bool is_square = shape == MAP || shape == DEPTHWISE_MAP || shape == ELEMENTS;
-    double channels = size.channels, kernel = size.kernel;
-    double positions = is_square ? (double)size.side * size.side : size.side;
-    const double weights[] = {[MAP] = channels * channels * kernel * kernel,
-                              [DEPTHWISE_MAP] = channels * kernel * kernel,
-                              [LINE] = channels * channels * kernel,
-                              [ROWS] = channels * channels,
-                              [STEPS] = 8 * channels * channels,
-                              [ELEMENTS] = 0};
-    work[0] = 1;
-    work[1] = positions * weights[shape];
-    work[2] = positions * channels;
-    work[3] = weights[shape];
+    return (chains.longer - chains.shorter) / (LONG_CHAIN - SHORT_CHAIN);
+}
+
+static ConvSize conv_size(Size size)
+{
+    size_t depth = (size_t)(size.channels / size.groups);
+    double positions = size.is_line ? size.side : size.side * size.side;
+    return (ConvSize){.groups = (size_t)size.groups,
+                      .depth = depth,
+                      .outputs = depth,
+                      .taps = (size_t)(size.is_line ? size.kernel : size.kernel * size.kernel),
+                      .is_map = !size.is_line,
+                      .positions = positions,
+                      .elements = positions * size.channels};
+}
+
+static bool runs_on(TimedKernel kernel, Size size)
+{
+    if (kernels[kernel].shape != CONV)
+        return true;
+    ConvSize conv = conv_size(size);
+    return kernel == float_conv_kernel(target_at(0), &conv) || kernel == integer_conv_kernel(&conv);
+}
+
+static Workload workload_of(Shape shape, Size size)
+{
+    if (shape == CONV) {
+        ConvSize conv = conv_size(size);
+        return conv_workload(&conv);
+    }
+    double channels = size.channels, side = size.side;
+    if (shape == ELEMENTS)
+        return (Workload){.calls = 1, .elements = side * side * channels};
+    double weights = (shape == STEPS ? 8 : 1) * channels * channels;
+    return (Workload){.calls = 1, side * weights, side * channels, weights};
 }
 
 /* Rates of at least 0 that bring each row's sum nearest to 1. Returns the typical miss. */
@@ -285,22 +323,37 @@ static double fit(double rates[RATES], double rows[][RATES], size_t count)
     return sqrt(squares / (double)count);
 }
 
-static void print_rates(Runtime *runtime, TimedKernel kernel)
+static void time_kernel(Timing *timings, Runtime *runtime, TimedKernel kernel)
 {
+    const Size *size = sizes[kernels[kernel].shape];
+    for (size_t i = 0; size[i].channels; i++) {
+        if (!runs_on(kernel, size[i]))
+            continue;
+        time_chains(&timings[i].link, runtime, kernel, kernels[kernel].link, size[i]);
+        if (kernels[kernel].baseline)
+            time_chains(&timings[i].baseline, runtime, kernel, kernels[kernel].baseline, size[i]);
+    }
+}
+
+static void print_rates(const Timing *timings, TimedKernel kernel)
+{
+    const Size *size = sizes[kernels[kernel].shape];
     double rows[MOST_SIZES][RATES], rates[RATES] = {0};
     size_t count = 0;
-    for (const Size *size = sizes[kernels[kernel].shape]; size->channels; size++) {
-        double time = time_link(runtime, kernel, kernels[kernel].link, *size);
-        if (kernels[kernel].baseline)
-            time -= time_link(runtime, kernel, kernels[kernel].baseline, *size);
-        count_work(rows[count], kernels[kernel].shape, *size);
+    for (size_t i = 0; size[i].channels; i++) {
+        double time = link_time(timings[i].link) - link_time(timings[i].baseline);
+        if (time <= 0)
+            continue;
+        Workload work = workload_of(kernels[kernel].shape, size[i]);
+        const double amounts[RATES] = {work.calls, work.multiply_adds, work.elements, work.weights,
+                                       work.gathers};
         for (size_t j = 0; j < RATES; j++)
-            rows[count][j] /= time;
-        count += time > 0;
+            rows[count][j] = amounts[j] / time;
+        count++;
     }
     double miss = fit(rates, rows, count);
-    printf("    [TIME_%s] = {%.0f, %.3g, %.3g, %.3g}, /* %.0f%% */\n", kernels[kernel].name,
-           rates[0], rates[1], rates[2], rates[3], 100 * miss);
+    printf("    [TIME_%s] = {%.0f, %.3g, %.3g, %.3g, %.3g}, /* %.0f%% */\n", kernels[kernel].name,
+           rates[0], rates[1], rates[2], rates[3], rates[4], 100 * miss);
 }
 
 int main(void)
@@ -308,8 +361,13 @@ int main(void)
     Runtime *runtime;
     Error error;
     require(runtime_open(&runtime, NULL, &error), &error);
+    /* Each round times every kernel, since a shared machine is busy for seconds at a time. */
+    static Timing timings[TIMED_KERNEL_COUNT][MOST_SIZES];
+    for (int round = 0; round < ROUNDS; round++)
+        for (TimedKernel kernel = 0; kernel < TIMED_KERNEL_COUNT; kernel++)
+            time_kernel(timings[kernel], runtime, kernel);
     for (TimedKernel kernel = 0; kernel < TIMED_KERNEL_COUNT; kernel++)
-        print_rates(runtime, kernel);
+        print_rates(timings[kernel], kernel);
     runtime_free(runtime);
     return 0;
 }

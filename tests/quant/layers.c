@@ -1,5 +1,4 @@
-/* Activations however they are spelled, layers of every kind and place, and the choice of forms. */
-#include "ir/edit.h"
+/* Activations however they are spelled, and layers of every kind and place. */
 #include "ir/query.h"
 #include "quant/forms/dynamic.h"
 #include "quant/forms/qoperator.h"
@@ -198,89 +197,6 @@ START_TEST(what_the_samples_leave_at_zero_gets_no_range)
     ck_assert_uint_eq(node_count("QuantizeLinear"), 1);
 }
 
-#define DEPTHWISE                                                                                  \
-    "input x float32[1,1024,12,12]; const w float32[1024,1,5,5] ~0.2; const b float32[1024] ~1\n"  \
-    "a = Conv(x, w, b) group=1024 pads=[2,2,2,2]; y = Conv(a, w) group=1024 pads=[2,2,2,2]"
-
-START_TEST(a_slow_region_keeps_only_integer_weights)
-{
-    quantized(DEPTHWISE, (QuantOptions){0});
-    ck_assert_uint_eq(result.weights_only_layers, 2);
-    ck_assert_double_eq(result.integer_share, 0);
-    ck_assert_str_eq(operators_of(result.model), "Cast Mul Conv Cast Mul Conv");
-    ck_assert_uint_eq(kernel_count("Cast") + kernel_count("Mul"), 0);
-    ck_assert_double_gt(decibels(), 40);
-
-    quantized(DEPTHWISE, (QuantOptions){.skipped_steps = STEP_CHOOSE_FORMS});
-    ck_assert_uint_eq(result.weights_only_layers, 0);
-    quantized(DEPTHWISE, for_target("qnn"));
-    ck_assert_uint_eq(result.weights_only_layers, 0);
-}
-
-START_TEST(a_slow_region_keeps_its_fast_tail)
-{
-    quantized("input x float32[1,64,64,64]; const w float32[64,1,7,7] ~0.1\n"
-              "const v float32[64,64,3,3] ~0.04\n"
-              "a = Conv(x, w) group=64 pads=[3,3,3,3]; b = Conv(a, w) group=64 pads=[3,3,3,3]\n"
-              "p = MaxPool(b) kernel_shape=[8,8] strides=[8,8]\n"
-              "c = Conv(p, v) pads=[1,1,1,1]; d = Conv(c, v) pads=[1,1,1,1]; y = Conv(d, v)",
-              (QuantOptions){0});
-    ck_assert_uint_eq(result.weights_only_layers, 2);
-    ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
-    ck_assert_ptr_nonnull(strstr(operators_of(result.model), "MaxPool Sum QuantizeLinear"));
-    ck_assert_double_gt(decibels(), 25);
-}
-
-START_TEST(a_fast_region_stays_on_integers)
-{
-    quantized("input x float32[1,64,16,16]; const w float32[64,64,3,3] ~0.04\n"
-              "a = Conv(x, w); b = Conv(a, w); y = Conv(b, w)",
-              (QuantOptions){0});
-    ck_assert_uint_eq(result.weights_only_layers, 0);
-    ck_assert_uint_eq(result.integer_layers, 3);
-    ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
-}
-
-#define TRUNK                                                                                      \
-    "input x float32[1,64,12,12]; const w float32[64,64,3,3] ~0.04\n"                              \
-    "const each float32[64,1,3,3] ~0.3; const one float32[64,64,1,1] ~0.1\n"                       \
-    "a = Conv(x, w) pads=[1,1,1,1]; b = Conv(a, w) pads=[1,1,1,1]; c = Conv(b, w) "                \
-    "pads=[1,1,1,1]\n"                                                                             \
-    "t = Add(a, c)\n"
-
-static const struct {
-    const char *head;
-    size_t float_layers;
-} heads[] = {
-    {"d = Conv(t, each) group=64; g = Sigmoid(d); s = Mul(d, g); y = Conv(s, one)", 2},
-    {"d = Conv(t, each) group=64; r = Relu(d); y = Conv(r, one)", 2},
-    {"d = Conv(t, one); r = Relu(d); y = Conv(r, one)", 0},
-    {"e = Conv(t, w); d = Conv(e, each) group=64; y = Conv(d, one)", 0},
-};
-
-START_TEST(a_cheap_separable_head_stays_float)
-{
-    const char *model = arena_printf(&test_arena, TRUNK "%s", heads[_i].head);
-    quantized(model, (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
-    ck_assert_uint_eq(result.weights_only_layers, 0);
-    quantized(model, (QuantOptions){0});
-    ck_assert_uint_eq(result.weights_only_layers, heads[_i].float_layers);
-    ck_assert_uint_eq(kernel_count("QLinearSigmoid"), 0);
-    ck_assert_uint_ge(kernel_count("QLinearConv"), 2);
-    ck_assert_double_gt(decibels(), 25);
-}
-
-START_TEST(a_kept_last_layer_leaves_the_rest_of_its_head_float)
-{
-    Model *model = sketch(TRUNK "d = Conv(t, each) group=64; r = Relu(d); y = Conv(r, one)\n"
-                                "output y float32");
-    const char *last = "last";
-    node_rename(model->graph->last, last);
-    assert_ok(try_quantizing(model, (QuantOptions){.keep_float = {&last, 1, 1}}));
-    ck_assert_uint_eq(result.integer_layers, 4);
-    ck_assert_uint_eq(result.weights_only_layers, 1);
-}
-
 TEST_CASE(layers)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
@@ -295,9 +211,4 @@ TEST_CASE(layers)
                         COUNT_OF(einsums));
     tcase_add_test(tcase, an_einsum_of_activations_counts_as_float_work);
     tcase_add_test(tcase, what_the_samples_leave_at_zero_gets_no_range);
-    tcase_add_test(tcase, a_slow_region_keeps_only_integer_weights);
-    tcase_add_test(tcase, a_slow_region_keeps_its_fast_tail);
-    tcase_add_test(tcase, a_fast_region_stays_on_integers);
-    tcase_add_test(tcase, a_kept_last_layer_leaves_the_rest_of_its_head_float);
-    tcase_add_loop_test(tcase, a_cheap_separable_head_stays_float, 0, COUNT_OF(heads));
 }

@@ -2,9 +2,9 @@
 
 #include "quant/ort/kernels.h"
 #include "quant/plan/source.h"
+#include "target/conv_kernels.h"
 
 enum {
-    DEPTHWISE_LANES = 16, /* the fast kernel takes multiples of so many channels */
     LARGEST_GATE = 1 << 13,
     RUN_OVERHEAD = 100, /* starting a run of the Mul takes as long as so many elements */
 };

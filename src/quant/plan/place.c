@@ -51,15 +51,6 @@ static bool rounds_output(const Recipe *recipe, const Node *node, bool float_hea
              feeds_split_head(recipe, node) || feeds_attention(recipe, node));
 }
 
-static bool follows_integers(const Recipe *recipe, const Node *node)
-{
-    for (size_t i = 0; i < node->input_count; i++)
-        if (node_reads_activation(node, i) && node->inputs[i]->graph == node->graph &&
-            recipe_writes_integer(recipe, node->inputs[i]))
-            return true;
-    return false;
-}
-
 static bool leads_to_integers(const Recipe *recipe, const Node *node)
 {
     for (size_t i = 0; i < node->output_count; i++)

@@ -88,6 +88,15 @@ bool recipe_writes_integer(const Recipe *recipe, const Value *value)
     return value->producer && node_choice(recipe, value->producer)->writes_integers;
 }
 
+bool follows_integers(const Recipe *recipe, const Node *node)
+{
+    for (size_t i = 0; i < node->input_count; i++)
+        if (node_reads_activation(node, i) && node->inputs[i]->graph == node->graph &&
+            recipe_writes_integer(recipe, node->inputs[i]))
+            return true;
+    return false;
+}
+
 const float *recipe_own_factors(const Recipe *recipe, const Value *value)
 {
     const ValueChoice *choice = value_choice(recipe, value);

@@ -71,6 +71,8 @@ bool recipe_reads_integer(const Recipe *recipe, const Node *node, size_t index);
 bool has_static_reader(const Recipe *recipe, const Value *value);
 /* Whether an integer node makes it, so that no float version of it exists. */
 bool recipe_writes_integer(const Recipe *recipe, const Value *value);
+/* Whether an integer node of its own graph makes one of its activations. */
+bool follows_integers(const Recipe *recipe, const Node *node);
 /* The factors of the value as its producer makes it, or NULL. */
 const float *recipe_own_factors(const Recipe *recipe, const Value *value);
 

@@ -1,6 +1,7 @@
 #include "quant/plan/region_time.h"
 
-#include "target/kernel_times.h"
+#include "quant/ort/projection.h"
+#include "target/conv_kernels.h"
 #include "target/ort_quirks.h"
 
 static double time_of(const Recipe *recipe, TimedKernel kernel, Workload workload)
@@ -14,27 +15,54 @@ static double pass_time(const Recipe *recipe, TimedKernel kernel, const Value *v
                    (Workload){.calls = 1, .elements = value_elements(recipe, value)});
 }
 
+static ConvSize conv_size(const Layer *layer, double written, double elements)
+{
+    return (ConvSize){.groups = layer->groups,
+                      .depth = layer->depth,
+                      .outputs = layer->outputs / layer->groups,
+                      .taps = layer->layout.taps,
+                      .is_map = layer->weight->rank == MAP_RANK,
+                      .positions = written / (double)layer->outputs,
+                      .elements = elements};
+}
+
+/* A static layer without an integer kernel computes in float, from weights that a DQ converts. */
+static double converting_time(const Recipe *recipe, TimedKernel kernel, Workload workload)
+{
+    Workload weights = {.calls = 1, .elements = workload.weights};
+    return time_of(recipe, kernel, workload) + time_of(recipe, TIME_CONVERSION, weights) / 2;
+}
+
+static void time_conv(Region *region, const Recipe *recipe, const Node *node, const ConvSize *size)
+{
+    Workload workload = conv_workload(size);
+    Layer layer;
+    region->has_conv = true;
+    region->float_time +=
+        time_of(recipe, float_conv_kernel(recipe->options->target, size), workload);
+    if (node_choice(recipe, node)->writes_integers)
+        region->integer_time += time_of(recipe, integer_conv_kernel(size), workload);
+    else if (projection_of(&layer, node)) /* its Gemm also reads straight from the map */
+        region->integer_time += time_of(recipe, TIME_PACKED_CONV, workload);
+    else
+        region->integer_time += converting_time(recipe, plain_conv_kernel(size), workload);
+}
+
 static void time_layer(Region *region, const Recipe *recipe, const Node *node, const Layer *layer)
 {
     double written = value_elements(recipe, node->outputs[0]);
-    Workload workload = {1, written * (double)layer->layout.length,
-                         (value_elements(recipe, node->inputs[0]) + written) / 2,
-                         (double)layer->weight->count};
-    TimedKernel in_float = TIME_FLOAT_MATRIX, on_integers = TIME_INTEGER_MATRIX;
+    double elements = (value_elements(recipe, node->inputs[0]) + written) / 2;
     if (node_is(node, "Conv")) {
-        bool is_depthwise = !layer->layout.has_pairs, is_map = layer->weight->rank == MAP_RANK;
-        in_float = !is_map        ? TIME_PLAIN_CONV
-                   : is_depthwise ? TIME_FLOAT_DEPTHWISE
-                                  : TIME_BLOCKED_CONV;
-        on_integers = is_depthwise ? TIME_INTEGER_DEPTHWISE : TIME_INTEGER_CONV;
-        if (!node_choice(recipe, node)->writes_integers && layer->layout.taps > 1)
-            on_integers = in_float;
-        region->has_conv = true;
-    } else if (!ort_has_layer_kernel(node)) {
-        on_integers = in_float;
+        ConvSize size = conv_size(layer, written, elements);
+        time_conv(region, recipe, node, &size);
+        return;
     }
-    region->float_time += time_of(recipe, in_float, workload);
-    region->integer_time += time_of(recipe, on_integers, workload);
+    Workload workload = {
+        .calls = 1, written * (double)layer->layout.length, elements, (double)layer->weight->count};
+    region->float_time += time_of(recipe, TIME_FLOAT_MATRIX, workload);
+    region->integer_time += ort_has_layer_kernel(node)
+                                ? time_of(recipe, TIME_INTEGER_MATRIX, workload)
+                                : converting_time(recipe, TIME_FLOAT_MATRIX, workload);
 }
 
 static void time_node(Region *region, const Recipe *recipe, const Node *node)
@@ -110,4 +138,18 @@ void region_remove_first_node(Region *region, const Recipe *recipe, const Node *
 double region_time_lost(const Region *region)
 {
     return region->integer_time + (region->has_conv ? region->layout_time : 0) - region->float_time;
+}
+
+double layer_time_lost(const Recipe *recipe, const Node *node)
+{
+    Region own = {0}, borders = {0};
+    time_node(&own, recipe, node);
+    borders.has_conv = own.has_conv;
+    if (recipe_writes_integer(recipe, node->inputs[0])) {
+        region_add_border(&borders, recipe, node->inputs[0]);
+        borders.integer_time += pass_time(recipe, TIME_FLOAT_ARITHMETIC, node->inputs[0]);
+    }
+    if (node_choice(recipe, node)->writes_integers)
+        region_add_border(&borders, recipe, node->outputs[0]);
+    return region_time_lost(&own) - region_time_lost(&borders);
 }

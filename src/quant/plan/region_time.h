@@ -20,5 +20,7 @@ void region_add_border(Region *region, const Recipe *recipe, const Value *value)
 
 /* How much longer it takes on integers; negative for a gain. */
 double region_time_lost(const Region *region);
+/* Likewise for one static layer, against a float one with the borders that this would need. */
+double layer_time_lost(const Recipe *recipe, const Node *node);
 
 #endif

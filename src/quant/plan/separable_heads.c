@@ -4,7 +4,9 @@
 #include "quant/plan/region_time.h"
 
 /* Of the time that all Convs and static nodes take. */
-#define LARGEST_TIME_SHARE 0.04
+#define LARGEST_TIME_SHARE 0.05
+/* Of the time that integers save. A model that is separable throughout has little to give back. */
+#define LARGEST_GAIN_SHARE 0.5
 
 typedef struct {
     const Recipe *recipe;
@@ -74,13 +76,14 @@ static void add_head(Heads *heads, Node *last)
 }
 
 /* Float Convs count, or sparing a layer of the trunk would put the heads on integers. */
-static double whole_time(const Recipe *recipe)
+static double time_to_spare(const Recipe *recipe)
 {
     Region all = {0};
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
         if (reads_integers(recipe, node) || is_conv(recipe, node))
             region_add_node(&all, recipe, node);
-    return all.integer_time;
+    double gain = MAX(-region_time_lost(&all), 0);
+    return MIN(LARGEST_TIME_SHARE * all.integer_time, LARGEST_GAIN_SHARE * gain);
 }
 
 NodeList cheap_separable_heads(Arena *arena, const Recipe *recipe)
@@ -91,7 +94,7 @@ NodeList cheap_separable_heads(Arena *arena, const Recipe *recipe)
     FOR_EACH_PLANNED_NODE(node, recipe->prepared)
         if (is_conv(recipe, node) && float_plan_is_last_layer(recipe->prepared->plan, node))
             add_head(&heads, node);
-    if (heads.nodes.count == 0 || heads.time_lost > LARGEST_TIME_SHARE * whole_time(recipe))
+    if (heads.nodes.count == 0 || heads.time_lost > time_to_spare(recipe))
         return (NodeList){0};
     return heads.nodes;
 }

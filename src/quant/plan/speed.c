@@ -35,6 +35,7 @@ static void join_region(Estimate *estimate, const Node *node)
 {
     const Recipe *recipe = estimate->recipe;
     estimate->sets[node->id] = node->id;
+    estimate->regions[node->id] = (Region){0};
     for (size_t i = 0; i < node->input_count; i++)
         if (recipe_reads_integer(recipe, node, i) && recipe_writes_integer(recipe, node->inputs[i]))
             sets_unite(estimate->sets, node->inputs[i]->producer->id, node->id);
@@ -108,12 +109,32 @@ static void compute_in_float(Recipe *recipe, const Node *node)
                                      : (NodeChoice){.reason = FLOAT_ISOLATED};
 }
 
+/* A layer between floats is left to its region. Other nodes only follow a layer onto integers. */
+static bool is_slow_alone(const Recipe *recipe, const Node *node)
+{
+    if (is_layer(recipe, node))
+        return (follows_integers(recipe, node) || node_choice(recipe, node)->writes_integers) &&
+               layer_time_lost(recipe, node) > 0;
+    return !follows_integers(recipe, node) ||
+           ort_transposes_bytes_slowly(recipe->prepared->facts, node);
+}
+
+static void drop_slow_nodes(Recipe *recipe)
+{
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
+        if (reads_integers(recipe, node) && !notes_of(recipe->prepared, node)->is_forced &&
+            is_slow_alone(recipe, node))
+            compute_in_float(recipe, node);
+}
+
 static void drop_slow_regions(Estimate *estimate)
 {
     Recipe *recipe = estimate->recipe;
     time_regions(estimate);
     if (!is_worth_choosing(estimate))
         return;
+    drop_slow_nodes(recipe);
+    time_regions(estimate);
     find_tails(estimate);
     FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
         Tail *tail = &estimate->tails[leader_of(estimate, node)];
