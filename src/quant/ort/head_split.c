@@ -5,14 +5,11 @@
 #include "ir/query.h"
 #include "quant/ort/kernels.h"
 #include "quant/ort/projection.h"
-
-/* Over all anchors. A float kernel makes so many at once. */
-enum { MOST_FLOAT_ROWS = 16 };
+#include "target/conv_kernels.h"
 
 enum { BOX_CHANNELS = 4 };
 
-/* The last layers may read one float for so many of the model's multiply-adds: about 3% of a run.
- */
+/* Last layers may read one float for so many of the model's multiply-adds: about 3% of a run. */
 #define WORK_FOR_A_FLOAT_ELEMENT 2000
 
 static bool can_afford_floats(const PreparedModel *prepared)
@@ -128,7 +125,7 @@ static bool choose_float_fields(HeadSplit *split, const PreparedModel *prepared,
     }
     bool has_float = false;
     for (HeadField *field = split->fields; field < split->fields + split->count; field++) {
-        field->is_float = field != widest && split->anchors * field->width <= MOST_FLOAT_ROWS;
+        field->is_float = field != widest && split->anchors * field->width <= OUTPUTS_AT_ONCE;
         field->has_objectness = field == widest && has_objectness(split, field, prepared, axis);
         has_float |= field->is_float;
     }

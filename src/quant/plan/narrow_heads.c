@@ -1,8 +1,7 @@
 #include "quant/plan/narrow_heads.h"
 
 #include "ir/query.h"
-
-enum { MOST_OUTPUTS = 16 };
+#include "target/conv_kernels.h"
 
 /* Of the model's weights, and of its work, for all such heads together. */
 #define LARGEST_SHARE 0.005
@@ -10,7 +9,7 @@ enum { MOST_OUTPUTS = 16 };
 static bool is_narrow_head(const PreparedModel *prepared, const Node *node)
 {
     Layer layer;
-    return layer_of(&layer, node) && layer.outputs <= MOST_OUTPUTS &&
+    return layer_of(&layer, node) && layer.outputs <= OUTPUTS_AT_ONCE &&
            float_plan_is_last_layer(prepared->plan, node);
 }
 
@@ -36,8 +35,7 @@ static bool can_afford_heads(const PreparedModel *prepared)
         if (is_narrow_head(prepared, node)) {
             weights += (double)layer.weight->count;
             double read = notes_of(prepared, node)->work / (double)layer.outputs;
-            /* A float kernel computes so many outputs at once, so a narrower head costs as much. */
-            work += MOST_OUTPUTS * MAX(read, elements_before(prepared, node));
+            work += OUTPUTS_AT_ONCE * MAX(read, elements_before(prepared, node));
         }
     }
     return weights <= LARGEST_SHARE * all_weights && work <= LARGEST_SHARE * prepared->work;
