@@ -81,6 +81,20 @@ START_TEST(if_no_layer_can_stay_on_integers_only_the_weights_are_rounded)
     ck_assert_double_eq(result.integer_share, 0);
 }
 
+/* The grouped Conv is slow on integers, and its dead channels' weights leave the rest no level. */
+START_TEST(the_last_resort_also_serves_a_layer_that_had_only_integer_weights)
+{
+    quantized(
+        "input x float32[1,4,8,8]; const dead float32[4,1,1] -99 0 -99 0\n"
+        "const w float32[4,2,1,1] 900 1 900 1 900 -1 900 1; const far float32[4,1,1] 120 0 0 0\n"
+        "const v0 float32[4,64,256] ~0.1; const rows float32[4,1,1] 0 1 1 1\n"
+        "v1 = Mul(v0, rows); v = Flatten(v1) axis=2\n"
+        "m = Add(x, dead); r = Relu(m); a = Conv(r, w) group=2; s = Tanh(a)\n"
+        "b = Add(s, far); f = Flatten(b); y = MatMul(f, v)",
+        (QuantOptions){.skipped_steps = STEP_EQUALIZE, .min_fidelity = 0.9});
+    assert_recovered(2, 0, 1);
+}
+
 /* With one layer on integers, there is too little to gain for the search's own margin. */
 START_TEST(a_candidate_that_only_just_passes_is_taken)
 {
@@ -188,6 +202,7 @@ TEST_CASE(recovery)
     tcase_add_test(tcase, a_range_that_clips_too_much_is_found_at_run_time);
     tcase_add_test(tcase, the_dynamic_form_falls_back_to_rounded_weights);
     tcase_add_test(tcase, if_no_layer_can_stay_on_integers_only_the_weights_are_rounded);
+    tcase_add_test(tcase, the_last_resort_also_serves_a_layer_that_had_only_integer_weights);
     tcase_add_test(tcase, a_candidate_that_only_just_passes_is_taken);
     tcase_add_loop_test(tcase, suspect_ranges_leave_the_weights_rounded, 0, 2);
     tcase_add_test(tcase, spared_layers_stay_spared_while_the_rest_are_ranked);

@@ -109,10 +109,18 @@ static Status count_worst(size_t *enough, Search *search, Error *error)
     return STATUS_OK;
 }
 
+static bool any_can_round_weights(const Search *search, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (can_take(search, search->layers.items[i], PRECISION_WEIGHTS))
+            return true;
+    return false;
+}
+
 /* Rounded weights keep the file small, which is worth a few more layers off the integer kernels. */
 static Status round_weights_of_worst(size_t *count, Search *search, Error *error)
 {
-    if (!can_take(search, search->layers.items[0], PRECISION_WEIGHTS))
+    if (!any_can_round_weights(search, *count))
         return STATUS_OK;
     size_t more = MIN(*count + (*count + 1) / 2, search->most);
     bool passes;
@@ -184,14 +192,28 @@ static Status open_search(Search *search, Error *error)
     return arena_status(&search->arena, error);
 }
 
-/* The last resort: with no layer on integer kernels, the file is still smaller. */
+/*
+ * The last resort: with no layer on integer kernels, the file is still smaller. Layers that had
+ * only integer weights from the start lose those if it is not enough.
+ */
 static Status round_weights_of_all(Search *search, Error *error)
 {
-    bool passes;
-    if (search->best->fidelity.value >= search->recovery->minimum || search->layers.count == 0 ||
-        !can_take(search, search->layers.items[0], PRECISION_WEIGHTS))
+    double minimum = search->recovery->minimum;
+    size_t count = search->layers.count;
+    if (search->best->fidelity.value >= minimum || !any_can_round_weights(search, count))
         return STATUS_OK;
-    return try_worst(&passes, search, search->layers.count, PRECISION_WEIGHTS, error);
+    bool passes, has_more_to_give = false;
+    for (size_t i = 0; i < count; i++) {
+        const Node *layer = search->layers.items[i];
+        bool was_rounded = search->first[layer->id] == PRECISION_WEIGHTS;
+        bool is_rounded = was_rounded || can_take(search, layer, PRECISION_WEIGHTS);
+        search->offered[layer->id] = is_rounded ? PRECISION_WEIGHTS : PRECISION_FLOAT;
+        has_more_to_give |= was_rounded;
+    }
+    TRY(try_limits(&passes, search, error));
+    if (search->best->fidelity.value >= minimum || !has_more_to_give)
+        return STATUS_OK;
+    return try_worst(&passes, search, count, PRECISION_WEIGHTS, error);
 }
 
 static Status run_search(Search *search, Error *error)
