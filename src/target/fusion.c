@@ -66,6 +66,33 @@ static const Node *quantizer_after(const Value *value)
     return value_quantizer(value);
 }
 
+static bool has_quantizer_among_readers(const Value *value)
+{
+    FOR_EACH_USE(use, value)
+        if (node_is_quantize(use->node))
+            return true;
+    return false;
+}
+
+bool value_seems_quantized(const Value *value)
+{
+    if (!value || value_quantizer(value))
+        return false;
+    const Node *reader = only_reader(value);
+    return node_is(reader, "Relu") || node_is(reader, "Clip") || has_quantizer_among_readers(value);
+}
+
+bool node_parts_quantized_group(const Node *node)
+{
+    const Value *input = node_input(node, 0), *output = node_output(node, 0);
+    if (!input || !output)
+        return false;
+    const Node *maker = input->producer;
+    return dequantizer_before(input) || quantizer_after(output) ||
+           has_quantizer_among_readers(output) ||
+           (maker && node_is_weighted(maker) && dequantizer_before(node_input(maker, 0)));
+}
+
 /* Each reader gets a DQ of its own first, so all of them count. */
 static bool has_one_reader(const Node *quantize)
 {
@@ -139,6 +166,8 @@ Fusion node_fusion(const Node *node, const Target *target)
         return blocked(UNFUSED_WIDTH, NULL);
     if (!output && node_is(node, "Conv"))
         return blocked(UNFUSED_FLOAT_OUTPUT, node_output(node, 0));
+    if (value_seems_quantized(node_output(node, 0)))
+        return blocked(UNFUSED_PARTLY_QUANTIZED, node_output(node, 0));
 
     Fusion fusion = check_types(node, input, weight, output, target);
     const Value *bias = node_input(node, 2);

@@ -1,6 +1,7 @@
 #include "target/ort_optimizer.h"
 
 #include "analysis/flow/no_ops.h"
+#include "target/fusion.h"
 #include "target/optimizer/edge.h"
 
 static const char channel_harm[] =
@@ -97,6 +98,8 @@ bool node_is_fence(const Facts *facts, const Node *node)
     if (!(node_is(node, "Sum") || node_is(node, "Concat")) || node->input_count != 1 ||
         !node_output(node, 0))
         return false;
+    if (node_is(node, "Sum") && node_parts_quantized_group(node))
+        return true;
     FOR_EACH_USE(use, node->outputs[0]) {
         const OptimizerFault *fault = ort_optimizer_fault(facts, node->inputs[0], use);
         if (fault && fault_cure(fault, facts, node->inputs[0]) == CURE_FENCE)

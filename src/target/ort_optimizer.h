@@ -32,7 +32,7 @@ const OptimizerFault *ort_optimizer_fault(const Facts *facts, const Value *value
 /* The fault's own cure, unless the node that makes the value cannot take it. */
 OptimizerCure fault_cure(const OptimizerFault *fault, const Facts *facts, const Value *value);
 
-/* Whether it is a Sum or a Concat of one value that keeps such a fault away. */
+/* Whether it is a Sum or a Concat of one value that keeps such a fault, or a Q or DQ, away. */
 bool node_is_fence(const Facts *facts, const Node *node);
 
 #endif

@@ -19,6 +19,9 @@
     COMMON "const wi int8[2,1,1,3] 100 0 100 0 0 0; w = DequantizeLinear(wi, s, i); input grey "   \
            "float32[1,1,4,4]\n" ROUND("d", "grey", "s", "u") "c = Conv(d, w)\n" ROUND("r", "c",    \
                                                                                       "s", "u")
+#define PRODUCT                                                                                    \
+    COMMON "const wi int8[4,4] 1; w = DequantizeLinear(wi, s, i)\n" ROUND(                         \
+        "d", "x", "s", "u") "m = MatMul(d, w)\n"
 #define SILU "g = Sigmoid(r); y = Mul(r, g); output y"
 #define HEAD(step, zero)                                                                           \
     COMMON "const side float32[] 640; const step float32[] " step "\n"                             \
@@ -106,6 +109,10 @@ static const struct {
      "note: Conv 'y_node' gets no integer kernel: its output"},
     {"unfused-kernel", NULL, LAYER("1", "u") "y = ConvTranspose(r, w); output y", "has none"},
     {"unfused-kernel", NULL, LAYER("1", "u") "y = Conv(r, f); output y", "its weight is not"},
+    {"unfused-kernel", NULL, PRODUCT "y = Relu(m); output y", "passes a float Relu"},
+    {"unfused-kernel", NULL, PRODUCT ROUND("y", "m", "s", "u") "output y; output m",
+     "only some readers"},
+    {"unfused-kernel", NULL, PRODUCT "a = Sum(m); y = Relu(a); output y", NULL},
     {"unfused-kernel", NULL, LAYER("1", "u") SILU, NULL},
     {"unfused-kernel", NULL, LAYER("1", "i") "output r", NULL},
     {"unfused-kernel", "arm", LAYER("1", "i") SILU, NULL},

@@ -3,6 +3,8 @@
 #include "compare/layers/layers.h"
 #include "ir/attribute.h"
 #include "ir/query.h"
+#include "passes/quiet.h"
+#include "passes/simplify/simplifications.h"
 #include "quant/forms/dynamic.h"
 #include "quant/forms/qoperator.h"
 #include "tests/quant/run.h"
@@ -117,6 +119,7 @@ static const char *const named_axes[] = {
     "b = Pad(a, by, fill, axes)",
     "const by int64[8] 1 0 3 0 0 0 2 0; const axes int64[4] 3 1 2 0\n"
     "b = Pad(a, by, _, axes) mode=\"edge\"",
+    "const zoom float32[4] 1 1 0.5 0.5; b = Resize(a, _, zoom) mode=\"cubic\"",
     "const to int64[2] 10 6; b = CenterCropPad(a, to) axes=[2,3]",
 };
 
@@ -134,6 +137,10 @@ START_TEST(a_node_that_names_its_axes_still_runs)
         fidelity_measure(&fidelity, &test_arena, &setup, reference, result.model, &test_error));
     reference_free(reference);
     ck_assert_double_gt(fidelity.value, 0.96);
+
+    const Tensor *unpruned = run_on_noise(result.model);
+    assert_ok(pass_run_quietly(result.model, &reshape_chains_pass, 0, &test_error));
+    assert_near(unpruned, run_on_noise(result.model), 1e-6);
 }
 
 static const char *const odd_resizes[] = {

@@ -17,6 +17,9 @@ static const struct {
     [UNFUSED_FLOAT_OUTPUT] = {.reason = "its output is not quantized",
                               .help =
                                   "For the last layers of a head, this buys accuracy with speed."},
+    [UNFUSED_PARTLY_QUANTIZED] =
+        {.reason = "its output is quantized for only some readers, or passes a float Relu or Clip",
+         .help = "Quantize it for all readers, or put a Sum of one input after the node."},
     [UNFUSED_SHARED_INT8] =
         {.reason = "it reads or writes an int8 tensor that has several readers",
          .help = "Quantize activations as uint8: activation_type=QuantType.QUInt8, "

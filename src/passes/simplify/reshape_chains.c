@@ -2,6 +2,7 @@
 #include "passes/rewrite.h"
 #include "passes/simplify/reshape_target.h"
 #include "passes/simplify/simplifications.h"
+#include "target/ort_quirks.h"
 
 /* `inner` and `outer` add or drop axes of size 1; the ranks are those with the axes present. */
 static bool merge_axes(const Facts *facts, Node *node, const Node *inner, size_t inner_rank,
@@ -50,10 +51,19 @@ static bool skip_over(const Facts *facts, Node *node, const Node *first)
     return true;
 }
 
+/* onnx-quant writes this pair before a node that the runtime must not put channels-last. */
+static bool is_fence(const Node *first, const Node *node)
+{
+    const Node *reader = value_only_user(node->outputs[0]);
+    if (node_is(reader, "Sum") && node_output(reader, 0))
+        reader = value_only_user(reader->outputs[0]);
+    return node_is(first, "Flatten") && reader && ort_misreads_axes(reader);
+}
+
 static bool rewrite(PassContext *context, const Facts *facts, Node *node)
 {
     Node *first = node_feeder(node, 0);
-    if (!node_only_reshapes(node) || !node_only_reshapes(first) ||
+    if (!node_only_reshapes(node) || !node_only_reshapes(first) || is_fence(first, node) ||
         !reshape_can_skip(facts, first, node))
         return false;
     const char *name = pass_node_name(context, node);
