@@ -1,17 +1,36 @@
 /* Nodes that do nothing, and keep the runtime from a slower graph. */
 #include "ir/edit.h"
+#include "passes/quiet.h"
+#include "passes/simplify/simplifications.h"
 #include "tests/quant/run.h"
 #include "tests/support/sketch.h"
 
-START_TEST(a_matrix_before_a_float_relu_keeps_its_integer_kernel)
+static void assert_pruning_keeps_fences(void)
 {
-    quantized(
-        arena_printf(&test_arena,
-                     "input x float32[8,4000]; const w float32[4000,64] ~0.05\n"
-                     "a = %s(x, w); h = Relu(a); const v float32[64,4] ~0.3; y = MatMul(h, v)",
-                     _i ? "Gemm" : "MatMul"),
-        (QuantOptions){0});
-    ck_assert_uint_eq(kernel_count("DequantizeLinear"), 0);
+    size_t fences = node_count("Sum");
+    assert_ok(pass_run_quietly(result.model, &no_ops_pass, 0, &test_error));
+    ck_assert_uint_eq(node_count("Sum"), fences);
+}
+
+/* What reads a, the result of a matrix. */
+static const char *const readers[] = {
+    "h = Relu(a); y = Tanh(h)",
+    "const low float32[] 0.5; const high float32[] 1; h = Clip(a, low, high); y = MatMul(h, w)",
+    "y = MatMul(a, w); output a float32",
+    "m = MatMul(a, w); y = Sub(m, a)",
+    "h = Relu(a); m = MatMul(h, w); y = Sub(m, h)",
+};
+
+START_TEST(a_matrix_keeps_its_integer_kernel_whatever_reads_it)
+{
+    quantized(arena_printf(&test_arena,
+                           "input x float32[8,64]; const w float32[64,64] ~0.12; a = %s(x, w); %s",
+                           _i % 2 ? "Gemm" : "MatMul", readers[_i / 2]),
+              (QuantOptions){.skipped_steps = STEP_EQUALIZE});
+    ck_assert_uint_eq(kernel_count("Gemm") + kernel_count("FusedGemm") + kernel_count("MatMul"), 0);
+    ck_assert_double_eq(result.integer_share, 1);
+    ck_assert_double_gt(decibels(), 22);
+    assert_pruning_keeps_fences();
 }
 
 START_TEST(float_layers_share_the_conversion_of_their_input)
@@ -39,6 +58,7 @@ START_TEST(a_kept_layer_stays_float_behind_a_mover)
     assert_ok(try_quantizing(model, (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS | STEP_EQUALIZE,
                                                    .keep_float = {&name, 1, 1}}));
     ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+    assert_pruning_keeps_fences();
 }
 
 /* As PyTorch spells it. The channels differ enough to be equalized, where that is allowed. */
@@ -53,6 +73,7 @@ START_TEST(a_gelu_between_integer_layers_is_one_kernel)
     ck_assert_uint_eq(result.equalized_layers > 0, !_i);
     ck_assert_uint_eq(kernel_count("Gelu"), 1);
     ck_assert_uint_eq(kernel_count("Erf"), 0);
+    assert_pruning_keeps_fences();
 }
 
 /* MobileViT cuts its maps into patches so. */
@@ -76,12 +97,14 @@ START_TEST(short_runs_are_transposed_as_floats)
               (QuantOptions){0});
     assert_contains(operators_of(result.model), patches[_i].neighbours);
     ck_assert_double_gt(decibels(), 25);
+    assert_pruning_keeps_fences();
 }
 
 TEST_CASE(fences)
 {
     tcase_add_checked_fixture(tcase, NULL, tear_down);
-    tcase_add_loop_test(tcase, a_matrix_before_a_float_relu_keeps_its_integer_kernel, 0, 2);
+    tcase_add_loop_test(tcase, a_matrix_keeps_its_integer_kernel_whatever_reads_it, 0,
+                        2 * COUNT_OF(readers));
     tcase_add_test(tcase, float_layers_share_the_conversion_of_their_input);
     tcase_add_loop_test(tcase, a_kept_layer_stays_float_behind_a_mover, 0, COUNT_OF(movers));
     tcase_add_loop_test(tcase, a_gelu_between_integer_layers_is_one_kernel, 0, 2);

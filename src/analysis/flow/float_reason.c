@@ -31,6 +31,7 @@ static const struct {
     [FLOAT_STEM] = {"stem", "opens the network, where integers would be no faster"},
     [FLOAT_NARROW_HEAD] = {"narrow-head", "ends the network with few outputs, so float is cheap"},
     [FLOAT_NO_FASTER] = {"no-faster", "is no faster on integers, so only its weights are rounded"},
+    [FLOAT_SLOW_ON_BYTES] = {"no-faster", "would move bytes more slowly than floats"},
     [FLOAT_ISOLATED] = {"isolated", "does not lie between integer nodes"},
     [FLOAT_LEFT_TO_TARGET] = {"left-to-target", "is left to the target, which spreads integers"},
     [FLOAT_NO_HALF_FORM] = {"no-kernel", "has no float16 form"},

@@ -170,6 +170,7 @@ void write_conversions(Model *clone, const Recipe *recipe)
     GraphList copies = graph_list_deep(&clone->arena, clone->graph);
     for (size_t i = 0; i < copies.count && !clone->arena.failed; i++)
         write_graph(&writer, recipe->prepared->graphs.items[i], copies.items[i]);
+    fence_float_products(&writer);
     factors_store(clone, &writer.factors);
     memory_free(writer.shared);
 }

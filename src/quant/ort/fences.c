@@ -6,6 +6,7 @@
 #include "ir/query.h"
 #include "quant/ort/kernels.h"
 #include "quant/ort/site.h"
+#include "target/fusion.h"
 #include "target/ort_quirks.h"
 
 /* ONNX Runtime moves a DQ down, and a Q up, through such nodes. */
@@ -60,19 +61,6 @@ static bool is_almost_idle_clip(const Recipe *recipe, const Node *node)
     Extremes range = grid_range(grid);
     float excess = MAX(clip->curve.low - range.least, range.greatest - clip->curve.high);
     return excess > 0 && excess < grid.step;
-}
-
-/* It expects a Q after a Relu or a Clip. Without one, the matrix before gets no integer kernel. */
-static bool hides_float_result(const Recipe *recipe, const Node *node)
-{
-    const Node *layer = node->inputs[0]->producer;
-    if (!recipe->options->target->has_mlas_kernels ||
-        !(node_is(node, "Relu") || node_is(node, "Clip")) || !ort_kernel_writes_floats(layer) ||
-        !reads_integers(recipe, layer) || node_choice(recipe, layer)->writes_integers ||
-        !node_output(node, 0))
-        return false;
-    const ValueChoice *result = value_choice(recipe, node->outputs[0]);
-    return !result->is_quantized || result->is_smoothed;
 }
 
 /* It gives each reader of a DQ its own, and then no longer sees the one function that they make. */
@@ -145,9 +133,22 @@ void write_fences(Writer *writer, const Node *node)
     if (ort_misreads_axes(node) && !node->inputs[0]->initializer)
         node_set_input(copy, 0, flatten_and_restore(&builder, copy->inputs[0]));
     if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node) ||
-        hides_float_result(writer->recipe, node) || slows_after_dq(writer->recipe, node))
+        slows_after_dq(writer->recipe, node))
         fence_input(writer, copy, 0);
     for (size_t i = 0; i < node->input_count; i++)
         if (shares_conversion(writer, node, i))
             fence_input(writer, copy, i);
+}
+
+void fence_float_products(Writer *writer)
+{
+    const Recipe *recipe = writer->recipe;
+    if (!recipe->options->target->has_mlas_kernels)
+        return;
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        Node *copy = cloned_node(writer, node);
+        if (ort_kernel_writes_floats(node) && reads_integers(recipe, node) &&
+            !writer->model->arena.failed && value_seems_quantized(copy->outputs[0]))
+            build_after(copy, 0, "Sum");
+    }
 }

@@ -109,22 +109,24 @@ static void compute_in_float(Recipe *recipe, const Node *node)
                                      : (NodeChoice){.reason = FLOAT_ISOLATED};
 }
 
-/* A layer between floats is left to its region. Other nodes only follow a layer onto integers. */
-static bool is_slow_alone(const Recipe *recipe, const Node *node)
+/* One between floats is a region of its own, and is judged as such. */
+static bool is_slow_layer(const Recipe *recipe, const Node *node)
 {
-    if (is_layer(recipe, node))
-        return (follows_integers(recipe, node) || node_choice(recipe, node)->writes_integers) &&
-               layer_time_lost(recipe, node) > 0;
-    return !follows_integers(recipe, node) ||
-           ort_transposes_bytes_slowly(recipe->prepared->facts, node);
+    return (follows_integers(recipe, node) || node_choice(recipe, node)->writes_integers) &&
+           layer_time_lost(recipe, node) > 0;
 }
 
+/* With those that were on integers only because they follow one of them. */
 static void drop_slow_nodes(Recipe *recipe)
 {
-    FOR_EACH_PLANNED_NODE(node, recipe->prepared)
-        if (reads_integers(recipe, node) && !notes_of(recipe->prepared, node)->is_forced &&
-            is_slow_alone(recipe, node))
+    FOR_EACH_PLANNED_NODE(node, recipe->prepared) {
+        if (!reads_integers(recipe, node) || notes_of(recipe->prepared, node)->is_forced)
+            continue;
+        if (is_layer(recipe, node) ? is_slow_layer(recipe, node) : !follows_integers(recipe, node))
             compute_in_float(recipe, node);
+        else if (ort_transposes_bytes_slowly(recipe->prepared->facts, node))
+            *node_choice(recipe, node) = (NodeChoice){.reason = FLOAT_SLOW_ON_BYTES};
+    }
 }
 
 static void drop_slow_regions(Estimate *estimate)
