@@ -89,8 +89,8 @@ has seen 'images: 4'
 has shown.html "<b>$(head -n 1 ranks)</b>"
 
 # A model that was calibrated in the dark, from its input on, misses some objects.
-run 0 onnx-quant "$model" --data "$images" --limit 4 --scale 0.0013 --without float-ends \
-    --min-fidelity 0 -o dim.onnx
+run 0 onnx-quant "$model" --data "$images" --limit 4 --scale 0.0013 \
+    --without float-ends,choose-forms --min-fidelity 0 -o dim.onnx
 run 0 onnx-diff "$model" dim.onnx --data "$images" --limit 8 --preset ultralytics --report lost.html
 has lost.html '<h1>Failed: '
 has lost.html "<polygon class='lost'"

@@ -80,6 +80,14 @@ START_TEST(a_slow_layer_leaves_a_fast_region)
     ck_assert_uint_eq(result.weights_only_layers, 0);
 }
 
+START_TEST(a_slow_stem_stays_on_integers_without_float_ends)
+{
+    quantized("input x float32[1,3,32,32]; const w float32[16,3,3,3] ~0.2\n"
+              "const v float32[256,16,3,3] ~0.08; a = Conv(x, w); y = Conv(a, v)",
+              (QuantOptions){.skipped_steps = STEP_FLOAT_ENDS});
+    ck_assert_uint_eq(kernel_count("QLinearConv"), 2);
+}
+
 START_TEST(a_last_conv_without_an_integer_kernel_gets_constant_weights)
 {
     quantized("input x float32[1,256,5,5]; const w float32[256,256,3,3] ~0.02\n"
@@ -194,6 +202,7 @@ TEST_CASE(speed)
     tcase_add_loop_test(tcase, a_cheap_separable_head_stays_float, 0, COUNT_OF(heads));
     tcase_add_test(tcase, a_head_does_not_spend_the_gain_of_a_separable_model);
     tcase_add_loop_test(tcase, a_slow_layer_leaves_a_fast_region, 0, COUNT_OF(middles));
+    tcase_add_test(tcase, a_slow_stem_stays_on_integers_without_float_ends);
     tcase_add_test(tcase, a_last_conv_without_an_integer_kernel_gets_constant_weights);
     tcase_add_loop_test(tcase, the_channels_decide_a_convs_kernel, 0, COUNT_OF(convs));
 }

@@ -12,7 +12,7 @@
 /* With so few channels, and products to sum, a kernel without VNNI gains next to nothing. */
 enum { THIN_DEPTH = 32, THIN_LENGTH = 144 };
 
-static bool is_first_conv(const Node *node)
+bool is_first_conv(const Node *node)
 {
     Layer layer;
     return layer_of(&layer, node) && layer.depth < ORT_LEAST_CONV_DEPTH;

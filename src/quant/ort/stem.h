@@ -10,5 +10,7 @@
 
 /* The nodes before it must have been placed. */
 bool is_stem(const Recipe *recipe, const Node *node);
+/* Whether it reads as few channels as an image has, too few for the fast integer kernel. */
+bool is_first_conv(const Node *node);
 
 #endif

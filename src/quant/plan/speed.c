@@ -1,6 +1,7 @@
 #include "quant/plan/speed.h"
 
 #include "quant/ort/head_split.h"
+#include "quant/ort/stem.h"
 #include "quant/plan/region_time.h"
 #include "quant/plan/separable_heads.h"
 #include "quant/plan/sets.h"
@@ -112,6 +113,10 @@ static void compute_in_float(Recipe *recipe, const Node *node)
 /* One between floats is a region of its own, and is judged as such. */
 static bool is_slow_layer(const Recipe *recipe, const Node *node)
 {
+    /* Who turns float ends off wants an integer stem, unless its whole region is slow. */
+    if (!takes_step(recipe->options, STEP_FLOAT_ENDS) && is_first_conv(node) &&
+        !follows_integers(recipe, node))
+        return false;
     return (follows_integers(recipe, node) || node_choice(recipe, node)->writes_integers) &&
            layer_time_lost(recipe, node) > 0;
 }
