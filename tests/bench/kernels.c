@@ -31,6 +31,18 @@ typedef struct {
     bool is_line; /* a Conv with one spatial axis */
 } Size;
 
+#define GROUPED(channels, side, kernel, groups)                                                    \
+    {                                                                                              \
+        channels, side, kernel, groups, false                                                      \
+    }
+#define DENSE(channels, side, kernel) GROUPED(channels, side, kernel, 1)
+#define DEPTHWISE(channels, side, kernel) GROUPED(channels, side, kernel, channels)
+#define LINE(channels, length, kernel, groups)                                                     \
+    {                                                                                              \
+        channels, length, kernel, groups, true                                                     \
+    }
+#define SIZE(channels, side) DENSE(channels, side, 1)
+
 /*
  * In a link, < is its input, > its output and # its number. After a $, C is the channels, S the
  * side, G the gates, N the groups and D their depth. M, K and P list a Conv's map, kernel and
@@ -107,45 +119,32 @@ static const struct {
 /* Each list ends with zeros. A Conv counts for the float and the integer kernel that would run it.
  */
 static const Size sizes[][MOST_SIZES] = {
-    [CONV] = {{8, 48, 1, 1},          {16, 80, 1, 1},        {16, 40, 3, 1},
-              {32, 1, 1, 1},          {32, 16, 1, 1},        {32, 40, 3, 1},
-              {64, 40, 1, 1},         {64, 2, 3, 1},         {64, 20, 3, 1},
-              {128, 1, 1, 1},         {128, 2, 3, 1},        {128, 20, 1, 1},
-              {128, 14, 3, 1},        {256, 20, 1, 1},       {256, 7, 3, 1},
-              {512, 14, 1, 1},        {8, 56, 3, 1},         {12, 56, 1, 1},
-              {12, 40, 3, 1},         {18, 40, 3, 1},        {20, 40, 3, 1},
-              {58, 2, 1, 1},          {58, 28, 1, 1},        {58, 14, 3, 1},
-              {116, 14, 1, 1},        {130, 4, 3, 1},        {32, 28, 3, 2},
-              {64, 28, 3, 8},         {64, 28, 3, 16},       {128, 14, 3, 8},
-              {208, 7, 3, 26},        {240, 28, 1, 3},       {256, 14, 3, 8},
-              {256, 14, 3, 64},       {8, 48, 3, 8},         {16, 4, 3, 16},
-              {18, 56, 3, 18},        {24, 32, 3, 24},       {32, 56, 3, 32},
-              {32, 16, 5, 32},        {58, 28, 3, 58},       {58, 4, 3, 58},
-              {64, 40, 3, 64},        {88, 16, 5, 88},       {90, 14, 5, 90},
-              {116, 14, 3, 116},      {122, 7, 3, 122},      {128, 28, 3, 128},
-              {240, 20, 5, 240},      {480, 14, 3, 480},     {16, 4, 1, 1, true},
-              {16, 1024, 3, 1, true}, {64, 2, 3, 1, true},   {64, 256, 3, 1, true},
-              {128, 1, 1, 1, true},   {128, 4, 3, 1, true},  {128, 128, 1, 1, true},
-              {256, 128, 3, 1, true}, {64, 256, 5, 64, true}},
-    [ROWS] = {{16, 1, 1},
-              {16, 256, 1},
-              {64, 1, 1},
-              {64, 64, 1},
-              {128, 40, 1},
-              {256, 1, 1},
-              {256, 16, 1},
-              {384, 128, 1},
-              {768, 1, 1},
-              {768, 32, 1}},
-    [STEPS] = {{16, 1, 1},
-               {16, 32, 1},
-               {32, 16, 1},
-               {64, 1, 1},
-               {64, 16, 1},
-               {128, 1, 1},
-               {128, 32, 1},
-               {256, 16, 1}},
-    [ELEMENTS] = {{16, 2, 1}, {32, 8, 1}, {32, 40, 1}, {64, 20, 1}, {64, 56, 1}, {240, 20, 1}},
+    [CONV] = {DENSE(8, 48, 1),         DENSE(16, 80, 1),       DENSE(16, 40, 3),
+              DENSE(32, 1, 1),         DENSE(32, 16, 1),       DENSE(32, 40, 3),
+              DENSE(64, 40, 1),        DENSE(64, 2, 3),        DENSE(64, 20, 3),
+              DENSE(128, 1, 1),        DENSE(128, 2, 3),       DENSE(128, 20, 1),
+              DENSE(128, 14, 3),       DENSE(256, 20, 1),      DENSE(256, 7, 3),
+              DENSE(512, 14, 1),       DENSE(8, 56, 3),        DENSE(12, 56, 1),
+              DENSE(12, 40, 3),        DENSE(18, 40, 3),       DENSE(20, 40, 3),
+              DENSE(58, 2, 1),         DENSE(58, 28, 1),       DENSE(58, 14, 3),
+              DENSE(116, 14, 1),       DENSE(130, 4, 3),       GROUPED(32, 28, 3, 2),
+              GROUPED(64, 28, 3, 8),   GROUPED(64, 28, 3, 16), GROUPED(128, 14, 3, 8),
+              GROUPED(208, 7, 3, 26),  GROUPED(240, 28, 1, 3), GROUPED(256, 14, 3, 8),
+              GROUPED(256, 14, 3, 64), DEPTHWISE(8, 48, 3),    DEPTHWISE(16, 4, 3),
+              DEPTHWISE(18, 56, 3),    DEPTHWISE(24, 32, 3),   DEPTHWISE(32, 56, 3),
+              DEPTHWISE(32, 16, 5),    DEPTHWISE(58, 28, 3),   DEPTHWISE(58, 4, 3),
+              DEPTHWISE(64, 40, 3),    DEPTHWISE(88, 16, 5),   DEPTHWISE(90, 14, 5),
+              DEPTHWISE(116, 14, 3),   DEPTHWISE(122, 7, 3),   DEPTHWISE(128, 28, 3),
+              DEPTHWISE(240, 20, 5),   DEPTHWISE(480, 14, 3),  LINE(16, 4, 1, 1),
+              LINE(16, 1024, 3, 1),    LINE(64, 2, 3, 1),      LINE(64, 256, 3, 1),
+              LINE(128, 1, 1, 1),      LINE(128, 4, 3, 1),     LINE(128, 128, 1, 1),
+              LINE(256, 128, 3, 1),    LINE(64, 256, 5, 64)},
+    [ROWS] = {SIZE(16, 1), SIZE(16, 256), SIZE(64, 1), SIZE(64, 64), SIZE(128, 40), SIZE(256, 1),
+              SIZE(256, 16), SIZE(384, 128), SIZE(768, 1), SIZE(768, 32)},
+    [STEPS] = {SIZE(16, 1), SIZE(16, 32), SIZE(32, 16), SIZE(64, 1), SIZE(64, 16), SIZE(128, 1),
+               SIZE(128, 32), SIZE(256, 16)},
+    [ELEMENTS] = {SIZE(16, 2), SIZE(32, 8), SIZE(32, 40), SIZE(64, 20), SIZE(64, 56),
+                  SIZE(240, 20)},
 };
 
 static void require(Status status, const Error *error)
@@ -159,14 +158,9 @@ static void require(Status status, const Error *error)
 static void expand_letter(Text *text, char letter, Size size)
 {
     static const char letters[] = "CSGNDMKP";
-    const int numbers[] = {size.channels,
-                           size.side,
-                           4 * size.channels,
-                           size.groups,
-                           size.channels / MAX(size.groups, 1),
-                           size.side,
-                           size.kernel,
-                           size.kernel / 2};
+    const int numbers[] = {
+        size.channels, size.side,   4 * size.channels, size.groups, size.channels / size.groups,
+        size.side,     size.kernel, size.kernel / 2};
     int number = numbers[strchr(letters, letter) - letters];
     text_printf(text, "%d", number);
     if (strchr("MKP", letter) && !size.is_line)
