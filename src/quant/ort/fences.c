@@ -34,8 +34,7 @@ static bool q_may_reach(const Recipe *recipe, const Value *value)
 /* It quantizes these itself when it finds them between a DQ and a Q, and badly. */
 static bool attracts_integers(const Recipe *recipe, const Node *node)
 {
-    if (node_choice(recipe, node)->precision >= PRECISION_DYNAMIC ||
-        !dq_may_reach(recipe, node->inputs[0]))
+    if (node_choice(recipe, node)->precision >= PRECISION_DYNAMIC)
         return false;
     const NodeNotes *notes = notes_of(recipe->prepared, node);
     if (notes->kind == KIND_LAYER)
@@ -72,7 +71,7 @@ static bool shares_conversion(const Writer *writer, const Node *node, size_t ind
     return input && input == activation->input && input->use_count > 1 && fits_kernels(recipe) &&
            !reads_integers(recipe, node) && recipe_writes_integer(recipe, input) &&
            activation->node_count > 1 &&
-           node_is(producer_of(cloned_node(writer, node)->inputs[index]), "DequantizeLinear");
+           node_is_dequantize(producer_of(cloned_node(writer, node)->inputs[index]));
 }
 
 /*
@@ -132,8 +131,9 @@ void write_fences(Writer *writer, const Node *node)
     Builder builder = builder_before(copy);
     if (ort_misreads_axes(node) && !node->inputs[0]->initializer)
         node_set_input(copy, 0, flatten_and_restore(&builder, copy->inputs[0]));
-    if (attracts_integers(writer->recipe, node) || is_almost_idle_clip(writer->recipe, node) ||
-        slows_after_dq(writer->recipe, node))
+    if ((attracts_integers(writer->recipe, node) &&
+         dq_may_reach(writer->recipe, node->inputs[0])) ||
+        is_almost_idle_clip(writer->recipe, node) || slows_after_dq(writer->recipe, node))
         fence_input(writer, copy, 0);
     for (size_t i = 0; i < node->input_count; i++)
         if (shares_conversion(writer, node, i))

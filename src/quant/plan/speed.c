@@ -113,11 +113,11 @@ static void compute_in_float(Recipe *recipe, const Node *node)
 /* One between floats is a region of its own, and is judged as such. */
 static bool is_slow_layer(const Recipe *recipe, const Node *node)
 {
+    if (follows_integers(recipe, node))
+        return layer_time_lost(recipe, node) > 0;
     /* Who turns float ends off wants an integer stem, unless its whole region is slow. */
-    if (!takes_step(recipe->options, STEP_FLOAT_ENDS) && is_first_conv(node) &&
-        !follows_integers(recipe, node))
-        return false;
-    return (follows_integers(recipe, node) || node_choice(recipe, node)->writes_integers) &&
+    bool is_wanted = !takes_step(recipe->options, STEP_FLOAT_ENDS) && is_first_conv(node);
+    return !is_wanted && node_choice(recipe, node)->writes_integers &&
            layer_time_lost(recipe, node) > 0;
 }
 
